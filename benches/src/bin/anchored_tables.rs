@@ -34,8 +34,7 @@ const REFERENCES: [(&str, &str, f64, Option<f64>); 13] = [
 #[derive(Parser)]
 struct Arguments {
     /// The folder that holds one folder for each pair of graphs.
-    #[arg(required_unless_present = "generated")]
-    data: Option<PathBuf>,
+    data: PathBuf,
     /// The pairs to run.
     #[arg(long, value_delimiter = ',', default_values = PAIRS)]
     pairs: Vec<String>,
@@ -45,11 +44,8 @@ struct Arguments {
     /// Leaves the features out.
     #[arg(long)]
     plain: bool,
-    /// Runs generated pairs of five shapes with about this many nodes instead.
-    #[arg(long, value_name = "NODES", conflicts_with = "data")]
-    generated: Option<usize>,
     /// Runs only what has a reference figure, and fails if Hits@1 is over 0.02 below it.
-    #[arg(long, conflicts_with_all = ["plain", "generated"])]
+    #[arg(long, conflicts_with = "plain")]
     check: bool,
 }
 
@@ -68,14 +64,8 @@ fn main() -> Result {
         "Reference CPU s",
     ]);
     let mut misses = Vec::new();
-    if let Some(nodes) = arguments.generated {
-        for pair in generated_pairs(nodes)? {
-            run(&pair, &arguments, &table)?;
-        }
-    } else if let Some(data) = &arguments.data {
-        for folder in folders(data, &arguments.pairs)? {
-            misses.extend(run(&Pair::load(folder)?, &arguments, &table)?);
-        }
+    for folder in folders(&arguments.data, &arguments.pairs)? {
+        misses.extend(run(&Pair::load(folder)?, &arguments, &table)?);
     }
     if arguments.check && !misses.is_empty() {
         return Err(format!("below the reference: {}", misses.join(", ")).into());
@@ -133,31 +123,4 @@ fn run(pair: &Pair, arguments: &Arguments, table: &Table) -> Result<Vec<String>>
         }
     }
     Ok(misses)
-}
-
-/// Graphs that stress different parts, each with a copy that lacks 5% of the edges.
-fn generated_pairs(nodes: usize) -> Result<Vec<Pair>> {
-    const WORDS: usize = 50_000;
-    let noise = Noise { remove_edges: 0.05, ..Noise::default() };
-    let trees: Vec<Graph> = (0..nodes as u64 / 20)
-        .map(|seed| generate::random_tree(20, seed))
-        .collect::<std::result::Result<_, _>>()?;
-    let mut described = Pair::noisy("wide features", generate::erdos_renyi(nodes, 4.0, 1)?, noise)?;
-    let words =
-        SparseMatrix::build(nodes, WORDS, |node, row| {
-            row.extend((0..20).map(|word| {
-                ((graphmate::linalg::random::hash(node as u64, word) % WORDS as u64) as u32, 1.0)
-            }));
-        });
-    let mut original = vec![0; nodes];
-    described.truth.pairs().iter().for_each(|&(source, target)| original[target as usize] = source);
-    described.features =
-        Some([Features::sparse(words.clone())?, Features::sparse(words.select_rows(&original))?]);
-    Ok(vec![
-        Pair::noisy("grid", generate::grid(nodes.isqrt(), nodes.isqrt())?, noise)?,
-        Pair::noisy("dense", generate::erdos_renyi(nodes, 50.0, 1)?, noise)?,
-        Pair::noisy("hubs", generate::power_law(nodes, 1)?, noise)?,
-        Pair::noisy("components", generate::disjoint_union(&trees.iter().collect::<Vec<_>>())?, noise)?,
-        described,
-    ])
 }

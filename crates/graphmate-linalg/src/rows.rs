@@ -180,3 +180,10 @@ impl<T: Copy + Default + Send + Sync> Rows<T> {
         });
     }
 }
+
+impl<T: Copy + Default + Send + Sync> Rows<(u32, T)> {
+    /// Reads the items as `(column, value)`, and gives each of `cols` columns' `(row, value)`, by rising row.
+    pub fn transposed(&self, cols: usize) -> Self {
+        Self::group(cols, self.entries().map(|(row, (col, value))| (col, (row, value))))
+    }
+}

@@ -129,8 +129,7 @@ impl SparseMatrix {
 
     /// The transpose.
     pub fn transpose(&self) -> Self {
-        let flipped = self.triplets().map(|(row, col, value)| (col, (row, value)));
-        Self { cols: self.rows(), entries: Rows::group(self.cols, flipped) }
+        Self { cols: self.rows(), entries: self.entries.transposed(self.cols) }
     }
 
     /// The entries whose flag in `keep` is set, times `scale`. There is one flag a stored entry.

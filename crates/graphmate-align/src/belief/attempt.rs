@@ -7,17 +7,19 @@ use super::state::State;
 use super::table::{NOBODY, Table, best, blend, per_node};
 
 const MAX_PASSES: usize = 8;
-/// An attempt that has not caught on goes on only while a pass improves the surplus by this share.
-const PROMISING: f32 = 0.1;
-/// A first pass that resolves this share of the smaller graph needs no second.
+/// An attempt that has not caught on goes on only while a pass conserves this share more edges.
+const PROMISING: f32 = 0.05;
+/// A first pass with a clear surplus that resolves this share of the smaller graph needs no second.
 const RESOLVED: f32 = 0.95;
+/// Nor does one that is expected to match this share of a graph's nodes and edges.
+const EXPLAINED: f32 = 0.975;
 /// A pass that changes less than this share of the pairs, or from the third on improves the surplus by
 /// less, is the last.
 const NEGLIGIBLE: f32 = 0.01;
 /// The least share of the likely pairs that all passes must agree on.
 const REPRODUCED: f32 = 0.25;
 /// How much of the earlier passes' weight in the blend is left after a pass, at least and at most.
-const MEMORY: (f32, f32) = (0.2, 0.8);
+const MEMORY: (f32, f32) = (0.2, 0.9);
 
 pub(super) struct Outcome {
     /// The passes' beliefs, blended. A pair is sure only if they agree on it.
@@ -45,9 +47,11 @@ impl Solver<'_> {
         let mut last = self.pass(State::new(&self.model, start), style, None)?;
         let mut beliefs = last.state.beliefs.clone();
         let futile = !patient && !last.caught;
-        let clear_at_once =
-            self.symmetry.identical || (last.caught && self.resolved_share(&beliefs) > RESOLVED);
+        let clear_at_once = self.symmetry.identical || self.leaves_little_to_gain(&last);
         let mut converged = futile || clear_at_once;
+        if !converged {
+            self.model.edges.add_detail(self.model.graphs);
+        }
         if let Some(features) = self.model.features.as_mut().filter(|_| last.caught && !converged) {
             features.learn_distance(&last.fit.pairs().collect::<Vec<_>>());
         }
@@ -65,10 +69,25 @@ impl Solver<'_> {
             let progress = (last.fit.surplus - earlier.surplus.max(0.0)) / last.fit.surplus.abs().max(1.0);
             total_weight = 1.0 + total_weight * (1.0 - 3.0 * progress).clamp(MEMORY.0, MEMORY.1);
             beliefs = blend(&beliefs, &last.state.beliefs, 1.0 / total_weight);
-            let enough = if last.caught { NEGLIGIBLE } else { PROMISING };
-            converged = last.fit.change_from(&earlier) < NEGLIGIBLE || (finished >= 2 && progress < enough);
+            // Where edges are scarce, the surplus stays under 0 while more and more true pairs are found.
+            let is_stuck = if last.caught {
+                progress < NEGLIGIBLE
+            } else {
+                last.fit.conserved <= (1.0 + PROMISING) * earlier.conserved
+            };
+            converged = last.fit.change_from(&earlier) < NEGLIGIBLE || (finished >= 2 && is_stuck);
         }
         Ok(Outcome { beliefs, last, converged, clear_at_once })
+    }
+
+    fn leaves_little_to_gain(&self, pass: &Pass) -> bool {
+        let Self { model, .. } = self;
+        let explained =
+            |side: usize| model.edges.conserved[side] * pass.state.mass() / model.sizes[side] as f32;
+        let is_complete = || {
+            explained(0).max(explained(1)) > EXPLAINED || self.resolved_share(&pass.state.beliefs) > RESOLVED
+        };
+        pass.fit.has_clear_surplus() && is_complete()
     }
 
     /// The share of the smaller graph's joined nodes whose partner is as sure as symmetry allows.

@@ -4,6 +4,7 @@ use graphmate_graph::{Match, Rows};
 use graphmate_linalg::max_weight_matching;
 
 use super::model::Model;
+use super::prefetch;
 use super::symmetry::Symmetry;
 use super::table::{NOBODY, Table, best, value};
 
@@ -21,25 +22,51 @@ const LEAST_MATCH: f32 = 1e-3;
 /// The matching prefers the first of equal candidates by this share, the least that an `f32` can tell.
 const FIRST_BONUS: f32 = 2.0 * f32::EPSILON;
 
-/// Lowers the beliefs that symmetry does not bear out. A second opinion comes with beliefs whose edges
-/// prove nothing, and lowers those too. The rows end up unsorted.
+/// How far an outcome's beliefs can be taken at their word.
+pub(super) enum Trust {
+    /// The edges fit better than by chance.
+    Full,
+    /// The edges add nothing to a prior, which gives these beliefs on its own.
+    AsFarAs(Table),
+    /// The edges prove nothing. Another attempt may have left its beliefs to compare with.
+    Unproven { second_opinion: Option<Table> },
+}
+
+impl Trust {
+    /// What is left of the beliefs in a source node's `row`.
+    fn share(&self, model: &Model<'_>, source: usize, row: &[(u32, f32)]) -> f32 {
+        let (favorite, belief) = best(row);
+        let confirmed_by = |other: &Table| {
+            (value(other.row(source), favorite) / belief.max(f32::MIN_POSITIVE)).clamp(UNCONFIRMED, 1.0)
+        };
+        match self {
+            Self::Full => 1.0,
+            Self::AsFarAs(prior) => confirmed_by(prior),
+            Self::Unproven { second_opinion } => {
+                let most = if features_vouch(model, source, favorite, row) { 1.0 } else { UNVOUCHED };
+                second_opinion.as_ref().map_or(1.0, confirmed_by).min(most)
+            }
+        }
+    }
+}
+
+/// Lowers the beliefs that symmetry does not bear out, and those that are not fully trusted. The rows
+/// end up unsorted.
 pub(super) fn confidences(
     model: &Model<'_>,
     symmetry: &Symmetry,
     mut beliefs: Table,
-    second_opinion: Option<&Table>,
+    trust: &Trust,
 ) -> Table {
     let color = |entry: &(u32, f32)| symmetry.target_colors[entry.0 as usize];
     beliefs.update(|source, row| {
         if model.anchors[0][source] != NOBODY {
             return row.iter_mut().for_each(|entry| entry.1 = 1.0);
         }
-        let (favorite, belief) = best(row);
-        let confirmed = second_opinion
-            .map_or(1.0, |second| value(second.row(source), favorite) / belief.max(f32::MIN_POSITIVE));
-        let vouched =
-            second_opinion.is_none() || model.prior.is_some() || features_vouch(model, source, favorite, row);
-        let scale = confirmed.clamp(UNCONFIRMED, if vouched { 1.0 } else { UNVOUCHED });
+        for entry in &*row {
+            prefetch::item(&symmetry.target_colors, entry.0 as usize);
+        }
+        let scale = trust.share(model, source, row);
         // Whichever of some equal targets the rounds settled on, they all get the same confidence. That
         // one stays first, so that a matching picks among equals consistently. Next comes one that is this
         // node's alone, so that short lists still let many twins all be matched.

@@ -9,7 +9,7 @@ const BINS: usize = 96;
 /// No two degrees count against a pair by more than this ratio.
 const LEAST_RATIO: f32 = 0.02;
 /// The evidence from neighbours holds the rest of what degrees say.
-const SHARE: f32 = 0.5;
+const SHARE: f32 = 0.33;
 
 /// A log-likelihood ratio for each pair of degree bins, learned from the beliefs.
 pub(super) struct DegreeTerm {

@@ -4,70 +4,22 @@
 //! target's neighbours or drawn at random in proportion to degree. That gives a likelihood ratio against
 //! chance, and the target's neighbours give its mirror image.
 
+use super::edge_classes::Class;
+use super::gain::{Gain, Product};
 use super::model::Model;
-use super::table::warm_up;
+use super::node_map::NodeMap;
 use super::voices::Voices;
 
 /// The share of the higher of the two sides' ratios in the evidence. The lower one counts for the rest,
 /// since many neighbours of one side can lean on a single neighbour of the other.
-const HIGHER_SHARE: f32 = 0.15;
+const HIGHER_SHARE: f32 = 0.2;
 /// How much of a node's own support is taken out of its neighbours' beliefs before it hears them. All of
 /// it would be too much: those beliefs hold only a damped part, and the node's hold their echo too.
-const ECHO: f32 = 0.1;
+const ECHO: f32 = 0.05;
+/// The voter of the source node's own beliefs.
+const ITSELF: u32 = u32::MAX;
 /// From this many neighbours a vote, it is quicker to look the votes up than to walk the neighbours.
 const LOOKUP_FROM: usize = 12;
-
-/// A product of many factors, held so that few logarithms are taken.
-#[derive(Clone, Copy)]
-struct Product {
-    pending: f64,
-    log: f32,
-}
-
-impl Product {
-    const ONE: Self = Self { pending: 1.0, log: 0.0 };
-
-    #[inline(always)]
-    fn times(&mut self, factor: f32) {
-        self.pending *= f64::from(factor);
-        if self.pending > 1e25 {
-            *self = Self { pending: 1.0, log: self.ln() };
-        }
-    }
-
-    #[inline(always)]
-    fn ln(self) -> f32 {
-        self.log + if self.pending < 1e38 { (self.pending as f32).ln() } else { self.pending.ln() as f32 }
-    }
-}
-
-/// What one side's conserved edges add to a pair.
-struct Gain {
-    product: Product,
-    /// Caps each edge's lift at its inverse. In a close-knit group, a rival has the edge by chance too.
-    crowding: f32,
-    /// What the cap took from the best edge, which still has to single out the group.
-    refund: f32,
-}
-
-impl Gain {
-    #[inline(always)]
-    fn add(&mut self, lift: f32, support: f32) {
-        let full = 1.0 + lift * support;
-        if self.crowding == 0.0 {
-            return self.product.times(full);
-        }
-        let capped = 1.0 + lift * support / (1.0 + lift * self.crowding);
-        self.refund = self.refund.max(full / capped);
-        self.product.times(capped);
-    }
-
-    #[inline(always)]
-    fn ln(mut self) -> f32 {
-        self.product.pending *= f64::from(self.refund);
-        self.product.ln()
-    }
-}
 
 /// A neighbour of the source node that has beliefs.
 #[derive(Clone, Copy)]
@@ -75,8 +27,8 @@ struct Voter {
     lift: f32,
     /// Its belief in the neighbours of the target being scored; 0 in between.
     support: f32,
-    /// The weight class of its edge to the source node.
-    class: u8,
+    /// The class of its edge to the source node.
+    class: Class,
     /// Where its votes end.
     end: u32,
 }
@@ -104,7 +56,7 @@ pub(super) struct Listener<'a> {
     voters: Vec<Voter>,
     /// Vote 0 is unused, so that 0 can mean none.
     votes: Vec<Vote>,
-    first_vote: Vec<u32>,
+    first_vote: NodeMap<u32>,
     /// The first vote for, and the place among its neighbours of, each neighbour of a target.
     found: Vec<(u32, u32)>,
     supporters: Vec<u32>,
@@ -122,7 +74,7 @@ impl<'a> Listener<'a> {
             against: 0.0,
             voters: Vec::new(),
             votes: vec![Vote::default()],
-            first_vote: vec![0; model.sizes[1]],
+            first_vote: NodeMap::default(),
             found: vec![(0, 0); most_found],
             supporters: vec![0; most_voters],
         }
@@ -132,28 +84,35 @@ impl<'a> Listener<'a> {
     #[inline(never)]
     pub(super) fn listen(&mut self, source: u32) {
         let (model, voices) = (self.model, self.voices);
-        self.votes.drain(1..).for_each(|vote| self.first_vote[vote.target as usize] = 0);
+        self.votes.truncate(1);
         self.voters.clear();
         (self.source, self.against) = (source, voices.against[0][source as usize]);
         let rows = model.graphs[0].neighbor_rows();
-        warm_up(voices.beliefs, rows.row(source as usize).iter().copied());
+        let heard = rows.row(source as usize).iter().chain([&source]);
+        self.first_vote
+            .reset(heard.map(|&node| voices.beliefs.row(node as usize).len()).sum(), model.sizes[1]);
         let mut all_locked = true;
         for (edge, &neighbor) in rows.span(source as usize).zip(rows.row(source as usize)) {
             let beliefs = voices.beliefs.row(neighbor as usize);
             let Some(first) = beliefs.first() else { continue };
             all_locked &= first.1 == 1.0;
-            let voter = self.voters.len() as u32;
-            for (at, &(target, belief)) in (self.votes.len() as u32..).zip(beliefs) {
-                let next = std::mem::replace(&mut self.first_vote[target as usize], at);
-                self.votes.push(Vote { voter, target, belief, next, echo: 0.0 });
-            }
+            self.add_votes(self.voters.len() as u32, beliefs);
             let class = model.edges.classes.as_ref().map_or(0, |classes| classes[0][edge]);
             let lift = voices.lift[0][neighbor as usize];
             self.voters.push(Voter { lift, support: 0.0, class, end: self.votes.len() as u32 });
         }
         if !all_locked && voices.mass[0][source as usize] > 0.0 {
             self.cancel_echo();
+            self.add_votes(ITSELF, voices.beliefs.row(source as usize));
         }
+    }
+
+    #[inline(always)]
+    fn add_votes(&mut self, voter: u32, beliefs: &[(u32, f32)]) {
+        self.first_vote.update(beliefs.iter().map(|&entry| (entry.0, entry)), |(target, belief), first| {
+            let next = std::mem::replace(first, self.votes.len() as u32);
+            self.votes.push(Vote { voter, target, belief, next, echo: 0.0 });
+        });
     }
 
     /// Weakens the votes that the source node itself has raised. Otherwise two neighbours would talk
@@ -175,7 +134,7 @@ impl<'a> Listener<'a> {
             let (mut before, mut after) = (0.0, 0.0);
             for at in span.clone() {
                 let Vote { target, belief, .. } = self.votes[at];
-                let echo = self.votes[self.first_vote[target as usize] as usize].echo;
+                let echo = self.votes[self.first_vote.get(target) as usize].echo;
                 if echo > 0.0 {
                     self.votes[at].belief /=
                         (1.0 + lift * echo / model.graphs[1].degree(target) as f32).sqrt();
@@ -201,7 +160,7 @@ impl<'a> Listener<'a> {
         let mut found = 0;
         if around.len() >= LOOKUP_FROM * (self.votes.len() - 1) {
             for (at, vote) in (1..).zip(&self.votes[1..]) {
-                if self.first_vote[vote.target as usize] == at
+                if self.first_vote.get(vote.target) == at
                     && let Ok(place) = around.binary_search(&vote.target)
                 {
                     self.found[found] = (at, place as u32);
@@ -210,7 +169,7 @@ impl<'a> Listener<'a> {
             }
         } else {
             for (place, &neighbor) in (0..).zip(around) {
-                let first = self.first_vote[neighbor as usize];
+                let first = self.first_vote.get(neighbor);
                 self.found[found] = (first, place);
                 found += usize::from(first != 0);
             }
@@ -238,27 +197,39 @@ impl<'a> Listener<'a> {
             let crowding = self.crowding[side];
             let clustering =
                 if crowding > 0.0 { model.clustering[1 - side][pair[1 - side] as usize] } else { 0.0 };
-            Gain { product: Product::ONE, crowding: crowding * clustering, refund: 1.0 }
+            Gain::new(crowding * clustering)
         });
         let edges = model.graphs[1].neighbor_rows().span(target as usize);
         let classes = model.edges.classes.as_ref().map(|classes| &classes[1][edges]);
         let mut supporters = 0;
+        let mut support_voter = |voters: &mut [Voter], voter: u32, belief: f32| {
+            let support = &mut voters[voter as usize].support;
+            self.supporters[supporters] = voter;
+            supporters += usize::from(*support == 0.0);
+            *support += belief;
+        };
+        // A neighbour that holds the target would trade places with the source node, and keep its edge to
+        // it. Without that, adjacent look-alikes would stay wherever they landed first.
+        let holders = chain(&self.votes, self.first_vote.get(target)).filter(|vote| vote.voter != ITSELF);
+        let (held, mut vacated) = (holders.clone().map(|vote| vote.belief).sum::<f32>(), 0.0);
         for &(first, place) in &self.found[..found] {
-            let ratios = classes.map(|classes| &model.edges.ratios[usize::from(classes[place as usize])]);
-            let (mut at, mut support) = (first, 0.0);
-            while at != 0 {
-                let vote = &self.votes[at as usize];
-                let voter = &mut self.voters[vote.voter as usize];
-                let belief =
-                    ratios.map_or(vote.belief, |ratios| vote.belief * ratios[usize::from(voter.class)]);
-                self.supporters[supporters] = vote.voter;
-                supporters += usize::from(voter.support == 0.0);
-                voter.support += belief;
+            let class = classes.map(|classes| classes[place as usize]);
+            let mut support = 0.0;
+            for vote in chain(&self.votes, first) {
+                if vote.voter == ITSELF {
+                    (support, vacated) = (support + vote.belief * held, vacated + vote.belief);
+                    continue;
+                }
+                let ratio = |class| model.edges.ratios.ratio(self.voters[vote.voter as usize].class, class);
+                let belief = vote.belief * class.map_or(1.0, ratio);
+                support_voter(&mut self.voters, vote.voter, belief);
                 support += belief;
-                at = vote.next;
             }
             let neighbor = self.votes[first as usize].target;
             gains[1].add(self.voices.lift[1][neighbor as usize] * per_edge[0], support);
+        }
+        if vacated > 0.0 {
+            holders.for_each(|vote| support_voter(&mut self.voters, vote.voter, vote.belief * vacated));
         }
         for &voter in &self.supporters[..supporters] {
             let voter = &mut self.voters[voter as usize];
@@ -266,4 +237,11 @@ impl<'a> Listener<'a> {
         }
         gains.map(Gain::ln)
     }
+}
+
+/// The votes for one target node, from the one at `first`.
+#[inline(always)]
+fn chain(votes: &[Vote], first: u32) -> impl Iterator<Item = &Vote> + Clone {
+    let vote = |at: u32| (at != 0).then(|| &votes[at as usize]);
+    std::iter::successors(vote(first), move |last| vote(last.next))
 }

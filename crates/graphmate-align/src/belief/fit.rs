@@ -13,7 +13,7 @@ const CLEAR_CONSERVED: f32 = 0.3;
 /// A surplus counts as spread over at least this many pairs, so that one small clique proves nothing.
 const LEAST_PAIRS: usize = 100;
 /// The share of the likely pairs that the next pass starts from.
-const KEPT: f32 = 0.4;
+const KEPT: f32 = 0.45;
 /// How often a pair's fit is averaged with its neighbours' before the best are kept.
 const SMOOTHING: usize = 2;
 
@@ -79,8 +79,11 @@ impl Fit {
 
     /// Whether the pairs fit better than a search can make unrelated graphs fit.
     pub(super) fn beats_chance(&self) -> bool {
+        self.has_clear_surplus() || (self.surplus > 0.0 && self.conserved > CLEAR_CONSERVED)
+    }
+
+    pub(super) fn has_clear_surplus(&self) -> bool {
         self.surplus > CLEAR_SURPLUS * self.pairs.max(LEAST_PAIRS) as f32
-            || (self.surplus > 0.0 && self.conserved > CLEAR_CONSERVED)
     }
 
     pub(super) fn pairs(&self) -> impl Iterator<Item = (u32, u32)> {

@@ -5,13 +5,17 @@
 mod attempt;
 mod confidence;
 mod degrees;
+mod edge_classes;
 mod edges;
 mod evidence;
 mod features;
 mod fit;
+mod gain;
 mod model;
+mod node_map;
 mod pass;
 mod points;
+mod prefetch;
 mod prior;
 mod propose;
 mod round;

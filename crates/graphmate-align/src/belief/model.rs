@@ -3,7 +3,7 @@
 use graphmate_graph::Graph;
 
 use super::degrees::DegreeTerm;
-use super::edges::EdgeTerm;
+use super::edges::{EdgeTerm, Pairs};
 use super::features::FeatureTerm;
 use super::prior;
 use super::table::{NOBODY, Table, both_sides, per_node, value};
@@ -15,6 +15,10 @@ const PAIR_SAMPLE: usize = 8_000;
 const HUBS: usize = 2_000;
 /// The edge term is learned from about this many source nodes.
 const EDGE_SAMPLE: usize = 600;
+/// A node with this many unconnected neighbours teaches in full about features.
+const WIDE_SPREAD: f32 = 16.0;
+/// However few they have, all nodes together teach as much as this many of those.
+const LEAST_TEACHERS: f32 = 20.0;
 /// A belief under this teaches too little to be worth the time.
 const LEAST_LESSON: f32 = 0.02;
 
@@ -78,16 +82,24 @@ impl<'a> Model<'a> {
             let likely = beliefs.row(source as usize).iter().filter(|entry| entry.1 > LEAST_LESSON);
             likely.map(move |&(target, belief)| (source, target, weight * belief * belief))
         });
+        let least_credit = if self.edges.is_detailed() { LEAST_TEACHERS / voiced.len() as f32 } else { 1.0 };
         let nodes = || {
             self.degrees.learn(pairs.clone());
             if let Some(features) = &mut self.features {
-                features.learn(pairs.clone());
+                // Leftover nodes in a close-knit group get paired with each other and would teach that features
+                // often differ. A node with many unconnected neighbours has no such stand-in.
+                let (graph, clustering) = (self.graphs[0], &self.clustering[0]);
+                let spread = |node: u32| graph.degree(node) as f32 * (1.0 - clustering[node as usize]);
+                let credit = |node: u32| (spread(node) / WIDE_SPREAD).powi(3).max(least_credit).min(1.0);
+                features.learn(
+                    pairs.clone().map(|(source, target, weight)| (source, target, weight * credit(source))),
+                );
             }
         };
         let edges = || {
             if with_edges {
                 let sample = voiced.iter().copied().step_by(voiced.len().div_ceil(EDGE_SAMPLE).max(1));
-                self.edges.learn(self.graphs, beliefs, mass, sample);
+                self.edges.learn(Pairs { graphs: self.graphs, beliefs, mass }, sample);
             }
         };
         rayon::join(nodes, edges);

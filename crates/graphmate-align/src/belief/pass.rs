@@ -12,8 +12,8 @@ use super::symmetry::Symmetry;
 const MIN_ROUNDS: usize = 5;
 const MAX_ROUNDS: usize = 30;
 /// The weight of the evidence from neighbours at the start of a pass, and at most.
-const FIRST_WEIGHT: f32 = 0.5;
-pub(super) const TOP_WEIGHT: f32 = 0.95;
+const FIRST_WEIGHT: f32 = 0.48;
+const TOP_WEIGHT: f32 = 0.92;
 /// The weight rises slowly while the mass grows by this share a round, and fast otherwise.
 const BRISK_GROWTH: f32 = 0.05;
 const SLOW_RISE: f32 = 0.02;
@@ -21,6 +21,8 @@ const FAST_RISE: f32 = 0.06;
 /// The growth that ends a pass below the top weight, and at it. What still comes then is guesswork.
 const SETTLED_GROWTH: f32 = 0.015;
 const SETTLED_GROWTH_AT_TOP: f32 = 0.035;
+/// A round is easy if the mass has just grown by this share, and this share of the edges is conserved.
+const EASY: (f32, f32) = (0.1, 0.85);
 /// The slack runs this far ahead of the mass matched so far, up to a limit.
 const OPTIMISM: f32 = 1.6;
 const MAX_SLACK: f32 = 8.0;
@@ -78,6 +80,7 @@ impl<'a> Solver<'a> {
     ) -> Result<Pass, Cancelled> {
         let mut caught = earlier.unwrap_or(self.symmetry.identical);
         let (mut mass, mut weight, mut played) = (state.mass(), FIRST_WEIGHT, 0);
+        let mut is_easy = false;
         loop {
             let mut round = Round {
                 weight,
@@ -86,6 +89,7 @@ impl<'a> Solver<'a> {
                 hub_trust: 0.0,
                 searching: played % 2,
                 list_length: None,
+                is_easy,
                 learns_edges: played > 0 || earlier.is_some(),
             };
             if !caught {
@@ -107,6 +111,8 @@ impl<'a> Solver<'a> {
             if !caught && style != Style::Led {
                 caught = Fit::new(&self.model, &state.beliefs).beats_chance();
             }
+            is_easy =
+                caught && growth > EASY.0 && self.model.edges.conserved.iter().all(|&share| share > EASY.1);
             if style == Style::Bold {
                 weight = TOP_WEIGHT;
             }

@@ -4,26 +4,36 @@ use graphmate_graph::Rows;
 use graphmate_linalg::{Best, elementwise};
 
 use super::model::Model;
+use super::node_map::NodeMap;
+use super::prefetch;
 use super::round::Round;
 use super::state::State;
-use super::table::{Table, best, per_node, warm_up};
+use super::table::{Table, best, per_node};
 use super::voices::Voices;
 
 /// A node with a stronger belief stops looking.
 const SETTLED: f32 = 0.7;
 /// A node proposes this many partners, if they are within this many nats of its best.
 const PROPOSALS: (usize, f32) = (8, 8.0);
-/// A pair whose rough score is lower would be forgotten at once.
-const LEAST_SCORE: f32 = -6.0;
 /// A lead that lifts its neighbours by less is not followed.
 const LEAST_LIFT: f32 = 0.3;
-/// A round visits this many candidates for each edge, shared among the nodes that are still looking.
-const VISITS_PER_EDGE: usize = 24;
 /// The most that one node visits, and what a settled node visits to fill its list.
 const MOST_VISITS: usize = 2_000;
 const SETTLED_VISITS: usize = 24;
 /// Each lead that is followed may offer this many candidates, whatever its share.
 const LEAST_WINDOW: usize = 24;
+
+struct Effort {
+    /// A round visits this many candidates for each edge, shared among the nodes that are still looking.
+    visits_per_edge: usize,
+    /// A pair with a lower rough score is not proposed.
+    least_score: f32,
+}
+
+/// Finds all pairs that would not be forgotten at once.
+const THOROUGH: Effort = Effort { visits_per_edge: 24, least_score: -6.0 };
+/// While clear pairs are plenty, the others can wait until more of their neighbours are matched.
+const LEAN: Effort = Effort { visits_per_edge: 8, least_score: -2.0 };
 
 /// A search for the best partners of the searching side's nodes.
 pub(super) struct Search<'a> {
@@ -35,13 +45,6 @@ pub(super) struct Search<'a> {
     pub(super) beliefs: &'a Table,
 }
 
-/// A node of the other graph that a neighbour, the voter, believes in. Its neighbours are candidates.
-#[derive(Clone, Copy)]
-struct Lead {
-    node: u32,
-    voter: u32,
-}
-
 /// What all nodes' searches share about the other graph.
 struct Market<'a> {
     /// The unlocked neighbours of each node that someone believes in.
@@ -50,20 +53,14 @@ struct Market<'a> {
     terms: Vec<(f32, f32)>,
 }
 
-struct Scratch {
-    /// A sum for each node of the other graph; all 0 between uses.
-    sums: Vec<f32>,
-    touched: Vec<u32>,
-    leads: Vec<Lead>,
+struct Scratch<'a> {
+    /// A sum for each lead, and then for each candidate.
+    sums: NodeMap<f32>,
+    /// The candidates of each lead. A lead is a node of the other graph that a neighbour believes in, and
+    /// its unlocked neighbours are candidates.
+    leads: Vec<&'a [u32]>,
     gains: Vec<f32>,
     best: Best,
-}
-
-/// How far a node's search went.
-struct Reach {
-    candidates: usize,
-    /// The share of the leads' neighbours that was visited.
-    share: f32,
 }
 
 impl Search<'_> {
@@ -88,20 +85,30 @@ impl Search<'_> {
         };
         let settled = per_node(own.node_count(), |node| best(self.beliefs.row(node)).1 > SETTLED);
         let looking = settled.iter().filter(|&&settled| !settled).count().max(1);
-        let visits = (VISITS_PER_EDGE * (own.edge_count() + other.edge_count()) / looking)
+        let effort = if round.is_easy { LEAN } else { THOROUGH };
+        let visits = (effort.visits_per_edge * (own.edge_count() + other.edge_count()) / looking)
             .clamp(LEAST_WINDOW, MOST_VISITS);
 
         let scratch = || Scratch {
-            sums: vec![0.0; other.node_count()],
-            touched: vec![0; other.node_count() + 1],
+            sums: NodeMap::default(),
             leads: Vec::new(),
             gains: Vec::new(),
             best: Best::new(round.list_length.unwrap_or(PROPOSALS.0)),
         };
         Rows::build_with(own.node_count(), scratch, |scratch, node, row| {
+            prefetch::neighbors_beliefs(
+                (own, self.beliefs),
+                node,
+                |later| round.list_length.is_some() || !settled[later],
+                |_| (),
+                |lead| {
+                    prefetch::start(market.open, lead);
+                    prefetch::item(&self.voices.lift[1 - side], lead as usize);
+                },
+            );
             let visits = match (settled[node], round.list_length) {
                 (false, length) => {
-                    let own_share = (VISITS_PER_EDGE * own.degree(node as u32)).min(MOST_VISITS);
+                    let own_share = (effort.visits_per_edge * own.degree(node as u32)).min(MOST_VISITS);
                     visits.max(own_share).max(length.unwrap_or(0))
                 }
                 (true, Some(length)) if !locked[side][node] => SETTLED_VISITS.max(length.saturating_mul(2)),
@@ -110,93 +117,78 @@ impl Search<'_> {
             let least = if round.list_length.is_some() {
                 f32::MIN
             } else {
-                LEAST_SCORE - round.prior_odds(self.model, node)
+                effort.least_score - round.prior_odds(self.model, node)
             };
             self.find_leads(scratch, node as u32, &market, visits);
             // Without features, the leads are nearly all that can speak for a pair.
             if self.model.features.is_some() || round.weight * scratch.gains.iter().sum::<f32>() >= least {
-                let reach = self.follow_leads(scratch, node as u32, &market, visits);
-                self.rank(scratch, node as u32, &market, &reach, least, row);
+                let reached = self.follow_leads(scratch, node as u32, visits);
+                self.rank(scratch, node as u32, &market, reached, least, row);
             }
         })
     }
 
     /// Lists at most `most` leads with what each adds to the score of its neighbours.
     #[inline(never)]
-    fn find_leads(&self, scratch: &mut Scratch, node: u32, market: &Market<'_>, most: usize) {
+    fn find_leads<'m>(&self, scratch: &mut Scratch<'m>, node: u32, market: &Market<'m>, most: usize) {
         let Scratch { sums, leads, gains, .. } = scratch;
         let side = self.round.searching;
         let around = self.model.graphs[side].neighbors(node);
-        warm_up(self.beliefs, around.iter().rev().take(most).copied());
-        leads.clear();
         // Rare neighbours come first: they say the most, at the least cost.
-        for &voter in around.iter().rev() {
-            for &(partner, belief) in self.beliefs.row(voter as usize) {
-                if sums[partner as usize] == 0.0 {
-                    leads.push(Lead { node: partner, voter });
+        let rows = around.iter().rev().map(|&voter| self.beliefs.row(voter as usize));
+        sums.reset(rows.clone().map(<[_]>::len).sum(), market.terms.len());
+        leads.clear();
+        for row in rows {
+            sums.update(row.iter().map(|&entry| (entry.0, entry)), |(partner, belief), sum| {
+                if *sum == 0.0 {
+                    leads.push(market.open.row(partner as usize));
                 }
-                sums[partner as usize] += belief;
-            }
+                *sum += belief;
+            });
             if leads.len() >= most {
                 break;
             }
         }
-        warm_up(market.open, leads.iter().map(|lead| lead.node));
         gains.clear();
-        let per_edge = 1.0 / around.len() as f32;
+        let (per_edge, mut sums) = (1.0 / around.len() as f32, sums.iter());
         leads.retain(|lead| {
-            let lead = lead.node as usize;
-            let lift = std::mem::take(&mut sums[lead]) * self.voices.lift[1 - side][lead] * per_edge;
-            let useful = lift > LEAST_LIFT && !market.open.row(lead).is_empty();
+            let lift = sums.next().map_or(0.0, |(lead, sum)| sum * self.voices.lift[1 - side][lead as usize])
+                * per_edge;
+            let useful = lift > LEAST_LIFT && !lead.is_empty();
             if useful {
                 gains.push(1.0 + lift);
+                [0, lead.len() / 2, lead.len() - 1].into_iter().for_each(|at| prefetch::item(lead, at));
             }
             useful
         });
         elementwise::ln(gains);
     }
 
-    /// Adds each lead's gain to its neighbours, as far as the visits last.
+    /// Adds each lead's gain to its neighbours, as far as the visits last. Gives the share of them reached.
     #[inline(never)]
-    fn follow_leads(
-        &self,
-        scratch: &mut Scratch,
-        node: u32,
-        market: &Market<'_>,
-        mut visits: usize,
-    ) -> Reach {
-        let Scratch { sums, touched, leads, gains, .. } = scratch;
-        let (mut candidates, mut covered) = (0, 0.0);
-        for (done, (lead, gain)) in leads.iter().zip(&*gains).enumerate() {
+    fn follow_leads(&self, scratch: &mut Scratch<'_>, node: u32, mut visits: usize) -> f32 {
+        let Scratch { sums, leads, gains, .. } = scratch;
+        let offered: usize = leads.iter().map(|lead| lead.len()).sum();
+        sums.reset(visits.min(offered), self.model.sizes[1 - self.round.searching]);
+        let mut covered = 0.0;
+        for (done, (&all, gain)) in leads.iter().zip(&*gains).enumerate() {
             let window = (visits / (leads.len() - done)).saturating_mul(2).max(LEAST_WINDOW).min(visits);
-            let all = market.open.row(lead.node as usize);
-            let list = if all.len() > window { self.most_alike(node, lead, all, window) } else { all };
-            for &candidate in list {
-                let sum = &mut sums[candidate as usize];
-                touched[candidates] = candidate;
-                candidates += usize::from(sum.to_bits() == 0);
-                *sum += gain;
-            }
+            let list = if all.len() > window { self.most_alike(node, all, window) } else { all };
+            sums.update(list.iter().map(|&candidate| (candidate, *gain)), |gain, sum| *sum += gain);
             covered += list.len() as f32 / all.len() as f32;
             visits -= list.len();
             if visits == 0 {
                 break;
             }
         }
-        Reach { candidates, share: covered / leads.len().max(1) as f32 }
+        covered / leads.len().max(1) as f32
     }
 
-    /// The part of a hub's `open` neighbours whose rank in degree is most like the node's at the voter.
+    /// The part of a hub's `open` neighbours whose rank in degree is most like the node's.
     #[inline(always)]
-    fn most_alike<'a>(&self, node: u32, lead: &Lead, open: &'a [u32], window: usize) -> &'a [u32] {
-        let side = self.round.searching;
-        let siblings = self.model.graphs[side].neighbors(lead.voter);
-        let all = self.model.graphs[1 - side].neighbors(lead.node);
-        let rank = siblings.partition_point(|&sibling| sibling < node);
-        let mut center = (2 * rank + 1) * all.len() / (2 * siblings.len());
-        if open.len() < all.len() {
-            center = open.partition_point(|&next| next < all[center]);
-        }
+    fn most_alike<'a>(&self, node: u32, open: &'a [u32], window: usize) -> &'a [u32] {
+        let [own, other] = [0, 1].map(|side| self.model.sizes[side ^ self.round.searching] as u64);
+        let center = open.partition_point(|&next| u64::from(next) * own < u64::from(node) * other);
         &open[center.saturating_sub(window / 2).min(open.len() - window)..][..window]
     }
 
@@ -204,17 +196,17 @@ impl Search<'_> {
     #[inline(never)]
     fn rank(
         &self,
-        scratch: &mut Scratch,
+        scratch: &mut Scratch<'_>,
         node: u32,
         market: &Market<'_>,
-        reach: &Reach,
+        reached: f32,
         mut bar: f32,
         row: &mut Vec<u32>,
     ) {
-        let Scratch { sums, touched, best, .. } = scratch;
+        let Scratch { sums, best, .. } = scratch;
         let margin = if self.round.list_length.is_some() { f32::INFINITY } else { PROPOSALS.1 };
         // An edge that the search did not reach must not count in full as one that is missing.
-        let strictness = 0.3 + 0.7 * reach.share * reach.share;
+        let strictness = 0.3 + 0.7 * reached * reached;
         // The most that a score can exceed its gain by. Most candidates fail on that, unseen.
         let hope = if self.model.features.is_some() {
             f32::INFINITY
@@ -222,10 +214,10 @@ impl Search<'_> {
             self.model.degrees.at_most(self.round.searching, node)
         };
         best.clear();
-        for &candidate in &touched[..reach.candidates] {
+        for (candidate, sum) in sums.iter() {
             let (source, target) =
                 if self.round.searching == 0 { (node, candidate) } else { (candidate, node) };
-            let gain = self.round.weight * std::mem::take(&mut sums[candidate as usize]);
+            let gain = self.round.weight * sum;
             if gain + hope <= bar {
                 continue;
             }

@@ -5,12 +5,13 @@ use graphmate_linalg::Sinkhorn;
 
 use super::evidence::Listener;
 use super::model::Model;
+use super::prefetch;
 use super::propose::Search;
 use super::state::State;
-use super::table::{Table, per_node, sum, transposed, warm_up};
+use super::table::{Table, per_node, sum};
 use super::voices::Voices;
 
-const BALANCE: Sinkhorn = Sinkhorn { sweeps: 6, sharpness: 0.95 };
+const BALANCE: Sinkhorn = Sinkhorn { sweeps: 6, sharpness: 0.97 };
 
 /// The settings of one round.
 #[derive(Clone, Copy)]
@@ -29,6 +30,8 @@ pub(super) struct Round {
     pub(super) list_length: Option<usize>,
     /// Whether the beliefs are good enough to learn about edges from.
     pub(super) learns_edges: bool,
+    /// Whether so many pairs are clear that a lean search will do.
+    pub(super) is_easy: bool,
 }
 
 impl Round {
@@ -49,7 +52,7 @@ impl Round {
         let sizes = model.sizes;
         let mass = |beliefs: &Table| per_node(beliefs.len(), |node| sum(beliefs.row(node)).min(1.0));
         let (by_target, source_mass) =
-            rayon::join(|| transposed(&state.beliefs, sizes[1]), || mass(&state.beliefs));
+            rayon::join(|| state.beliefs.transposed(sizes[1]), || mass(&state.beliefs));
         let mass = [source_mass, mass(&by_target)];
         model.learn(&state.beliefs, &mass, self.learns_edges);
         let voices = Voices::new(model, state, mass);
@@ -61,39 +64,52 @@ impl Round {
             proposed = Rows::group(sizes[0], proposed.entries().map(|(target, source)| (source, target)));
         }
 
-        let listener = || Listener::new(model, &voices, self.doubt);
-        let mut table =
-            Rows::build_with(sizes[0], listener, |listener, source, row: &mut Vec<(u32, f32)>| {
-                if state.locked[0][source] {
-                    return;
-                }
-                row.extend_from_slice(state.beliefs.row(source));
-                if self.list_length.is_some() || (self.searching == 0 && voices.mass[0][source] < 0.5) {
-                    row.extend_from_slice(seeds.row(source));
-                }
-                row.extend(
-                    proposed
-                        .row(source)
-                        .iter()
-                        .chain(state.runners_up.row(source))
-                        .map(|&target| (target, 0.0)),
-                );
-                row.retain(|entry| !state.locked[1][entry.0 as usize]);
-                if row.is_empty() {
-                    return;
-                }
-                row.sort_unstable_by_key(|entry| entry.0);
-                row.dedup_by_key(|entry| entry.0);
-                warm_up(model.graphs[1].neighbor_rows(), row.iter().map(|entry| entry.0));
-                listener.listen(source as u32);
-                for (target, score) in row {
-                    let evidence =
-                        self.weight * listener.evidence(*target) + model.own_evidence(source as u32, *target);
-                    *score = evidence + self.prior_odds(model, source.max(*target as usize));
-                }
-            });
+        let mut table = self.score(model, &voices, state, &proposed, seeds);
         drop((proposed, voices));
         state.prices[0] = BALANCE.balance(&mut table, &mut state.prices[1]);
         table
+    }
+
+    /// The log odds of the pairs that are believed in, proposed, runners-up or seeds.
+    fn score(
+        &self,
+        model: &Model<'_>,
+        voices: &Voices<'_>,
+        state: &State,
+        proposed: &Rows<u32>,
+        seeds: &Table,
+    ) -> Table {
+        let newcomers =
+            |source: usize| proposed.row(source).iter().chain(state.runners_up.row(source)).copied();
+        let listener = || Listener::new(model, voices, self.doubt);
+        Rows::build_with(model.sizes[0], listener, |listener, source, row: &mut Vec<(u32, f32)>| {
+            let due = |later: usize| !state.locked[0][later] && newcomers(later).next().is_some();
+            let lift = |side: usize| move |node: u32| prefetch::item(&voices.lift[side], node as usize);
+            prefetch::neighbors_beliefs((model.graphs[0], &state.beliefs), source, due, lift(0), lift(1));
+            prefetch::candidates_neighbors(model.graphs, source, newcomers, |target| {
+                prefetch::item(&voices.against[1], target as usize);
+                prefetch::item(&state.locked[1], target as usize);
+            });
+            if state.locked[0][source] {
+                return;
+            }
+            row.extend_from_slice(state.beliefs.row(source));
+            if self.list_length.is_some() || (self.searching == 0 && voices.mass[0][source] < 0.5) {
+                row.extend_from_slice(seeds.row(source));
+            }
+            row.extend(newcomers(source).map(|target| (target, 0.0)));
+            row.retain(|entry| !state.locked[1][entry.0 as usize]);
+            if row.is_empty() {
+                return;
+            }
+            row.sort_unstable_by_key(|entry| entry.0);
+            row.dedup_by_key(|entry| entry.0);
+            listener.listen(source as u32);
+            for (target, score) in row {
+                let evidence =
+                    self.weight * listener.evidence(*target) + model.own_evidence(source as u32, *target);
+                *score = evidence + self.prior_odds(model, source.max(*target as usize));
+            }
+        })
     }
 }

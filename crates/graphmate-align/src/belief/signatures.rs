@@ -5,7 +5,7 @@ use graphmate_linalg::{nearest_rows, simd};
 
 use super::features::FeatureTerm;
 use super::model::Model;
-use super::table::{NOBODY, Table, both_sides, merge, per_node, transposed};
+use super::table::{NOBODY, Table, both_sides, merge, per_node};
 
 /// How many nodes of highest degree are compared, without and with features.
 const COMPARED: [usize; 2] = [3_000, 10_000];
@@ -43,7 +43,7 @@ pub(super) fn scores(model: &Model<'_>, features: Option<&FeatureTerm>) -> Table
     let reach: [Vec<f32>; 2] =
         both_sides(|side| nearest[side].iter().map(|row| row[row.len() - 1].1).collect());
     nearest[0].update(|_, row| row.sort_unstable_by_key(|entry| entry.0));
-    let backward = transposed(&nearest[1], nodes[0].len());
+    let backward = nearest[1].transposed(nodes[0].len());
     Rows::build(model.sizes[0], |source, row| {
         let Ok(source) = nodes[0].binary_search(&(source as u32)) else { return };
         merge(nearest[0].row(source), backward.row(source), |target, forward, backward| {

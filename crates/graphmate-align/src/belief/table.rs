@@ -20,19 +20,6 @@ pub(super) fn per_node<T: Send>(nodes: usize, value: impl Fn(usize) -> T + Sync 
     (0..nodes).into_par_iter().with_min_len(2048).map(value).collect()
 }
 
-/// Reads the start of some rows. These reads do not wait for each other, so on a large graph their cache
-/// misses overlap, which those of the work that follows would not.
-#[inline(always)]
-pub(super) fn warm_up<T: Copy>(rows: &Rows<T>, nodes: impl Iterator<Item = u32>) {
-    for node in nodes {
-        std::hint::black_box(rows.items().get(rows.offsets()[node as usize]).copied());
-    }
-}
-
-pub(super) fn transposed(table: &Table, cols: usize) -> Table {
-    Rows::group(cols, table.entries().map(|(row, (col, value))| (col, (row, value))))
-}
-
 /// A row's largest entry, or `(NOBODY, 0)`.
 pub(super) fn best(row: &[(u32, f32)]) -> (u32, f32) {
     row.iter().fold((NOBODY, 0.0), |best, &entry| if entry.1 > best.1 { entry } else { best })
@@ -67,6 +54,15 @@ pub(super) fn merge(mut a: &[(u32, f32)], mut b: &[(u32, f32)], mut visit: impl 
 pub(super) fn blend(a: &Table, b: &Table, share: f32) -> Table {
     Rows::build(a.len(), |node, row| {
         merge(a.row(node), b.row(node), |partner, a, b| row.push((partner, a + share * (b - a))));
+    })
+}
+
+/// The geometric mean of the pairs that both tables have.
+pub(super) fn agreement(a: &Table, b: &Table) -> Table {
+    Rows::build(a.len(), |node, row| {
+        merge(a.row(node), b.row(node), |partner, a, b| {
+            row.extend((a * b > 0.0).then(|| (partner, (a * b).sqrt())))
+        });
     })
 }
 

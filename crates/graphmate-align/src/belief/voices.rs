@@ -19,12 +19,16 @@ pub(super) struct Voices<'a> {
 
 impl<'a> Voices<'a> {
     pub(super) fn new(model: &Model<'_>, state: &'a State, mass: [Vec<f32>; 2]) -> Self {
-        let miss = |side: usize, node: usize| 1.0 - model.edges.conserved[side] * mass[side][node];
+        let edges = &model.edges;
+        let miss = |side: usize, node: usize| {
+            1.0 - edges.conserved[side] * edges.habit(side, node).own * mass[side][node]
+        };
         let lift = both_sides(|side| {
             let graph = model.graphs[side];
-            let scale = model.edges.conserved[side] * 2.0 * graph.edge_count() as f32;
+            let scale = edges.conserved[side] * 2.0 * graph.edge_count() as f32;
             per_node(graph.node_count(), |node| {
-                scale / (graph.degree(node as u32).max(1) as f32 * miss(side, node))
+                scale * edges.habit(side, node).partner
+                    / (graph.degree(node as u32).max(1) as f32 * miss(side, node))
             })
         });
         let against = both_sides(|side| {

@@ -116,6 +116,29 @@ fn a_damaged_lattice_gets_confident_matches_only_if_they_are_right() {
 }
 
 #[test]
+fn a_pair_that_is_too_sparse_to_prove_is_still_mostly_found() {
+    let graph = generate::random_tree(800, 1).unwrap();
+    let copy = copy(&graph, 0.05, 2);
+    let (alignment, truth) =
+        (align(&Problem::new(&graph, &copy.graph)), Truth::new(copy.truth.iter().copied()));
+    let (hits, confident) =
+        (truth.ranking(&alignment).hits_at(1), truth.reliability(&alignment).at_least(0.9));
+    assert!(hits > 0.6 && 10 * confident.right >= 9 * confident.count, "{hits}, {confident:?}");
+}
+
+#[test]
+fn adjacent_look_alikes_are_told_apart_by_one_edge() {
+    // Each node gets a double that is joined to it and has all its edges but one.
+    let core = generate::erdos_renyi(300, 8.0, 1).unwrap();
+    let double = |node: u32| {
+        core.neighbors(node).iter().skip(1).copied().chain([node]).map(move |other| (node + 300, other))
+    };
+    let graph = Graph::from_edges(600, core.edges().chain(core.nodes().flat_map(double))).unwrap();
+    let copy = copy(&graph, 0.03, 2);
+    assert!(hits(&Problem::new(&graph, &copy.graph), &copy) > 0.97);
+}
+
+#[test]
 fn twins_share_their_confidence_and_are_all_matched() {
     for (graph, twins) in [(generate::star(200), 199.0), (generate::clique(60), 60.0)] {
         let graph = graph.unwrap();

@@ -1,0 +1,66 @@
+//! Asking for memory before it is needed. On a large graph, a round mostly waits for it otherwise.
+
+use graphmate_graph::{Graph, Rows};
+pub(super) use prefetch_index::prefetch_index as item;
+
+use super::table::Table;
+
+/// A node with more neighbours keeps the memory busy by itself.
+const MOST_NEIGHBORS: usize = 32;
+/// Smaller graphs stay in the cache.
+const LEAST_NODES: usize = 50_000;
+
+/// Asks for where a row starts.
+#[inline(always)]
+pub(super) fn start<T>(rows: &Rows<T>, row: u32) {
+    item(rows.offsets(), row as usize);
+}
+
+/// Asks for a row's first items. It waits for the [`start`].
+#[inline(always)]
+fn row<T>(rows: &Rows<T>, row: u32) {
+    item(rows.items(), rows.offsets()[row as usize]);
+}
+
+/// For a loop over a graph's nodes that reads the beliefs of each one's neighbours. Each read depends on
+/// the one before, so the three steps are taken for three different nodes after `node`, if they are `due`.
+#[inline(always)]
+pub(super) fn neighbors_beliefs(
+    (graph, beliefs): (&Graph, &Table),
+    node: usize,
+    due: impl Fn(usize) -> bool,
+    about_neighbor: impl Fn(u32),
+    about_partner: impl Fn(u32),
+) {
+    if graph.node_count() < LEAST_NODES {
+        return;
+    }
+    let around = |ahead: usize| {
+        let is_due = node + ahead < graph.node_count() && due(node + ahead);
+        let around = if is_due { graph.neighbors((node + ahead) as u32) } else { &[] };
+        around.iter().rev().take(MOST_NEIGHBORS).copied()
+    };
+    around(3).for_each(|neighbor| start(beliefs, neighbor));
+    around(2).for_each(|neighbor| row(beliefs, neighbor));
+    for neighbor in around(1) {
+        about_neighbor(neighbor);
+        beliefs.row(neighbor as usize).iter().for_each(|entry| about_partner(entry.0));
+    }
+}
+
+/// The same, for a loop over the source nodes that reads the neighbours of each one's `candidates`.
+#[inline(always)]
+pub(super) fn candidates_neighbors<C: Iterator<Item = u32>>(
+    [sources, targets]: [&Graph; 2],
+    node: usize,
+    candidates: impl Fn(usize) -> C,
+    about_candidate: impl Fn(u32),
+) {
+    if targets.node_count() >= LEAST_NODES && node + 2 < sources.node_count() {
+        candidates(node + 2).for_each(|target| start(targets.neighbor_rows(), target));
+        for target in candidates(node + 1) {
+            row(targets.neighbor_rows(), target);
+            about_candidate(target);
+        }
+    }
+}
