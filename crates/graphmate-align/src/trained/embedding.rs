@@ -1,18 +1,23 @@
-//! Multi-order embeddings, and the exact search for the most similar rows.
+//! Multi-order embeddings, and the search for the most similar rows.
 
 use std::ops::Range;
 
 use graphmate_gnn::Input;
-use graphmate_graph::{Alignment, Matrix, Observer, Progress, Rows, SparseMatrix};
+use graphmate_graph::{Alignment, Cancelled, Matrix, Observer, Progress, Rows, Silent, SparseMatrix};
 use graphmate_linalg::{Best, Operand, multiply, simd};
 use rayon::prelude::*;
 
+use super::forest::{Forest, Leaf};
 use crate::AlignError;
 
 const QUERIES_PER_TILE: usize = 192;
 const KEYS_PER_TILE: usize = 512;
 /// Queries between two reports of progress.
 const QUERIES_PER_WAVE: usize = 64 * QUERIES_PER_TILE;
+/// With more queries and more keys than this, a query meets only the keys in its leaves of a [`Forest`].
+const EXACT_UP_TO: usize = 20_000;
+const TREES: usize = 16;
+const KEYS_PER_LEAF: usize = 1024;
 
 /// A graph's input, as layer 0, beside each layer's output, all with rows of unit length. The dot
 /// product of two nodes is the sum of their cosines over the layers.
@@ -39,16 +44,27 @@ impl Embedding {
         Self { sparse: SparseMatrix::zeros(dense.rows(), 0), dense, layers }
     }
 
+    /// A single layer.
+    pub(super) fn of_layer(output: &Matrix) -> Self {
+        Self { dense: output.clone(), sparse: SparseMatrix::zeros(output.rows(), 0), layers: 1 }
+    }
+
     pub(super) fn node_count(&self) -> usize {
         self.dense.rows()
     }
 
+    fn select(&self, nodes: &[u32]) -> Self {
+        Self {
+            dense: self.dense.select_rows(nodes),
+            sparse: self.sparse.select_rows(nodes),
+            layers: self.layers,
+        }
+    }
+
     /// The given nodes' most similar `(node of keys, mean cosine)`.
     pub(super) fn best_matches(&self, nodes: &[u32], keys: &Self) -> Vec<(u32, f32)> {
-        let (dense, sparse) = (self.dense.select_rows(nodes), self.sparse.select_rows(nodes));
-        let queries = Self { dense, sparse, layers: self.layers };
-        let found = queries.search(0..nodes.len(), keys, &keys.sparse.transpose(), 1);
-        found.iter().map(|best| best.items().first().map_or((0, 0.0), |&item| self.as_mean(item))).collect()
+        let found = self.select(nodes).most_similar(keys, 1, &Silent).expect("nothing cancels");
+        found.iter().map(|row| row.first().copied().unwrap_or((0, 0.0))).collect()
     }
 
     /// Ranks each node's `top_k` most similar targets by their mean cosine, and matches one to one.
@@ -58,20 +74,59 @@ impl Embedding {
         top_k: usize,
         observer: &dyn Observer,
     ) -> Result<Alignment, AlignError> {
-        let (nodes, holders) = (self.node_count(), targets.sparse.transpose());
-        let mut candidates = Rows::default();
-        for first in (0..nodes).step_by(QUERIES_PER_WAVE) {
-            let end = nodes.min(first + QUERIES_PER_WAVE);
-            for best in self.search(first..end, targets, &holders, top_k) {
-                candidates.push(best.items().iter().map(|&item| self.as_mean(item)));
-            }
-            Progress::new("searching", end, nodes).report(observer)?;
-        }
-        Ok(Alignment::from_candidates(candidates, targets.node_count())?)
+        Ok(Alignment::from_candidates(self.most_similar(targets, top_k, observer)?, targets.node_count())?)
     }
 
-    fn as_mean(&self, (node, sum): (u32, f32)) -> (u32, f32) {
-        (node, sum / self.layers as f32)
+    fn most_similar(
+        &self,
+        keys: &Self,
+        k: usize,
+        observer: &dyn Observer,
+    ) -> Result<Rows<(u32, f32)>, Cancelled> {
+        let best = if self.node_count().min(keys.node_count()) <= EXACT_UP_TO {
+            self.search_all(keys, k, observer)?
+        } else {
+            self.search_forest(keys, k, observer)?
+        };
+        Ok(Rows::build(best.len(), |node, row| {
+            row.extend(best[node].items().iter().map(|&(key, sum)| (key, sum / self.layers as f32)));
+        }))
+    }
+
+    fn search_all(&self, keys: &Self, k: usize, observer: &dyn Observer) -> Result<Vec<Best>, Cancelled> {
+        let (nodes, holders, mut best) = (self.node_count(), keys.sparse.transpose(), Vec::new());
+        for first in (0..nodes).step_by(QUERIES_PER_WAVE) {
+            let end = nodes.min(first + QUERIES_PER_WAVE);
+            best.extend(self.search(first..end, keys, &holders, k));
+            Progress::new("searching", end, nodes).report(observer)?;
+        }
+        Ok(best)
+    }
+
+    fn search_forest(&self, keys: &Self, k: usize, observer: &dyn Observer) -> Result<Vec<Best>, Cancelled> {
+        let forest = Forest::new(&self.dense, &keys.dense, KEYS_PER_LEAF.max(k.saturating_mul(2)));
+        let search_leaf = |leaf: &Leaf| {
+            let (queries, keys) = (self.select(&leaf.queries), keys.select(&leaf.keys));
+            queries.search(0..leaf.queries.len(), &keys, &keys.sparse.transpose(), k)
+        };
+        let mut best = vec![Best::new(k); self.node_count()];
+        for tree in 0..TREES {
+            let leaves = forest.leaves(tree as u64);
+            let found: Vec<Vec<Best>> = leaves.par_iter().map(search_leaf).collect();
+            for (leaf, found) in leaves.iter().zip(found) {
+                for (&query, found) in leaf.queries.iter().zip(found) {
+                    let best = &mut best[query as usize];
+                    for &(place, sum) in found.items() {
+                        let key = leaf.keys[place as usize];
+                        if sum > best.bar() && best.items().iter().all(|item| item.0 != key) {
+                            best.offer(key, sum);
+                        }
+                    }
+                }
+            }
+            Progress::new("searching", tree + 1, TREES).report(observer)?;
+        }
+        Ok(best)
     }
 
     /// `holders` lists, for each sparse column, the keys that have a value there.
@@ -116,7 +171,6 @@ impl Embedding {
 
 #[cfg(test)]
 mod tests {
-    use graphmate_graph::Silent;
     use graphmate_linalg::random::hash;
 
     use super::*;
@@ -153,5 +207,27 @@ mod tests {
                 }
             }
         }
+    }
+
+    #[test]
+    fn the_forest_finds_what_the_full_search_finds() {
+        let value =
+            |seed, row: usize, col: usize| (hash(hash(seed, row as u64), col as u64) % 1000) as f32 - 499.5;
+        let [queries, keys] = [(1, 400), (2, 5000)].map(|(seed, rows)| {
+            let mut output =
+                Matrix::from_fn(rows, 16, |row, col| value(0, row, col) + 0.2 * value(seed, row, col));
+            output.normalize_rows();
+            Embedding::of_layer(&output)
+        });
+        let full = queries.search_all(&keys, 5, &Silent).unwrap();
+        let mut shared = 0;
+        for (full, found) in full.iter().zip(queries.search_forest(&keys, 5, &Silent).unwrap()) {
+            let [full, found] =
+                [full, &found].map(|best| best.items().iter().map(|item| item.0).collect::<Vec<_>>());
+            assert_eq!((found.len(), found[0]), (5, full[0]));
+            assert!((1..5).all(|at| !found[..at].contains(&found[at])), "{found:?}");
+            shared += found.iter().filter(|key| full.contains(key)).count();
+        }
+        assert!(shared > 1950, "{shared} of 2000");
     }
 }

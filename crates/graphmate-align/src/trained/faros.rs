@@ -43,8 +43,9 @@ impl LayerKind {
 
 /// FAROS: coarsen both graphs, train one network on the small ones, and run it on the full ones.
 ///
-/// A pair's score is its mean cosine over the input and the layers. An epoch takes linear time and the
-/// final search O(source nodes × target nodes); memory is O(nodes × dimensions + edges).
+/// A pair's score is its mean cosine over the input and the layers. An epoch takes linear time. The
+/// final search compares all pairs up to 20,000 nodes, and is approximate and O(nodes × log(nodes))
+/// beyond. Memory is O(nodes × dimensions + edges).
 ///
 /// ```
 /// use graphmate_align::trained::Faros;

@@ -19,8 +19,8 @@ const ORIGINAL_SHARE: f32 = 0.8;
 /// GAlign (Trung and others, 2020): one GCN, trained on both graphs and on perturbed copies of them,
 /// and a refinement in which nodes with a stable match gain influence.
 ///
-/// A pair's score is its mean cosine over the input and the layers. An epoch takes linear time and each
-/// refinement O(source nodes × target nodes); memory is O(nodes × dimensions + edges).
+/// A pair's score is its mean cosine over the input and the layers. An epoch takes linear time, and each
+/// refinement a search like that of [`Faros`](super::Faros). Memory is O(nodes × dimensions + edges).
 ///
 /// ```
 /// use graphmate_align::trained::GAlign;

@@ -5,6 +5,7 @@ mod agreement;
 mod embedding;
 mod faros;
 mod faros_training;
+mod forest;
 mod galign;
 mod model;
 mod network;

@@ -2,7 +2,6 @@
 
 use graphmate_gnn::{GnnError, Tape};
 use graphmate_graph::{Matrix, Observer, Progress};
-use graphmate_linalg::top_k_products;
 
 use super::GAlign;
 use super::agreement::SAMPLE;
@@ -28,9 +27,9 @@ pub(super) fn refine(
     let mut run = |side: &Side, influence: &[f32]| {
         let side = Side { graph: side.graph.with_influence(influence)?, input: side.input.clone() };
         let read = |layers: &[&Matrix]| {
-            (Embedding::new(&side.input, layers), layers.iter().copied().cloned().collect())
+            (Embedding::new(&side.input, layers), layers.iter().copied().map(Embedding::of_layer).collect())
         };
-        network.infer::<(Embedding, Vec<Matrix>)>(&mut tape, &side, read)
+        network.infer::<(Embedding, Vec<Embedding>)>(&mut tape, &side, read)
     };
     let (mut best_score, mut best_round, mut best_influence) = (f64::NEG_INFINITY, 0, influence.clone());
     for round in 0..=settings.refinements {
@@ -60,17 +59,14 @@ pub(super) fn refine(
 }
 
 /// The `[source, target]` in which the target is the source's best match in every layer, above `bar`.
-fn stable_pairs(source_layers: &[Matrix], target_layers: &[Matrix], bar: f32) -> Vec<[u32; 2]> {
-    let first = top_k_products(&source_layers[0], &target_layers[0], 1);
-    let mut pairs: Vec<[u32; 2]> =
-        first.entries().filter(|(_, best)| best.1 > bar).map(|(source, best)| [source, best.0]).collect();
-    for (sources, targets) in source_layers.iter().zip(target_layers).skip(1) {
-        let remaining: Vec<u32> = pairs.iter().map(|pair| pair[0]).collect();
-        let found = top_k_products(&sources.select_rows(&remaining), targets, 1);
-        let agrees = |(pair, found): &([u32; 2], &[(u32, f32)])| {
-            found.iter().any(|best| best.0 == pair[1] && best.1 > bar)
-        };
-        pairs = pairs.into_iter().zip(found.iter()).filter(agrees).map(|(pair, _)| pair).collect();
+fn stable_pairs(source_layers: &[Embedding], target_layers: &[Embedding], bar: f32) -> Vec<[u32; 2]> {
+    let mut sources: Vec<u32> = (0..source_layers[0].node_count() as u32).collect();
+    let mut targets = Vec::new();
+    for (own, other) in source_layers.iter().zip(target_layers) {
+        let found = own.best_matches(&sources, other).into_iter().enumerate();
+        let stable =
+            found.filter(|&(at, best)| best.1 > bar && targets.get(at).is_none_or(|&first| first == best.0));
+        (sources, targets) = stable.map(|(at, best)| (sources[at], best.0)).unzip();
     }
-    pairs
+    sources.into_iter().zip(targets).map(<[u32; 2]>::from).collect()
 }
