@@ -5,7 +5,7 @@ pub use graphmate_graph::MAX_NODES;
 use crate::Cause;
 
 /// The most edges that a file may list, repeats included.
-pub const MAX_EDGES: usize = 2_000_000_000;
+pub const MAX_EDGES: usize = graphmate_graph::generate::MAX_EDGES;
 /// The most nodes that a matrix may declare beyond two for each of its entries. Such nodes cost memory,
 /// but no bytes of the file.
 pub const MAX_UNLISTED_NODES: usize = 2_000_000;

@@ -37,12 +37,12 @@ pub(crate) struct Align {
     /// Write a self-contained HTML page about the result
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Save what faros or galign learned, to align other graphs with --model
+    /// Save what faros or galign learned, to align other graphs with --load-model
     #[arg(long, value_name = "FILE")]
     save_model: Option<PathBuf>,
     /// Align with a saved model instead of training one
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["method", "config", "save_model"])]
-    model: Option<PathBuf>,
+    #[arg(long, visible_alias = "model", value_name = "FILE", conflicts_with_all = ["method", "config", "save_model"])]
+    load_model: Option<PathBuf>,
     #[command(flatten)]
     tuning: Tuning,
     #[command(flatten)]
@@ -51,14 +51,14 @@ pub(crate) struct Align {
 
 impl Align {
     pub(crate) fn run(self) -> Result {
-        let inputs = self.files.paths().chain(&self.tuning.config).chain(&self.model);
+        let inputs = self.files.paths().chain(&self.tuning.config).chain(&self.load_model);
         let mut session = Session::start(&self.common, inputs)?;
         let report = session.add_output(self.report.as_deref())?;
         let model_file = session.add_output(self.save_model.as_deref())?;
         let top_k = self.top_k.unwrap_or(0);
         let trainer =
             model_file.as_ref().map(|_| Trainer::new(self.method, &self.tuning, top_k)).transpose()?;
-        let mut aligner: Box<dyn Aligner> = match &self.model {
+        let mut aligner: Box<dyn Aligner> = match &self.load_model {
             Some(path) => Box::new(models::load(path, &self.tuning, top_k)?),
             None => self.method.aligner(&self.tuning, top_k)?,
         };

@@ -36,7 +36,8 @@ pub(crate) struct Classify {
     #[arg(long, value_name = "FILE", requires = "labels")]
     split: Option<PathBuf>,
     /// The network to train [default: gcn]
-    #[arg(long, value_parser = PossibleValuesParser::new(Model::ALL.map(Model::name)).try_map(|name| name.parse::<Model>()))]
+    #[arg(long, visible_alias = "method")]
+    #[arg(value_parser = PossibleValuesParser::new(Model::ALL.map(Model::name)).try_map(|name| name.parse::<Model>()))]
     model: Option<Model>,
     /// Write the trained model to this file
     #[arg(long, value_name = "FILE")]

@@ -26,7 +26,7 @@ pub(crate) struct Similarity {
     /// The graph, whose edge weights play no part
     graph: PathBuf,
     /// The index to compute
-    #[arg(long, default_value = "adamic-adar", value_parser = PossibleValuesParser::new(IndexMethod::NAMES))]
+    #[arg(long, visible_alias = "method", default_value = "adamic-adar", value_parser = PossibleValuesParser::new(IndexMethod::NAMES))]
     index: String,
     /// Score the pairs in this file
     #[arg(long, value_name = "FILE", group = "pairs_wanted", conflicts_with = "skip_edges")]

@@ -118,5 +118,5 @@ fn a_saved_model_gives_the_result_of_its_training_run() {
         sandbox.run(&format!("align {PAIR} --method galign --config short.toml --save-model m.bin")).0;
     assert_eq!(sandbox.run(&format!("align {PAIR} --model m.bin")).0, trained);
     sandbox.assert_fails(&format!("align {PAIR} --save-model other.bin"), 1, &["faros", "galign"]);
-    sandbox.assert_fails(&format!("align {PAIR} --model short.toml"), 1, &["short.toml"]);
+    sandbox.assert_fails(&format!("align {PAIR} --load-model short.toml"), 1, &["short.toml"]);
 }
