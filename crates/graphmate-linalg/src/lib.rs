@@ -12,6 +12,7 @@ pub mod elementwise;
 mod error;
 mod matrix;
 mod nearest;
+pub mod prefetch;
 mod product;
 pub mod random;
 mod rows;

@@ -98,11 +98,6 @@ impl SparseMatrix {
         &self.entries
     }
 
-    /// Gives up the stored entries.
-    pub fn into_entries(self) -> Rows<(u32, f32)> {
-        self.entries
-    }
-
     /// Every stored `(row, column, value)`, in order.
     pub fn triplets(&self) -> impl Iterator<Item = (u32, u32, f32)> + Clone {
         self.entries.entries().map(|(row, (col, value))| (row, col, value))

@@ -9,7 +9,6 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use clap::{Parser, ValueEnum};
-use graphmate::prelude::*;
 use graphmate_benches::{Result, Table, measure};
 use jobs::Job;
 use shapes::{Case, Shape};
@@ -31,41 +30,62 @@ struct Arguments {
     /// Leaves the command line out.
     #[arg(long)]
     library_only: bool,
+    /// Prints this `JOB,SHAPE` alone. Each row runs in a process of its own, to get its own peak.
+    #[arg(long, hide = true, value_delimiter = ',')]
+    row: Vec<String>,
 }
 
 fn main() -> Result {
-    let mut arguments = Arguments::parse();
-    let crawl = arguments.crawl.as_ref().map(read_graph).transpose()?;
-    if arguments.shapes.is_empty() {
-        let all = Shape::value_variants().iter().copied();
-        arguments.shapes = all.filter(|&shape| shape != Shape::Crawl || crawl.is_some()).collect();
+    let (arguments, jobs) = (Arguments::parse(), jobs::all()?);
+    let job =
+        |name: &String| jobs.iter().find(|job| job.name == *name).ok_or(format!("there is no job {name:?}"));
+    if let [name, shape] = &arguments.row[..] {
+        return print_row(job(name)?, Shape::from_str(shape, true)?, &arguments);
     }
-    let mut jobs = jobs::all()?;
-    if let Some(unknown) = arguments.jobs.iter().find(|name| jobs.iter().all(|job| job.name != **name)) {
-        return Err(format!("there is no job {unknown:?}").into());
-    }
-    jobs.retain(|job| arguments.jobs.is_empty() || arguments.jobs.contains(&job.name));
-    let program = std::env::current_exe()?.with_file_name("graphmate");
-    let program = (!arguments.library_only).then_some(program.as_path());
-
+    let chosen = match arguments.jobs.is_empty() {
+        true => jobs.iter().collect(),
+        false => arguments.jobs.iter().map(job).collect::<std::result::Result<Vec<_>, _>>()?,
+    };
+    let is_chosen = |shape: &&Shape| match arguments.shapes.is_empty() {
+        true => **shape != Shape::Crawl || arguments.crawl.is_some(),
+        false => arguments.shapes.contains(shape),
+    };
     let table = Table::new(["Job", "Shape", "Nodes", "Library s", "Growth", "Command s", "Peak MB"]);
-    for job in &jobs {
-        for &shape in &arguments.shapes {
-            let nodes = job.usual_nodes * arguments.scale;
-            let time = |nodes| time(job, &Case::new(shape, nodes, crawl.as_ref())?, program);
-            let (small, large) = (time(nodes)?, time(10 * nodes)?);
-            let both = |small: f64, large: f64| format!("{small:.3} / {large:.2}");
-            table.row([
-                job.name.clone(),
-                format!("{shape:?}"),
-                nodes.to_string(),
-                both(small.library, large.library),
-                format!("{:.0}x", large.library / small.library),
-                small.command.zip(large.command).map_or(String::new(), |(small, large)| both(small, large)),
-                large.peak_mb.map_or(String::new(), |peak| format!("{peak:.0}")),
-            ]);
+    for job in chosen {
+        for shape in Shape::value_variants().iter().filter(is_chosen) {
+            let mut command = Command::new(std::env::current_exe()?);
+            command.args(std::env::args_os().skip(1)).arg(format!("--row={},{shape:?}", job.name));
+            let output = command.stderr(Stdio::inherit()).output()?;
+            if !output.status.success() {
+                return Err(format!("{} failed on {shape:?}", job.name).into());
+            }
+            table.row(String::from_utf8(output.stdout)?.lines());
         }
     }
+    Ok(())
+}
+
+/// Prints a line for each cell.
+fn print_row(job: &Job, shape: Shape, arguments: &Arguments) -> Result {
+    let program = std::env::current_exe()?.with_file_name("graphmate");
+    let program = (!arguments.library_only).then_some(program.as_path());
+    let nodes = job.usual_nodes * arguments.scale;
+    let time = |nodes| time(job, &Case::new(shape, nodes, arguments.crawl.as_deref())?, program);
+    let (small, large) = (time(nodes)?, time(10 * nodes)?);
+    let both = |small: f64, large: f64| format!("{small:.3} / {large:.2}");
+    let cells = [
+        job.name.clone(),
+        format!("{shape:?}"),
+        nodes.to_string(),
+        both(small.library, large.library),
+        format!("{:.0}x", large.library / small.library),
+        small.command.zip(large.command).map_or(String::new(), |(small, large)| both(small, large)),
+        small
+            .peak_mb
+            .zip(large.peak_mb)
+            .map_or(String::new(), |(small, large)| format!("{small:.0} / {large:.0}")),
+    ];
+    println!("{}", cells.join("\n"));
     Ok(())
 }
 

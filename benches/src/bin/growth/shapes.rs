@@ -45,14 +45,13 @@ pub(crate) struct Case {
 }
 
 impl Case {
-    pub(crate) fn new(shape: Shape, nodes: usize, crawl: Option<&Graph>) -> Result<Self> {
+    pub(crate) fn new(shape: Shape, nodes: usize, crawl: Option<&Path>) -> Result<Self> {
         let graph = match shape {
             Shape::Grid => generate::grid(nodes.isqrt(), nodes.isqrt())?,
             Shape::Dense => generate::erdos_renyi(nodes, 50.0, 1)?,
             Shape::Hubs => generate::power_law(nodes, 1)?,
-            Shape::Crawl => {
-                crawl.ok_or("the shape crawl needs --crawl")?.subgraph(&Vec::from_iter(0..nodes as u32))?
-            }
+            Shape::Crawl => read_graph(crawl.ok_or("the shape crawl needs --crawl")?)?
+                .subgraph(&Vec::from_iter(0..nodes as u32))?,
             Shape::Components => {
                 let tree = |seed| Ok(generate::random_tree(20, seed)?);
                 let trees = (0..nodes as u64 / 20).map(tree).collect::<Result<Vec<_>>>()?;

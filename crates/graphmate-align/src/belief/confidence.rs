@@ -1,10 +1,9 @@
 //! From beliefs to confidences that can be trusted.
 
 use graphmate_graph::{Match, Rows};
-use graphmate_linalg::max_weight_matching;
+use graphmate_linalg::{max_weight_matching, prefetch};
 
 use super::model::Model;
-use super::prefetch;
 use super::symmetry::Symmetry;
 use super::table::{NOBODY, Table, best, value};
 

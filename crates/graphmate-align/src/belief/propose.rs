@@ -1,11 +1,11 @@
 //! Finding pairs that are worth scoring: the neighbours of a neighbour's likely partners.
 
 use graphmate_graph::Rows;
-use graphmate_linalg::{Best, elementwise};
+use graphmate_linalg::{Best, elementwise, prefetch};
 
+use super::look_ahead;
 use super::model::Model;
 use super::node_map::NodeMap;
-use super::prefetch;
 use super::round::Round;
 use super::state::State;
 use super::table::{Table, best, per_node};
@@ -96,7 +96,7 @@ impl Search<'_> {
             best: Best::new(round.list_length.unwrap_or(PROPOSALS.0)),
         };
         Rows::build_with(own.node_count(), scratch, |scratch, node, row| {
-            prefetch::neighbors_beliefs(
+            look_ahead::neighbors_beliefs(
                 (own, self.beliefs),
                 node,
                 |later| round.list_length.is_some() || !settled[later],

@@ -1,11 +1,11 @@
 //! One round: learn, propose, score, balance.
 
 use graphmate_graph::Rows;
-use graphmate_linalg::Sinkhorn;
+use graphmate_linalg::{Sinkhorn, prefetch};
 
 use super::evidence::Listener;
+use super::look_ahead;
 use super::model::Model;
-use super::prefetch;
 use super::propose::Search;
 use super::state::State;
 use super::table::{Table, per_node, sum};
@@ -85,8 +85,8 @@ impl Round {
         Rows::build_with(model.sizes[0], listener, |listener, source, row: &mut Vec<(u32, f32)>| {
             let due = |later: usize| !state.locked[0][later] && newcomers(later).next().is_some();
             let lift = |side: usize| move |node: u32| prefetch::item(&voices.lift[side], node as usize);
-            prefetch::neighbors_beliefs((model.graphs[0], &state.beliefs), source, due, lift(0), lift(1));
-            prefetch::candidates_neighbors(model.graphs, source, newcomers, |target| {
+            look_ahead::neighbors_beliefs((model.graphs[0], &state.beliefs), source, due, lift(0), lift(1));
+            look_ahead::candidates_neighbors(model.graphs, source, newcomers, |target| {
                 prefetch::item(&voices.against[1], target as usize);
                 prefetch::item(&state.locked[1], target as usize);
             });

@@ -78,7 +78,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_search_is_exact() {
+    fn the_search_is_exact_in_a_small_tree() {
         let mut rng = rng(0, 0);
         for (targets, cols, levels, k) in [(1, 3, 9, 4), (33, 1, 99, 40), (400, 4, 3, 10), (500, 37, 1000, 7)]
         {

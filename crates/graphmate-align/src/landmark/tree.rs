@@ -1,13 +1,18 @@
-//! An exact k-d tree.
+//! A k-d tree.
 //!
 //! Structural embeddings form tight clusters of few dimensions. Boxes rule out most of them, and the
 //! distances within one are too small for a search by dot products to tell apart in `f32`.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use graphmate_graph::Matrix;
 use graphmate_linalg::{Best, simd};
 
 /// Points in a leaf. They are measured together, one in each vector lane.
 const LEAF: usize = 32;
+/// A search ends after this many leaves, nearest first, so that it costs the same on any large graph.
+const MOST_LEAVES: usize = 48;
 /// Coordinates between two checks of whether a whole leaf is already too far.
 const STRIDE: usize = 16;
 /// About this many points decide where a branch splits.
@@ -41,7 +46,7 @@ pub(super) fn arrange(points: &Matrix, groups: &mut [&[u32]]) {
 }
 
 /// A run of leaves. Branches are numbered depth first.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Branch {
     number: usize,
     first_leaf: usize,
@@ -111,22 +116,30 @@ impl Tree {
     /// Leaves in `best` the nearest points' places in the tree, each with minus its squared distance.
     pub(super) fn search(&self, query: &[f32], best: &mut Best) {
         best.clear();
-        let (mut pending, mut gaps) = (Vec::with_capacity(32), vec![0.0; query.len()]);
-        pending.push((0.0f32, self.root()));
+        // Distances are not negative, so their bits have their order.
+        let (mut pending, mut gaps) = (BinaryHeap::with_capacity(64), vec![0.0; query.len()]);
+        pending.push(Reverse((0, self.root())));
+        let mut leaves = 0;
         simd::vectorized(
             #[inline(always)]
             || {
-                while let Some((bound, branch)) = pending.pop() {
-                    if -bound <= best.bar() {
-                        continue;
+                while let Some(Reverse((bound, branch))) = pending.pop() {
+                    let is_full = best.bar() > f32::NEG_INFINITY;
+                    if -f32::from_bits(bound) <= best.bar() || (is_full && leaves >= MOST_LEAVES) {
+                        break;
                     }
-                    if branch.leaves == 1 {
-                        self.scan(branch.first_leaf, query, best);
-                        continue;
+                    let mut near = (bound, branch);
+                    while near.1.leaves > 1 && -f32::from_bits(near.0) > best.bar() {
+                        let [a, b] = near.1.halves();
+                        let a = (self.bound(a, query, &mut gaps).to_bits(), a);
+                        let b = (self.bound(b, query, &mut gaps).to_bits(), b);
+                        pending.push(Reverse(a.max(b)));
+                        near = a.min(b);
                     }
-                    let [a, b] = branch.halves();
-                    let (a, b) = ((self.bound(a, query, &mut gaps), a), (self.bound(b, query, &mut gaps), b));
-                    pending.extend(if a.0 < b.0 { [b, a] } else { [a, b] });
+                    if -f32::from_bits(near.0) > best.bar() {
+                        self.scan(near.1.first_leaf, query, best);
+                    }
+                    leaves += 1;
                 }
             },
         );

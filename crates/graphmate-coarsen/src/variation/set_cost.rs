@@ -1,9 +1,13 @@
 //! The local variation cost of a set of nodes, without its |S| by |S| matrix.
 
 use graphmate_graph::{Graph, Rows};
-use graphmate_linalg::simd;
+use graphmate_linalg::{prefetch, simd};
 
 use super::basis::{add_outer, add_scaled, difference};
+
+const EDGES_PER_CACHE_LINE: usize = 8;
+/// The processor fetches the rest of a longer row by itself.
+const LINES_AHEAD: usize = 6;
 
 /// Each edge once, at its end of lower degree, so that finding a set's edges never reads a hub's list.
 pub(super) fn upward_edges(graph: &Graph) -> Rows<(u32, f32)> {
@@ -48,6 +52,7 @@ impl<'a, const WIDTH: usize> Pricer<'a, WIDTH> {
 
     /// ‖Yᵀ · L_S · Y‖_F / (|S| − 1), where L_S = diag(2 · degree − W_S · 1) − W_S, for two nodes or more.
     pub(super) fn cost(&mut self, set: &[u32]) -> f32 {
+        set.iter().for_each(|&node| prefetch::item(self.basis, node as usize));
         self.find_edges(set);
         simd::vectorized(
             #[inline(always)]
@@ -109,7 +114,9 @@ impl<'a, const WIDTH: usize> Pricer<'a, WIDTH> {
         for (at, &node) in (0..).zip(set) {
             self.inside[node as usize / 64] |= 1 << (node % 64);
             self.place[node as usize] = at;
-            most += self.upward.row(node as usize).len();
+            let row = self.upward.row(node as usize);
+            row.chunks(EDGES_PER_CACHE_LINE).take(LINES_AHEAD).for_each(|line| prefetch::item(line, 0));
+            most += row.len();
         }
         self.edges.resize(most, (0, 0, 0.0));
         let (edges, mut count) = (&mut self.edges[..], 0);

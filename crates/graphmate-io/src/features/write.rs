@@ -19,12 +19,7 @@ impl Output {
         }
         self.write_table(&[&["node"], columns].concat(), |table| {
             graph.nodes().try_for_each(|node| {
-                table.text(&graph.name(node));
-                values
-                    .row(node as usize)
-                    .iter()
-                    .fold(&mut *table, |table, value| table.number(value))
-                    .end_row()
+                table.text(&graph.name(node)).floats(values.row(node as usize)).end_row()
             })
         })
     }

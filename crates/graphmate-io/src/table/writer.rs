@@ -56,6 +56,16 @@ impl<'a> TableWriter<'a> {
         self
     }
 
+    /// As [`number`](Self::number), but several times as fast, and with an exponent where that is shorter.
+    pub(crate) fn floats(&mut self, numbers: &[f32]) -> &mut Self {
+        let mut buffer = zmij::Buffer::new();
+        for &number in numbers {
+            self.start_cell();
+            self.pending.push_str(buffer.format(number).trim_end_matches(".0"));
+        }
+        self
+    }
+
     /// Ends the row.
     pub fn end_row(&mut self) -> io::Result<()> {
         self.pending.push('\n');

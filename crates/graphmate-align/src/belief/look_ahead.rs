@@ -1,7 +1,7 @@
 //! Asking for memory before it is needed. On a large graph, a round mostly waits for it otherwise.
 
-use graphmate_graph::{Graph, Rows};
-pub(super) use prefetch_index::prefetch_index as item;
+use graphmate_graph::Graph;
+use graphmate_linalg::prefetch::{row, start};
 
 use super::table::Table;
 
@@ -9,18 +9,6 @@ use super::table::Table;
 const MOST_NEIGHBORS: usize = 32;
 /// Smaller graphs stay in the cache.
 const LEAST_NODES: usize = 50_000;
-
-/// Asks for where a row starts.
-#[inline(always)]
-pub(super) fn start<T>(rows: &Rows<T>, row: u32) {
-    item(rows.offsets(), row as usize);
-}
-
-/// Asks for a row's first items. It waits for the [`start`].
-#[inline(always)]
-fn row<T>(rows: &Rows<T>, row: u32) {
-    item(rows.items(), rows.offsets()[row as usize]);
-}
 
 /// For a loop over a graph's nodes that reads the beliefs of each one's neighbours. Each read depends on
 /// the one before, so the three steps are taken for three different nodes after `node`, if they are `due`.
