@@ -2,7 +2,7 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use graphmate_linalg::Rows;
+use graphmate_linalg::{Rows, prefetch};
 
 use crate::Graph;
 
@@ -70,6 +70,10 @@ impl Graph {
         // A marked node holds 1 plus the triangles found with it as their highest corner.
         let count_from = |marks: &mut Vec<u32>, low: usize, _: &mut Vec<()>| {
             let above = upward.row(low);
+            if low + 2 < nodes {
+                upward.row(low + 2).iter().for_each(|&node| prefetch::start(&upward, node));
+                upward.row(low + 1).iter().for_each(|&node| prefetch::row(&upward, node));
+            }
             above.iter().for_each(|&node| marks[node as usize] = 1);
             let mut total = 0;
             for &middle in above {

@@ -1,7 +1,7 @@
 //! From beliefs to confidences that can be trusted.
 
 use graphmate_graph::{Match, Rows};
-use graphmate_linalg::{max_weight_matching, prefetch};
+use graphmate_linalg::max_weight_matching;
 
 use super::model::Model;
 use super::symmetry::Symmetry;
@@ -62,9 +62,7 @@ pub(super) fn confidences(
         if model.anchors[0][source] != NOBODY {
             return row.iter_mut().for_each(|entry| entry.1 = 1.0);
         }
-        for entry in &*row {
-            prefetch::item(&symmetry.target_colors, entry.0 as usize);
-        }
+        row.iter().for_each(|entry| symmetry.prefetch(entry.0));
         let scale = trust.share(model, source, row);
         // Whichever of some equal targets the rounds settled on, they all get the same confidence. That
         // one stays first, so that a matching picks among equals consistently. Next comes one that is this

@@ -1,6 +1,7 @@
 //! What two nodes' degrees say about their being the same.
 
 use graphmate_graph::Graph;
+use graphmate_linalg::prefetch;
 
 use super::table::per_node;
 
@@ -30,8 +31,25 @@ impl DegreeTerm {
     }
 
     #[inline]
+    pub(super) fn bin(&self, side: usize, node: u32) -> u8 {
+        self.bins[side][node as usize]
+    }
+
+    /// Asks for a target's bin.
+    #[inline]
+    pub(super) fn prefetch(&self, target: u32) {
+        prefetch::item(&self.bins[1], target as usize);
+    }
+
+    /// The score of a source node and a target node in these bins.
+    #[inline]
+    pub(super) fn score_of_bins(&self, [source, target]: [u8; 2]) -> f32 {
+        self.ratios[usize::from(source)][usize::from(target)]
+    }
+
+    #[inline]
     pub(super) fn score(&self, source: u32, target: u32) -> f32 {
-        self.ratios[usize::from(self.bins[0][source as usize])][usize::from(self.bins[1][target as usize])]
+        self.score_of_bins([self.bin(0, source), self.bin(1, target)])
     }
 
     /// The highest score of any pair with this node.

@@ -1,7 +1,9 @@
 //! How well the likely pairs fit the graphs, as a whole and region by region.
 
 use graphmate_graph::Rows;
+use graphmate_linalg::prefetch;
 
+use super::look_ahead;
 use super::model::Model;
 use super::state::likely_partner;
 use super::table::{NOBODY, Table, best, per_node};
@@ -41,9 +43,16 @@ impl Fit {
         let misses = shares.map(|share| (1.0 - share).ln());
 
         let judged = per_node(beliefs.len(), |node| {
+            let partner_of =
+                |later: usize| Some(partners[later]).filter(|&target| target != NOBODY).into_iter();
+            look_ahead::candidates_neighbors(model.graphs, node, partner_of, |_| ());
             let (source, target) = (node as u32, partners[node]);
             if target == NOBODY {
                 return (0, 0.0);
+            }
+            for &neighbor in a.neighbors(source) {
+                prefetch::start(a.neighbor_rows(), neighbor);
+                prefetch::start(b.neighbor_rows(), partners[neighbor as usize]);
             }
             let matched = b.neighbors(target).iter().filter(|&&neighbor| taken[neighbor as usize]).count();
             let (mut kept, mut ratios) = (0, [0.0, matched as f32 * misses[1]]);

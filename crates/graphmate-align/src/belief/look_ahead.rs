@@ -7,8 +7,10 @@ use super::table::Table;
 
 /// A node with more neighbours keeps the memory busy by itself.
 const MOST_NEIGHBORS: usize = 32;
+/// The work on this many nodes outlasts a read.
+const STEP: usize = 3;
 /// Smaller graphs stay in the cache.
-const LEAST_NODES: usize = 50_000;
+pub(super) const LEAST_NODES: usize = 50_000;
 
 /// For a loop over a graph's nodes that reads the beliefs of each one's neighbours. Each read depends on
 /// the one before, so the three steps are taken for three different nodes after `node`, if they are `due`.
@@ -28,9 +30,9 @@ pub(super) fn neighbors_beliefs(
         let around = if is_due { graph.neighbors((node + ahead) as u32) } else { &[] };
         around.iter().rev().take(MOST_NEIGHBORS).copied()
     };
-    around(3).for_each(|neighbor| start(beliefs, neighbor));
-    around(2).for_each(|neighbor| row(beliefs, neighbor));
-    for neighbor in around(1) {
+    around(3 * STEP).for_each(|neighbor| start(beliefs, neighbor));
+    around(2 * STEP).for_each(|neighbor| row(beliefs, neighbor));
+    for neighbor in around(STEP) {
         about_neighbor(neighbor);
         beliefs.row(neighbor as usize).iter().for_each(|entry| about_partner(entry.0));
     }
@@ -44,9 +46,9 @@ pub(super) fn candidates_neighbors<C: Iterator<Item = u32>>(
     candidates: impl Fn(usize) -> C,
     about_candidate: impl Fn(u32),
 ) {
-    if targets.node_count() >= LEAST_NODES && node + 2 < sources.node_count() {
-        candidates(node + 2).for_each(|target| start(targets.neighbor_rows(), target));
-        for target in candidates(node + 1) {
+    if targets.node_count() >= LEAST_NODES && node + 2 * STEP < sources.node_count() {
+        candidates(node + 2 * STEP).for_each(|target| start(targets.neighbor_rows(), target));
+        for target in candidates(node + STEP) {
             row(targets.neighbor_rows(), target);
             about_candidate(target);
         }

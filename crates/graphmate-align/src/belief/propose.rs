@@ -23,6 +23,9 @@ const SETTLED_VISITS: usize = 24;
 /// Each lead that is followed may offer this many candidates, whatever its share.
 const LEAST_WINDOW: usize = 24;
 
+/// A step of the search for a window cuts a list into this many parts.
+const PROBES: usize = 4;
+
 struct Effort {
     /// A round visits this many candidates for each edge, shared among the nodes that are still looking.
     visits_per_edge: usize,
@@ -49,8 +52,16 @@ pub(super) struct Search<'a> {
 struct Market<'a> {
     /// The unlocked neighbours of each node that someone believes in.
     open: &'a Rows<u32>,
-    /// Each node's weighted evidence if none of its edges is conserved, and its price.
-    terms: Vec<(f32, f32)>,
+    terms: Vec<Terms>,
+}
+
+/// What a candidate adds to the score of any pair, in one place in memory.
+#[derive(Clone, Copy)]
+struct Terms {
+    /// Its weighted evidence if none of its edges is conserved.
+    against: f32,
+    price: f32,
+    degree_bin: u8,
 }
 
 struct Scratch<'a> {
@@ -77,8 +88,11 @@ impl Search<'_> {
                 }
             })
         });
-        let terms =
-            |node| (round.weight * self.voices.against[1 - side][node], self.state.prices[1 - side][node]);
+        let terms = |node| Terms {
+            against: round.weight * self.voices.against[1 - side][node],
+            price: self.state.prices[1 - side][node],
+            degree_bin: self.model.degrees.bin(1 - side, node as u32),
+        };
         let market = Market {
             open: unlocked.as_ref().unwrap_or(other.neighbor_rows()),
             terms: per_node(other.node_count(), terms),
@@ -157,7 +171,7 @@ impl Search<'_> {
             let useful = lift > LEAST_LIFT && !lead.is_empty();
             if useful {
                 gains.push(1.0 + lift);
-                [0, lead.len() / 2, lead.len() - 1].into_iter().for_each(|at| prefetch::item(lead, at));
+                (0..PROBES).for_each(|probe| prefetch::item(lead, probe * (lead.len() / PROBES)));
             }
             useful
         });
@@ -188,7 +202,15 @@ impl Search<'_> {
     #[inline(always)]
     fn most_alike<'a>(&self, node: u32, open: &'a [u32], window: usize) -> &'a [u32] {
         let [own, other] = [0, 1].map(|side| self.model.sizes[side ^ self.round.searching] as u64);
-        let center = open.partition_point(|&next| u64::from(next) * own < u64::from(node) * other);
+        let alike = (u64::from(node) * other / own) as u32;
+        // Probes that do not wait for each other find the place sooner than a binary search.
+        let (mut first, mut step) = (0, open.len());
+        while 2 * step > window.max(2 * PROBES) {
+            step /= PROBES;
+            let is_earlier = |probe: usize| usize::from(open[first + probe * step] < alike);
+            first += step * (1..PROBES).map(is_earlier).sum::<usize>();
+        }
+        let center = first + step / 2;
         &open[center.saturating_sub(window / 2).min(open.len() - window)..][..window]
     }
 
@@ -213,16 +235,25 @@ impl Search<'_> {
         } else {
             self.model.degrees.at_most(self.round.searching, node)
         };
+        let (searching, own_bin) = (self.round.searching, self.model.degrees.bin(self.round.searching, node));
+        if market.terms.len() >= look_ahead::LEAST_NODES {
+            for (candidate, sum) in sums.iter() {
+                let is_hopeful = self.round.weight * sum + hope > bar;
+                prefetch::item(&market.terms, candidate as usize * usize::from(is_hopeful));
+            }
+        }
         best.clear();
         for (candidate, sum) in sums.iter() {
-            let (source, target) =
-                if self.round.searching == 0 { (node, candidate) } else { (candidate, node) };
             let gain = self.round.weight * sum;
             if gain + hope <= bar {
                 continue;
             }
-            let (against, price) = market.terms[candidate as usize];
-            let mut score = gain + strictness * against - price + self.model.degrees.score(source, target);
+            let Terms { against, price, degree_bin } = market.terms[candidate as usize];
+            let ([source, target], bins) = match searching {
+                0 => ([node, candidate], [own_bin, degree_bin]),
+                _ => ([candidate, node], [degree_bin, own_bin]),
+            };
+            let mut score = gain + strictness * against - price + self.model.degrees.score_of_bins(bins);
             if let Some(features) = &self.model.features {
                 score += features.score(source, target, bar - score);
             }

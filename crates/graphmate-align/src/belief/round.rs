@@ -89,6 +89,7 @@ impl Round {
             look_ahead::candidates_neighbors(model.graphs, source, newcomers, |target| {
                 prefetch::item(&voices.against[1], target as usize);
                 prefetch::item(&state.locked[1], target as usize);
+                model.degrees.prefetch(target);
             });
             if state.locked[0][source] {
                 return;

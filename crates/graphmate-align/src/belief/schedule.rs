@@ -16,7 +16,7 @@ use crate::{AlignError, Problem};
 const LEADING: (f32, f32) = (150.0, 0.01);
 /// The share of the last round, in which every pair meets its rivals again, in the confidences:
 /// after several passes, and after one that left little in doubt or found that the edges say nothing.
-const LAST_ROUND_SHARE: (f32, f32) = (0.2, 0.9);
+const LAST_ROUND_SHARE: (f32, f32) = (0.2, 0.96);
 /// The last round's weight falls with this power of the conserved share. Where many edges are lost, some
 /// that are kept will be flukes, and a pair is sure only if it can do without part of its evidence.
 const WARINESS: f32 = 1.5;

@@ -1,6 +1,7 @@
 //! Colour refinement: which nodes the input cannot tell apart.
 
 use graphmate_graph::{Graph, Rows};
+use graphmate_linalg::prefetch;
 use graphmate_linalg::random::hash;
 use rayon::prelude::*;
 
@@ -132,6 +133,13 @@ impl Symmetry {
                 (model.anchors[0][source], model.anchors[1][target as usize]) = (target, source as u32);
             }
         }
+    }
+
+    /// Asks for what is known of a target.
+    #[inline]
+    pub(super) fn prefetch(&self, target: u32) {
+        prefetch::item(&self.target_colors, target as usize);
+        prefetch::item(&self.peers[1], target as usize);
     }
 
     /// How many pairs, this one included, are exactly as good as this one.

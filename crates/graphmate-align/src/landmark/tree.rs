@@ -12,7 +12,7 @@ use graphmate_linalg::{Best, simd};
 /// Points in a leaf. They are measured together, one in each vector lane.
 const LEAF: usize = 32;
 /// A search ends after this many leaves, nearest first, so that it costs the same on any large graph.
-const MOST_LEAVES: usize = 48;
+const MOST_LEAVES: usize = 24;
 /// Coordinates between two checks of whether a whole leaf is already too far.
 const STRIDE: usize = 16;
 /// About this many points decide where a branch splits.
