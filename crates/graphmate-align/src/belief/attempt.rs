@@ -1,6 +1,6 @@
 //! One attempt: passes that each grow again from the best regions of the pass before.
 
-use graphmate_graph::{Cancelled, Graph};
+use graphmate_graph::Cancelled;
 
 use super::pass::{Pass, Solver, Style};
 use super::state::State;
@@ -82,8 +82,7 @@ impl Solver<'_> {
 
     fn leaves_little_to_gain(&self, pass: &Pass) -> bool {
         let Self { model, .. } = self;
-        let explained =
-            |side: usize| model.edges.conserved[side] * pass.state.mass() / model.sizes[side] as f32;
+        let explained = |side: usize| model.edges.conserved[side] * pass.state.mass() / model.in_play[side];
         let is_complete = || {
             explained(0).max(explained(1)) > EXPLAINED || self.resolved_share(&pass.state.beliefs) > RESOLVED
         };
@@ -92,15 +91,11 @@ impl Solver<'_> {
 
     /// The share of the smaller graph's joined nodes whose partner is as sure as symmetry allows.
     fn resolved_share(&self, beliefs: &Table) -> f32 {
-        // Isolated nodes come last.
-        let joined = |graph: &Graph| {
-            graph.nodes().rfind(|&node| graph.degree(node) > 0).map_or(0, |last| last as usize + 1)
-        };
-        let [sources, targets] = self.model.graphs.map(joined);
+        let [sources, targets] = self.model.joined;
         let resolved = per_node(sources, |source| match best(beliefs.row(source)) {
             (NOBODY, _) => 0.0,
             (target, belief) => f64::from(belief * self.symmetry.equals(source, target) as f32).min(1.0),
         });
-        resolved.iter().sum::<f64>() as f32 / sources.min(targets).max(1) as f32
+        resolved.iter().sum::<f64>() as f32 / sources.min(targets) as f32
     }
 }

@@ -25,6 +25,10 @@ const LEAST_LESSON: f32 = 0.02;
 pub(super) struct Model<'a> {
     pub(super) graphs: [&'a Graph; 2],
     pub(super) sizes: [usize; 2],
+    /// How many nodes have an edge, or 1. Isolated nodes come last, and no measure of structure counts them.
+    pub(super) joined: [usize; 2],
+    /// How many nodes the input says anything about.
+    pub(super) in_play: [f32; 2],
     /// The log odds against a pair that is drawn at random.
     pub(super) log_size: f32,
     /// Each node's anchored partner, or `NOBODY`.
@@ -45,6 +49,10 @@ impl<'a> Model<'a> {
         for &(source, target) in problem.anchors() {
             (anchors[0][source as usize], anchors[1][target as usize]) = (target, source);
         }
+        let joined =
+            graphs.map(|graph| graph.nodes().rfind(|&node| graph.degree(node) > 0).unwrap_or(0) as usize + 1);
+        let is_bare = problem.features().is_none() && problem.prior().is_none();
+        let in_play = if is_bare { joined } else { sizes }.map(|count| count as f32);
         let triangles = both_sides(|side| graphs[side].triangles());
         let clustering = both_sides(|side| {
             per_node(sizes[side], |node| {
@@ -55,7 +63,9 @@ impl<'a> Model<'a> {
         Self {
             graphs,
             sizes,
-            log_size: (sizes[0].max(sizes[1]) as f32).ln(),
+            joined,
+            in_play,
+            log_size: in_play[0].max(in_play[1]).ln(),
             anchors,
             triangles,
             clustering,
@@ -66,9 +76,9 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// The number of nodes of the smaller graph.
+    /// The number of nodes in play in the smaller graph.
     pub(super) fn smaller_size(&self) -> f32 {
-        self.sizes[0].min(self.sizes[1]) as f32
+        self.in_play[0].min(self.in_play[1])
     }
 
     /// Fits the terms to the beliefs, of which each node holds `mass`.

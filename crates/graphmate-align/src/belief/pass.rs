@@ -121,7 +121,7 @@ impl<'a> Solver<'a> {
 
     /// The log odds of having a counterpart. They follow the mass, which lets unrelated graphs stay apart.
     fn slack(&self, mass: f32) -> f32 {
-        let [sources, targets] = self.model.sizes.map(|size| (size as f32 - mass).max(1.0));
+        let [sources, targets] = self.model.in_play.map(|size| (size - mass).max(1.0));
         (OPTIMISM + self.model.log_size + (mass / sources / targets).ln()).clamp(0.0, MAX_SLACK)
     }
 

@@ -201,7 +201,7 @@ impl Search<'_> {
     /// The part of a hub's `open` neighbours whose rank in degree is most like the node's.
     #[inline(always)]
     fn most_alike<'a>(&self, node: u32, open: &'a [u32], window: usize) -> &'a [u32] {
-        let [own, other] = [0, 1].map(|side| self.model.sizes[side ^ self.round.searching] as u64);
+        let [own, other] = [0, 1].map(|side| self.model.joined[side ^ self.round.searching] as u64);
         let alike = (u64::from(node) * other / own) as u32;
         // Probes that do not wait for each other find the place sooner than a binary search.
         let (mut first, mut step) = (0, open.len());

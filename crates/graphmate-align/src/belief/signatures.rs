@@ -33,7 +33,7 @@ pub(super) fn scores(model: &Model<'_>, features: Option<&FeatureTerm>) -> Table
         return Rows::empty(model.sizes[0]);
     }
     let signatures = both_sides(|side| {
-        let structure = structure(model.graphs[side], &model.triangles[side], &nodes[side]);
+        let structure = structure(model, side, &nodes[side]);
         let Some(features) = features else { return structure };
         let [own, near, far] =
             feature_blocks(model.graphs[side], &features.points[side].vectors, &nodes[side]);
@@ -55,7 +55,8 @@ pub(super) fn scores(model: &Model<'_>, features: Option<&FeatureTerm>) -> Table
 }
 
 /// Seven numbers for the place of each chosen node in its graph, each standardised within that graph.
-fn structure(graph: &Graph, triangles: &[u64], chosen: &[u32]) -> Matrix {
+fn structure(model: &Model<'_>, side: usize, chosen: &[u32]) -> Matrix {
+    let (graph, triangles) = (model.graphs[side], &model.triangles[side]);
     let nodes = graph.node_count();
     let mean_around = |values: &[f32]| {
         per_node(nodes, |node| {
@@ -74,7 +75,7 @@ fn structure(graph: &Graph, triangles: &[u64], chosen: &[u32]) -> Matrix {
     let triangles = per_node(nodes, |node| (triangles[node] as f32).ln_1p());
 
     let columns = [triangles, degree, one_hop, two_hops, three_hops, spread, largest];
-    let scales = columns.each_ref().map(|column| mean_and_deviation(column));
+    let scales = columns.each_ref().map(|column| mean_and_deviation(&column[..model.joined[side]]));
     Matrix::from_fn(chosen.len(), columns.len(), |at, col| {
         (columns[col][chosen[at] as usize] - scales[col].0) / scales[col].1
     })

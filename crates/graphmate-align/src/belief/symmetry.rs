@@ -20,17 +20,12 @@ struct Colors {
     of_node: Vec<u64>,
     /// How many nodes, itself included, have each node's colour.
     peers: Vec<u32>,
-    regular: bool,
 }
 
 impl Colors {
     /// Refines the given colours by those of the neighbours, until that splits no class.
     fn refine(graph: &Graph, mut of_node: Vec<u64>, edge_classes: Option<&[u8]>) -> Self {
         let rows = graph.neighbor_rows();
-        // Nodes are in the order of their degrees, so a colour that most have is all but surely the middle one's.
-        let middle = of_node.len() / 2;
-        let typical = of_node.iter().filter(|&&color| color == of_node[middle]).count();
-        let regular = graph.degree(middle as u32) > 1 && typical as f32 > REGULAR * of_node.len() as f32;
         let mut peers = vec![1; graph.node_count()];
         let mut open: Vec<(u64, u32)> = graph.nodes().map(|node| (0, node)).collect();
         let mut work = LEAST_WORK.max(EFFORT * (rows.len() + rows.items().len()));
@@ -59,7 +54,7 @@ impl Colors {
             open_classes = shared;
             open.retain(|entry| peers[entry.1 as usize] > 1);
         }
-        Self { of_node, peers, regular }
+        Self { of_node, peers }
     }
 
     /// The nodes in the order of their colours.
@@ -68,6 +63,14 @@ impl Colors {
         nodes.par_sort_unstable();
         nodes
     }
+}
+
+/// Whether most of the nodes with these first colours have the same one.
+fn is_regular(graph: &Graph, colors: &[u64]) -> bool {
+    // Nodes are in the order of their degrees, so a colour that most have is all but surely the middle one's.
+    let middle = colors.len() / 2;
+    let typical = colors.iter().filter(|&&color| color == colors[middle]).count();
+    graph.degree(middle as u32) > 1 && typical as f32 > REGULAR * colors.len() as f32
 }
 
 /// Pairs off the nodes of each colour, as far as both graphs have them: each source's target, or `NOBODY`.
@@ -104,7 +107,7 @@ impl Symmetry {
                 *sum = sum.wrapping_add(hash(score.to_bits().into(), other.into()));
             }
         }
-        let colors = both_sides(|side| {
+        let [(source, source_is_regular), (target, target_is_regular)] = both_sides(|side| {
             let first = per_node(model.sizes[side], |node| {
                 let anchor = match model.anchors[side][node] {
                     NOBODY => NOBODY,
@@ -117,11 +120,11 @@ impl Symmetry {
                     .fold(from_prior[side][node], hash)
             });
             let classes = model.edges.classes.as_ref().map(|classes| &classes[side][..]);
-            Colors::refine(model.graphs[side], first, classes)
+            let regular = is_regular(model.graphs[side], &first[..model.joined[side]]);
+            (Colors::refine(model.graphs[side], first, classes), regular)
         });
-        let alike = pair_off(both_sides(|side| colors[side].sorted()));
-        let regular = colors.iter().any(|colors| colors.regular);
-        let [source, target] = colors;
+        let alike = pair_off(both_sides(|side| [&source, &target][side].sorted()));
+        let regular = source_is_regular || target_is_regular;
         let identical = model.sizes[0] == model.sizes[1] && !alike.contains(&NOBODY);
         Self { peers: [source.peers, target.peers], target_colors: target.of_node, alike, identical, regular }
     }

@@ -81,6 +81,15 @@ fn a_noisy_copy_is_found_and_the_confident_matches_are_right() {
 }
 
 #[test]
+fn isolated_nodes_on_one_side_change_nothing() {
+    let graph = generate::power_law(2000, 3).unwrap();
+    let copy = copy(&graph, 0.3, 4);
+    let padded = generate::disjoint_union(&[&copy.graph, &generate::empty(20_000).unwrap()]).unwrap();
+    let [plain, padded] = [&copy.graph, &padded].map(|target| hits(&Problem::new(&graph, target), &copy));
+    assert!(plain > 0.9 && (padded - plain).abs() < 0.005, "{padded} against {plain}");
+}
+
+#[test]
 fn large_pairs_too_give_one_result_on_any_number_of_threads() {
     let graph = generate::power_law(9000, 5).unwrap();
     let copy = copy(&graph, 0.05, 6);
