@@ -65,7 +65,7 @@ impl<'a> Solver<'a> {
     pub(super) fn new(mut model: Model<'a>, observer: &'a dyn Observer) -> Self {
         let symmetry = Symmetry::new(&model);
         symmetry.anchor_forced_pairs(&mut model);
-        let start = Start::new(&model, &symmetry, model.features.as_ref());
+        let start = Start::new(&model, &symmetry);
         Self { model, symmetry, start, observer, rounds: 0 }
     }
 

@@ -20,6 +20,9 @@ const LAST_ROUND_SHARE: (f32, f32) = (0.2, 0.96);
 /// The last round's weight falls with this power of the conserved share. Where many edges are lost, some
 /// that are kept will be flukes, and a pair is sure only if it can do without part of its evidence.
 const WARINESS: f32 = 1.5;
+/// Growing from what two attempts agree on is repeated while it multiplies the surplus by this much.
+const WORTH_REGROWING: f32 = 1.2;
+const MOST_REGROWTHS: usize = 4;
 /// The share of a lattice's edges that must be conserved for its pairs to be trusted.
 const SEAMLESS: f32 = 0.985;
 /// The matching chooses among at least this many candidates a node.
@@ -61,21 +64,30 @@ fn escalate(solver: &mut Solver<'_>) -> Result<(Outcome, Trust), Cancelled> {
     if cautious.stands() {
         return Ok((cautious, Trust::Full));
     }
-    // The features may be what misled the guesses.
-    let bare = solver.model.features.is_some().then(|| Start::new(&solver.model, &solver.symmetry, None));
-    let usual = bare.map(|bare| std::mem::replace(&mut solver.start, bare));
+    let first = std::mem::replace(&mut solver.start, Start::second(&solver.model, &solver.symmetry));
     let bold = solver.attempt(Style::Bold, true)?;
     if bold.stands() {
         return Ok((bold, Trust::Full));
     }
-    if let Some(usual) = usual {
-        solver.start = usual;
+    solver.start = first;
+    let is_cautious_better = cautious.last.fit.surplus >= bold.last.fit.surplus;
+    regrow(solver, if is_cautious_better { [cautious, bold] } else { [bold, cautious] })
+}
+
+/// Each attempt bends the graphs in its own way, so the pairs that two of them found are the likeliest to
+/// be true. Growing freely from those fits unrelated graphs too, so the result cannot prove itself.
+fn regrow(
+    solver: &mut Solver<'_>,
+    [mut latest, mut earlier]: [Outcome; 2],
+) -> Result<(Outcome, Trust), Cancelled> {
+    for _ in 0..MOST_REGROWTHS {
+        solver.start.given = agreement(&latest.beliefs, &earlier.beliefs);
+        earlier = std::mem::replace(&mut latest, solver.attempt(Style::Led, true)?);
+        if latest.last.fit.surplus <= WORTH_REGROWING * earlier.last.fit.surplus.abs() {
+            break;
+        }
     }
-    // Each attempt bends the graphs in its own way, so the pairs that both found are the likeliest to be
-    // true. Growing freely from them fits unrelated graphs too, so this attempt cannot prove itself.
-    solver.start.given = agreement(&cautious.beliefs, &bold.beliefs);
-    let better = if cautious.last.fit.surplus >= bold.last.fit.surplus { cautious } else { bold };
-    Ok((solver.attempt(Style::Led, true)?, Trust::Unproven { second_opinion: Some(better.beliefs) }))
+    Ok((latest, Trust::Unproven { second_opinion: Some(earlier.beliefs) }))
 }
 
 /// What grows from the anchors and the prior alone, if they cover enough and nothing better is likely.

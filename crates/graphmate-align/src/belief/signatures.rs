@@ -18,9 +18,18 @@ const BLOCK_WIDTH: usize = 64;
 /// The length of a feature block, against 1 for the spread of a structural column.
 const BLOCK_LENGTH: f32 = 20.0;
 
+/// What the structural columns of the two graphs are measured against.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Scale {
+    /// Each graph's own mean and spread, which suits graphs of unequal density.
+    Own,
+    /// The source's, which suits a graph that is a part of the other.
+    Shared,
+}
+
 /// Scores for the nodes without an anchor whose signatures are among each other's nearest, in either
 /// direction.
-pub(super) fn scores(model: &Model<'_>, features: Option<&FeatureTerm>) -> Table {
+pub(super) fn scores(model: &Model<'_>, features: Option<&FeatureTerm>, scale: Scale) -> Table {
     let most = COMPARED[usize::from(features.is_some())];
     let nodes: [Vec<u32>; 2] = both_sides(|side| {
         model.graphs[side]
@@ -32,8 +41,13 @@ pub(super) fn scores(model: &Model<'_>, features: Option<&FeatureTerm>) -> Table
     if nodes.iter().any(Vec::is_empty) {
         return Rows::empty(model.sizes[0]);
     }
+    let structures = both_sides(|side| structure(model, side, &nodes[side]));
     let signatures = both_sides(|side| {
-        let structure = structure(model, side, &nodes[side]);
+        let (values, scales) =
+            (&structures[side].0, &structures[if scale == Scale::Own { side } else { 0 }].1);
+        let structure = Matrix::from_fn(values.rows(), values.cols(), |at, col| {
+            (values[(at, col)] - scales[col].0) / scales[col].1
+        });
         let Some(features) = features else { return structure };
         let [own, near, far] =
             feature_blocks(model.graphs[side], &features.points[side].vectors, &nodes[side]);
@@ -54,8 +68,8 @@ pub(super) fn scores(model: &Model<'_>, features: Option<&FeatureTerm>) -> Table
     })
 }
 
-/// Seven numbers for the place of each chosen node in its graph, each standardised within that graph.
-fn structure(model: &Model<'_>, side: usize, chosen: &[u32]) -> Matrix {
+/// Seven numbers for the place of each chosen node in its graph, and the mean and deviation of each.
+fn structure(model: &Model<'_>, side: usize, chosen: &[u32]) -> (Matrix, [(f32, f32); 7]) {
     let (graph, triangles) = (model.graphs[side], &model.triangles[side]);
     let nodes = graph.node_count();
     let mean_around = |values: &[f32]| {
@@ -75,16 +89,19 @@ fn structure(model: &Model<'_>, side: usize, chosen: &[u32]) -> Matrix {
     let triangles = per_node(nodes, |node| (triangles[node] as f32).ln_1p());
 
     let columns = [triangles, degree, one_hop, two_hops, three_hops, spread, largest];
-    let scales = columns.each_ref().map(|column| mean_and_deviation(&column[..model.joined[side]]));
-    Matrix::from_fn(chosen.len(), columns.len(), |at, col| {
-        (columns[col][chosen[at] as usize] - scales[col].0) / scales[col].1
-    })
+    let values = Matrix::from_fn(chosen.len(), columns.len(), |at, col| columns[col][chosen[at] as usize]);
+    (values, columns.each_ref().map(|column| mean_and_deviation(graph, column)))
 }
 
-fn mean_and_deviation(values: &[f32]) -> (f32, f32) {
-    let mean = values.iter().map(|&value| f64::from(value)).sum::<f64>() / values.len() as f64;
-    let squares = values.iter().map(|&value| (f64::from(value) - mean).powi(2)).sum::<f64>();
-    (mean as f32, ((squares / values.len() as f64).sqrt() as f32).max(1e-3))
+/// Each node counts by its degree, so that a fringe of small nodes in one graph does not shift its scale.
+fn mean_and_deviation(graph: &Graph, values: &[f32]) -> (f32, f32) {
+    let mean_of = |term: &dyn Fn(f64) -> f64| {
+        let terms =
+            graph.nodes().zip(values).map(|(node, &value)| graph.degree(node) as f64 * term(value.into()));
+        terms.sum::<f64>() / (2 * graph.edge_count()).max(1) as f64
+    };
+    let mean = mean_of(&|value| value);
+    (mean as f32, (mean_of(&|value| (value - mean).powi(2)).sqrt() as f32).max(1e-3))
 }
 
 /// The features of `nodes`: their own, and mixed with their neighbours' once and twice.

@@ -3,9 +3,8 @@
 use graphmate_graph::Rows;
 use graphmate_linalg::Sinkhorn;
 
-use super::features::FeatureTerm;
 use super::model::Model;
-use super::signatures;
+use super::signatures::{self, Scale};
 use super::symmetry::Symmetry;
 use super::table::{NOBODY, Table, blend, leading, merge, sum};
 
@@ -25,7 +24,22 @@ pub(super) struct Start {
 }
 
 impl Start {
-    pub(super) fn new(model: &Model<'_>, symmetry: &Symmetry, features: Option<&FeatureTerm>) -> Self {
+    pub(super) fn new(model: &Model<'_>, symmetry: &Symmetry) -> Self {
+        Self::from_signatures(model, symmetry, signatures::scores(model, model.features.as_ref(), Scale::Own))
+    }
+
+    /// Other guesses, in case the features misled the first ones, or one graph is only a part of the other.
+    pub(super) fn second(model: &Model<'_>, symmetry: &Symmetry) -> Self {
+        let [own, shared] = [Scale::Own, Scale::Shared].map(|scale| signatures::scores(model, None, scale));
+        let either = Rows::build(own.len(), |source, row: &mut Vec<(u32, f32)>| {
+            row.extend(own.row(source).iter().chain(shared.row(source)));
+            row.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+            row.dedup_by_key(|entry| entry.0);
+        });
+        Self::from_signatures(model, symmetry, either)
+    }
+
+    fn from_signatures(model: &Model<'_>, symmetry: &Symmetry, scores: Table) -> Self {
         let balanced = |mut scores: Table| {
             BALANCE.balance(&mut scores, &mut vec![0.0; model.sizes[1]]);
             scores
@@ -38,7 +52,7 @@ impl Start {
             beliefs.update(|_, row| row.sort_unstable_by_key(|entry| entry.0));
             beliefs
         });
-        let similar = balanced(signatures::scores(model, features));
+        let similar = balanced(scores);
         let from_looks = Rows::build(model.sizes[0], |source, row| {
             let alike = Some(symmetry.alike[source]).filter(|&target| target != NOBODY);
             let alike = alike.map(|target| (target, SAME_COLOR / symmetry.equals(source, target) as f32));

@@ -90,6 +90,16 @@ fn isolated_nodes_on_one_side_change_nothing() {
 }
 
 #[test]
+fn a_graph_is_found_within_a_much_larger_one() {
+    let graph = generate::power_law(1000, 3).unwrap();
+    let copy = copy(&graph, 0.1, 4);
+    for rest in [generate::power_law(3000, 5), generate::erdos_renyi(4000, 2.0, 6)] {
+        let whole = generate::disjoint_union(&[&copy.graph, &rest.unwrap()]).unwrap();
+        assert!(hits(&Problem::new(&graph, &whole), &copy) > 0.95);
+    }
+}
+
+#[test]
 fn large_pairs_too_give_one_result_on_any_number_of_threads() {
     let graph = generate::power_law(9000, 5).unwrap();
     let copy = copy(&graph, 0.05, 6);
