@@ -8,7 +8,8 @@ use super::table::both_sides;
 const LEVELS: usize = 16;
 /// Added to each count of two levels, so that a few edges teach next to nothing.
 const PSEUDO_COUNT: f32 = 2.0;
-/// The power of the ratio of each trait. The conserved edges at both ends tell of the triangles again.
+/// The powers of the ratios for weights and for triangles.
+/// The second is lower, since the conserved edges at both ends tell of the triangles again.
 const POWERS: [f32; 2] = [1.0, 0.4];
 
 /// An edge's level of weight in the low four bits, and its level of triangles in the high four.

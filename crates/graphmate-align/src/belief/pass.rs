@@ -35,7 +35,7 @@ const BOLD_HUB_TRUST: f32 = 0.6;
 /// How an attempt starts, and how it grows until its pairs fit better than by chance.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Style {
-    /// From the anchors and the prior alone, which are taken at their word.
+    /// From the anchors and the given beliefs alone, which are taken at their word.
     Led,
     /// From the guesses too, wary of close-knit groups, since any two of those can be bent to agree.
     Cautious,

@@ -17,9 +17,9 @@ const PRIOR_SEEDS: usize = 8;
 const SAME_COLOR: f32 = 0.5;
 
 pub(super) struct Start {
-    /// Half the beliefs that the prior alone gives.
+    /// Half the beliefs that the prior alone gives, until failed attempts leave what they agree on.
     pub(super) given: Table,
-    /// Those, and half the beliefs from what nodes look like within their own graphs.
+    /// The prior's half, and half the beliefs from what nodes look like within their own graphs.
     pub(super) guessed: Table,
 }
 
