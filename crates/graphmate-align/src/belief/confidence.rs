@@ -85,7 +85,7 @@ pub(super) fn confidences(
 
 /// Whether a pair's features are too close for chance. Being nearest is not enough: every node has a
 /// nearest neighbour among unrelated features too.
-fn features_vouch(model: &Model<'_>, source: usize, favorite: u32, row: &[(u32, f32)]) -> bool {
+pub(super) fn features_vouch(model: &Model<'_>, source: usize, favorite: u32, row: &[(u32, f32)]) -> bool {
     let Some([own, other]) = model.features.as_ref().map(|term| &term.points).filter(|_| favorite != NOBODY)
     else {
         return false;

@@ -7,7 +7,7 @@ use super::confidence::{Trust, confidences, matching};
 use super::model::Model;
 use super::pass::{Solver, Style};
 use super::round::Round;
-use super::start::Start;
+use super::start::{Start, near_copies};
 use super::state::State;
 use super::table::{Table, agreement, blend, leading};
 use crate::{AlignError, Problem};
@@ -70,6 +70,10 @@ fn escalate(solver: &mut Solver<'_>) -> Result<(Outcome, Trust), Cancelled> {
         return Ok((bold, Trust::Full));
     }
     solver.start = first;
+    if let Some(copies) = near_copies(&solver.model) {
+        solver.start = Start { given: copies.clone(), guessed: copies };
+        return Ok((solver.attempt(Style::Led, false)?, Trust::Unproven { second_opinion: None }));
+    }
     let is_cautious_better = cautious.last.fit.surplus >= bold.last.fit.surplus;
     regrow(solver, if is_cautious_better { [cautious, bold] } else { [bold, cautious] })
 }

@@ -8,7 +8,7 @@ use super::model::Model;
 use super::table::{NOBODY, Table, both_sides, merge, per_node};
 
 /// How many nodes of highest degree are compared, without and with features.
-const COMPARED: [usize; 2] = [3_000, 10_000];
+pub(super) const COMPARED: [usize; 2] = [3_000, 10_000];
 const NEAREST: usize = 10;
 /// The score of equal signatures, and how far it falls out to the last of the nearest.
 const TOP_SCORE: f32 = 4.0;

@@ -1,8 +1,9 @@
 //! The beliefs that an attempt starts from.
 
 use graphmate_graph::Rows;
-use graphmate_linalg::Sinkhorn;
+use graphmate_linalg::{Sinkhorn, nearest_rows};
 
+use super::confidence::features_vouch;
 use super::model::Model;
 use super::signatures::{self, Scale};
 use super::symmetry::Symmetry;
@@ -15,6 +16,11 @@ const PRIOR_SLACK: f32 = 3.0;
 const PRIOR_SEEDS: usize = 8;
 /// The belief that a node is one of those with its colour.
 const SAME_COLOR: f32 = 0.5;
+/// The share and the number of the compared nodes that must have a near copy for the features to lead.
+/// With a single column, a third have one by chance.
+const LEAST_COPIES: (f32, f32) = (0.5, 30.0);
+/// The belief in a near copy.
+const COPY: f32 = 0.9;
 
 pub(super) struct Start {
     /// Half the beliefs that the prior alone gives, until failed attempts leave what they agree on.
@@ -63,4 +69,20 @@ impl Start {
         });
         Self { given: blend(&from_prior, &nothing, 0.5), guessed: blend(&from_prior, &from_looks, 0.5) }
     }
+}
+
+/// The pairs that their own features alone vouch for, if there are many. Signatures miss them when the
+/// edges are unrelated, since those also hold the neighbours' features.
+pub(super) fn near_copies(model: &Model<'_>) -> Option<Table> {
+    let compared = model.sizes.map(|size| Vec::from_iter(0..size.min(signatures::COMPARED[1]) as u32));
+    let points = &model.features.as_ref()?.points;
+    let [sources, targets] = [0, 1].map(|side| points[side].vectors.select_rows(&compared[side]));
+    let nearest = nearest_rows(&sources, &targets, 2);
+    let copies = Rows::build(model.sizes[0], |source, row| {
+        let found = if source < nearest.len() { nearest.row(source) } else { &[] };
+        let first = found.first().filter(|first| features_vouch(model, source, first.0, found));
+        row.extend(first.map(|first| (first.0, COPY)));
+    });
+    let needed = LEAST_COPIES.1.max(LEAST_COPIES.0 * sources.rows().min(targets.rows()) as f32);
+    (copies.items().len() as f32 >= needed).then_some(copies)
 }

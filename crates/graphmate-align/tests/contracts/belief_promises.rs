@@ -218,6 +218,20 @@ fn a_meaningless_prior_or_meaningless_features_do_not_hide_the_structure() {
 }
 
 #[test]
+fn features_that_are_near_copies_are_matched_whatever_the_edges() {
+    let [x, y] = [1, 2].map(|side| {
+        let value = |node, col| noise(0, node, col) - 0.5 + 0.01 * noise(side, node, col);
+        Features::dense(Matrix::from_fn(600, 12, value)).unwrap()
+    });
+    for degree in [0.02, 4.0] {
+        let [a, b] = [1, 2].map(|seed| generate::erdos_renyi(600, degree, seed).unwrap());
+        let alignment = align(&Problem::new(&a, &b).with_features(&x, &y).unwrap());
+        let right = alignment.matches().filter(|found| found.source == found.target).count();
+        assert!(right > 590, "{right} at degree {degree}");
+    }
+}
+
+#[test]
 fn only_the_order_of_a_prior_counts() {
     let graph = generate::cycle(200).unwrap();
     let copy = copy(&graph, 0.05, 3);
