@@ -81,8 +81,8 @@ impl Solver<'_> {
     }
 
     fn leaves_little_to_gain(&self, pass: &Pass) -> bool {
-        let Self { model, .. } = self;
-        let explained = |side: usize| model.edges.conserved[side] * pass.state.mass() / model.in_play[side];
+        let (model, mass) = (&self.model, pass.state.mass());
+        let explained = |side: usize| model.edges.conserved[side] * mass / model.in_play[side];
         let is_complete = || {
             explained(0).max(explained(1)) > EXPLAINED || self.resolved_share(&pass.state.beliefs) > RESOLVED
         };

@@ -55,7 +55,7 @@ impl DegreeTerm {
     /// The highest score of any pair with this node.
     #[inline]
     pub(super) fn at_most(&self, side: usize, node: u32) -> f32 {
-        self.highest[side][usize::from(self.bins[side][node as usize])]
+        self.highest[side][usize::from(self.bin(side, node))]
     }
 
     pub(super) fn learn(&mut self, pairs: impl Iterator<Item = (u32, u32, f32)>) {

@@ -38,6 +38,7 @@ impl Start {
     pub(super) fn second(model: &Model<'_>, symmetry: &Symmetry) -> Self {
         let [own, shared] = [Scale::Own, Scale::Shared].map(|scale| signatures::scores(model, None, scale));
         let either = Rows::build(own.len(), |source, row: &mut Vec<(u32, f32)>| {
+            // A score of 0 is a real one, so `merge` cannot tell which table lacks a pair.
             row.extend(own.row(source).iter().chain(shared.row(source)));
             row.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
             row.dedup_by_key(|entry| entry.0);
