@@ -14,7 +14,7 @@ fn million_nodes(criterion: &mut Criterion) {
         row.extend((0..10).map(|rank| (copy.truth[(source + rank) % NODES].1, 1.0 / (1 + rank) as f32)));
     });
     let matches = copy.truth.iter().map(|&(source, target)| Match { source, target, score: 1.0 });
-    let alignment = Alignment::with_matching(candidates, NODES, matches).unwrap();
+    let alignment = Alignment::from_matching(candidates, NODES, matches).unwrap();
     let truth = Truth::new(copy.truth);
 
     let mut group = criterion.benchmark_group("million-nodes");

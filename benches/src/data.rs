@@ -81,7 +81,7 @@ impl Pair {
             problem = problem.with_features(source, target)?;
         }
         let problem = self.prior.iter().try_fold(problem, Problem::with_prior)?.limited_to(inputs);
-        Ok((problem, if inputs.anchors { &self.test } else { &self.truth }))
+        Ok((problem, if inputs.uses(graphmate::align::Input::Anchors) { &self.test } else { &self.truth }))
     }
 }
 

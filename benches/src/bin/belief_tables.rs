@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Parser, Subcommand};
-use graphmate::align::Inputs;
+use graphmate::align::Input;
 use graphmate::graph::NoisyCopy;
 use graphmate::linalg::random::hash;
 use graphmate::prelude::*;
@@ -181,7 +181,9 @@ fn check(table: &Table, folder: &Path, floors: &Path, seeds: u64) -> Result {
 /// The setting is `plain`, `no-features`, `anchors`, `anchors-no-features`, or `N-anchors` for N of them.
 fn run(table: &Table, pair: &Pair, setting: &str, seeds: u64) -> Result<(f64, Option<f64>)> {
     let (features, anchors) = (!setting.ends_with("no-features"), setting.contains("anchors"));
-    let (mut problem, truth) = pair.problem(Inputs { features, anchors, ..Belief::default().inputs() })?;
+    let (mut problem, truth) = pair.problem(
+        Belief::default().inputs().using(Input::Features, features).using(Input::Anchors, anchors),
+    )?;
     if let Some(count) = setting.strip_suffix("-anchors") {
         problem = problem.with_anchors(&pair.anchors[..pair.anchors.len().min(count.parse()?)])?;
     }

@@ -1,5 +1,6 @@
 use graphmate_graph::{Cancelled, GraphError, ParameterError};
 use graphmate_linalg::eigen::EigenError;
+use graphmate_problem::AlignError;
 
 /// Why a graph could not be coarsened, or values could not be carried between its levels.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -37,4 +38,15 @@ impl From<EigenError> for CoarsenError {
 /// An error unless there is one of `what` for each node.
 pub(crate) fn check_count(what: &'static str, found: usize, nodes: usize) -> Result<(), CoarsenError> {
     if found == nodes { Ok(()) } else { Err(GraphError::Count { what, found, nodes }.into()) }
+}
+
+impl From<CoarsenError> for AlignError {
+    fn from(error: CoarsenError) -> Self {
+        match error {
+            CoarsenError::Parameter(error) => error.into(),
+            CoarsenError::Graph(error) => error.into(),
+            CoarsenError::Cancelled(error) => error.into(),
+            other => Self::Other(other.into()),
+        }
+    }
 }

@@ -1,5 +1,6 @@
 use graphmate_graph::{Cancelled, GraphError, ParameterError};
 use graphmate_linalg::eigen::EigenError;
+use graphmate_problem::AlignError;
 
 /// Why a graph could not be embedded.
 #[derive(Debug, thiserror::Error)]
@@ -20,4 +21,15 @@ pub enum EmbedError {
     /// A failure in an embedder from another crate.
     #[error(transparent)]
     Other(Box<dyn std::error::Error + Send + Sync>),
+}
+
+impl From<EmbedError> for AlignError {
+    fn from(error: EmbedError) -> Self {
+        match error {
+            EmbedError::Parameter(error) => error.into(),
+            EmbedError::Graph(error) => error.into(),
+            EmbedError::Cancelled(error) => error.into(),
+            other => Self::Other(other.into()),
+        }
+    }
 }

@@ -1,4 +1,5 @@
 use graphmate_graph::ParameterError;
+use graphmate_problem::AlignError;
 
 /// Why a network could not be built, run or trained.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -91,6 +92,15 @@ impl GnnError {
         match indices.into_iter().max().map(|index| index as usize) {
             Some(index) if index >= count => Err(Self::Index { what, index, count }),
             _ => Ok(()),
+        }
+    }
+}
+
+impl From<GnnError> for AlignError {
+    fn from(error: GnnError) -> Self {
+        match error {
+            GnnError::Parameter(error) => error.into(),
+            other => Self::Other(other.into()),
         }
     }
 }

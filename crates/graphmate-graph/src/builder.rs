@@ -4,10 +4,11 @@ use rayon::prelude::*;
 
 use crate::assemble::{UpperHalf, Weight, part_count};
 use crate::error::check_node;
-use crate::graph::{check_ends, check_weight};
+use crate::graph::check_ends;
+use crate::links::check_finite_weight;
 use crate::names::NameList;
 use crate::serials::Serials;
-use crate::{Graph, GraphError, Names};
+use crate::{Direction, Edge, EdgeSchema, Graph, GraphError, Label, MAX_RELATIONS, Names, Repeats};
 
 /// Marks an end that is a serial number, rather than the number of one of the other names.
 const SERIAL: u32 = 1 << 31;
@@ -24,6 +25,9 @@ pub struct GraphBuilder {
     edges: Edges,
     /// The edges of builders that were merged in.
     merged: Vec<Edges>,
+    /// The edge types. In a label they count from 1, since 0 stands for none.
+    relations: Names,
+    repeats: Repeats,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -31,6 +35,8 @@ struct Edges {
     ends: Vec<(u32, u32)>,
     /// It stops at the last edge that was given a weight.
     weights: Vec<f32>,
+    /// It stops at the last edge that was given a direction or a type.
+    labels: Vec<Label>,
 }
 
 /// What a [`GraphBuilder`] left out.
@@ -38,7 +44,7 @@ struct Edges {
 pub struct Cleanup {
     /// Edges from a node to itself. The node stays.
     pub self_loops: usize,
-    /// Edges that were already there, in either direction.
+    /// Edges that were already there, with the same type and direction.
     pub repeated_edges: usize,
 }
 
@@ -47,8 +53,21 @@ impl GraphBuilder {
     /// the `weights` have none.
     pub fn from_numbered(names: Names, ends: Vec<(u32, u32)>, weights: Vec<f32>) -> Result<Self, GraphError> {
         ends.iter().try_for_each(|&(a, b)| check_node(a.max(b), names.len()))?;
-        weights.iter().try_for_each(|&weight| check_weight(weight))?;
-        Ok(Self { names, merged: vec![Edges { ends, weights }], ..Self::default() })
+        weights.iter().try_for_each(|&weight| check_finite_weight(weight))?;
+        Ok(Self { names, merged: vec![Edges { ends, weights, labels: Vec::new() }], ..Self::default() })
+    }
+
+    /// Says what becomes of edges that have the same ends, type and direction.
+    pub fn set_repeats(&mut self, repeats: Repeats) {
+        self.repeats = repeats;
+    }
+
+    /// Makes every edge so far point from its first end to its second.
+    pub fn direct_all(&mut self) {
+        for Edges { ends, labels, .. } in self.merged.iter_mut().chain([&mut self.edges]) {
+            labels.resize(ends.len(), Label::default());
+            labels.iter_mut().for_each(|label| *label = Label::new(label.relation(), Direction::Outgoing));
+        }
     }
 
     /// Adds a node, if it is new.
@@ -63,22 +82,60 @@ impl GraphBuilder {
         self.edges.ends.push(ends);
     }
 
-    /// Adds an edge whose weight is finite and not negative, and its ends.
+    /// Adds an edge whose weight is finite, and its ends.
     #[inline]
     pub fn add_weighted_edge(&mut self, a: &str, b: &str, weight: f32) -> Result<(), GraphError> {
-        check_weight(weight)?;
+        check_finite_weight(weight)?;
         self.edges.weights.resize(self.edges.ends.len(), 1.0);
         self.edges.weights.push(weight);
         self.add_edge(a, b);
         Ok(())
     }
 
+    /// Adds an edge that may have a direction, a type and a finite weight, and its ends. Among edges with
+    /// types, one without gets the type whose name is empty.
+    ///
+    /// ```
+    /// use graphmate_graph::GraphBuilder;
+    ///
+    /// let mut builder = GraphBuilder::default();
+    /// builder.add_typed_edge("Kyoto", "Japan", true, Some("lies in"), None)?;
+    /// let (graph, _) = builder.build()?;
+    /// assert!(graph.is_directed() && graph.relations().unwrap().iter().eq(["lies in"]));
+    /// # Ok::<(), graphmate_graph::GraphError>(())
+    /// ```
+    pub fn add_typed_edge(
+        &mut self,
+        from: &str,
+        to: &str,
+        directed: bool,
+        relation: Option<&str>,
+        weight: Option<f32>,
+    ) -> Result<(), GraphError> {
+        let relation = relation.filter(|name| !name.is_empty());
+        let relation = relation.map_or(0, |name| 1 + self.relations.intern(name));
+        if relation as usize >= MAX_RELATIONS {
+            return Err(GraphError::UnknownRelation { relation, relations: MAX_RELATIONS });
+        }
+        match weight {
+            Some(weight) => self.add_weighted_edge(from, to, weight)?,
+            None => self.add_edge(from, to),
+        }
+        if directed || relation > 0 {
+            self.edges.labels.resize(self.edges.ends.len() - 1, Label::default());
+            self.edges.labels.push(Edge { directed, relation, ..Edge::undirected(0, 0) }.label());
+        }
+        Ok(())
+    }
+
     /// Adds all that another builder holds, so that threads can each fill their own.
     pub fn merge(&mut self, other: Self) {
         if self.node_count() == 0 {
-            *self = other;
+            *self = Self { repeats: self.repeats, ..other };
             return;
         }
+        let relations = other.relations.iter().map(|name| 1 + self.relations.intern(name));
+        let relations: Vec<u32> = [0].into_iter().chain(relations).collect();
         let theirs = other.serials.unwrap_or_default();
         let named: Vec<u32> = other.names.iter().map(|name| self.intern(name)).collect();
         let mut numbered = Vec::new();
@@ -96,6 +153,9 @@ impl GraphBuilder {
         for mut edges in other.merged.into_iter().chain([other.edges]) {
             if !named.is_empty() || !numbered.is_empty() {
                 edges.renumber(&named, &numbered);
+            }
+            for label in &mut edges.labels {
+                *label = Label::new(relations[label.relation() as usize], label.direction());
             }
             self.merged.push(edges);
         }
@@ -120,20 +180,24 @@ impl GraphBuilder {
     }
 
     /// The graph, and what was left out of it. At its peak it holds 12 bytes an edge, or 24 with weights.
+    /// With directions, types, negative weights or sums it holds up to 64.
     pub fn build(self) -> Result<(Graph, Cleanup), GraphError> {
         let (nodes, listed) = (self.node_count(), self.edge_count());
         check_ends(nodes, std::iter::empty())?;
-        let Self { serials, names, edges, merged: mut lists } = self;
+        let Self { serials, names, edges, merged: mut lists, relations, repeats } = self;
         lists.push(edges);
         let names = number_by_name(names, &serials.unwrap_or_default(), &mut lists);
         let self_loops = lists.iter().flat_map(|edges| &edges.ends).filter(|(a, b)| a == b).count();
 
-        let graph = if lists.iter().all(|edges| edges.weights.is_empty()) {
+        let weighted = lists.iter().any(|edges| !edges.weights.is_empty());
+        let graph = if repeats == Repeats::Sum || !lists.iter().all(Edges::is_plain) {
+            typed_graph(nodes, &lists, &relations, EdgeSchema { relations: None, weighted, repeats })?
+        } else if !weighted {
             Graph::from_halves(nodes, halves(nodes, lists, |_| ()))
         } else {
             Graph::from_weighted_halves(nodes, halves(nodes, lists, |weight| weight.copied().unwrap_or(1.0)))
         };
-        let cleanup = Cleanup { self_loops, repeated_edges: listed - self_loops - graph.edge_count() };
+        let cleanup = Cleanup { self_loops, repeated_edges: listed - self_loops - graph.typed_edge_count() };
         Ok((graph.with_names(names)?, cleanup))
     }
 
@@ -159,6 +223,18 @@ impl GraphBuilder {
 }
 
 impl Edges {
+    fn is_plain(&self) -> bool {
+        self.labels.is_empty() && self.weights.iter().all(|&weight| weight >= 0.0)
+    }
+
+    fn typed(&self) -> impl Iterator<Item = Edge> + Clone {
+        self.ends.iter().enumerate().map(|(at, &(from, to))| {
+            let label = self.labels.get(at).copied().unwrap_or_default();
+            let (directed, weight) = (label.direction() != Direction::Undirected, self.weights.get(at));
+            Edge { from, to, directed, relation: label.relation(), weight: weight.copied().unwrap_or(1.0) }
+        })
+    }
+
     /// Looks each end up in the table for its kind. Serials stay as they are if theirs is empty.
     fn renumber(&mut self, named: &[u32], numbered: &[u32]) {
         let place = |end: u32| match end & SERIAL {
@@ -167,6 +243,24 @@ impl Edges {
         };
         self.ends.par_iter_mut().for_each(|(a, b)| (*a, *b) = (place(*a), place(*b)));
     }
+}
+
+/// The graph of the lists, with its edge types numbered by name.
+fn typed_graph(
+    nodes: usize,
+    lists: &[Edges],
+    named: &Names,
+    schema: EdgeSchema,
+) -> Result<Graph, GraphError> {
+    let edges = lists.iter().flat_map(Edges::typed);
+    if named.is_empty() {
+        return Graph::from_typed_edges(nodes, edges, schema);
+    }
+    let unnamed = edges.clone().any(|edge| edge.relation == 0).then_some("");
+    let (relations, place) = unnamed.into_iter().chain(named.iter()).collect::<Names>().sorted();
+    let first = usize::from(unnamed.is_none());
+    let edges = edges.map(|edge| Edge { relation: place[edge.relation as usize - first], ..edge });
+    Graph::from_typed_edges(nodes, edges, schema.with_relations(relations))
 }
 
 /// All names in their final order, to which the edges' ends are changed.
@@ -216,7 +310,7 @@ fn halves<W: Weight>(
     let parts = part_count(lists.iter().map(|edges| edges.ends.len()).sum());
     let weigh = &weigh;
     let half = |part: usize| {
-        let slices = lists.iter().flat_map(move |Edges { ends, weights }| {
+        let slices = lists.iter().flat_map(move |Edges { ends, weights, .. }| {
             let span = ends.len() * part / parts..ends.len() * (part + 1) / parts;
             ends[span.clone()].iter().zip(span).map(move |(&(a, b), at)| (a, b, weigh(weights.get(at))))
         });

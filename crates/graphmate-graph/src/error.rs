@@ -1,4 +1,4 @@
-use crate::MAX_NODES;
+use crate::{MAX_NODES, Side};
 
 /// Why a graph, its features or an alignment could not be built.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -35,6 +35,28 @@ pub enum GraphError {
     /// An edge weight is negative, NaN or infinite.
     #[error("the edge weight {0} is not a finite number of at least 0")]
     BadWeight(f32),
+    /// The weight of an edge that may be negative, or a sum of such weights, is NaN or infinite.
+    #[error("the edge weight {0} is not a finite number")]
+    InfiniteWeight(f32),
+    /// An edge's type is not among the graph's.
+    #[error("there is no edge type {relation} among {relations}")]
+    UnknownRelation {
+        /// The number given.
+        relation: u32,
+        /// How many types there are.
+        relations: usize,
+    },
+    /// A node is given two kinds.
+    #[error("the node {0} is given two kinds")]
+    TwoKinds(u32),
+    /// There is not one name for each feature column.
+    #[error("{names} names were given for {columns} feature columns")]
+    ColumnCount {
+        /// How many names there are.
+        names: usize,
+        /// How many columns there are.
+        columns: usize,
+    },
     /// Something that needs one item a node has another number of them.
     #[error("{found} {what} were given for {nodes} nodes")]
     Count {
@@ -60,8 +82,8 @@ pub enum GraphError {
     /// A matching uses a node twice.
     #[error("the {side} node {node} is matched twice")]
     MatchedTwice {
-        /// `source` or `target`.
-        side: &'static str,
+        /// The node's graph.
+        side: Side,
         /// The node.
         node: u32,
     },

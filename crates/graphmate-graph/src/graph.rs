@@ -6,21 +6,28 @@ use graphmate_linalg::{Rows, SparseMatrix};
 
 use crate::assemble::UpperHalf;
 use crate::error::check_node;
+use crate::links::Links;
 use crate::{GraphBuilder, GraphError, Names};
 
 /// The most nodes that a graph may have.
 pub const MAX_NODES: usize = 200_000_000;
 
-/// An immutable, undirected graph with at least one node, optional edge weights and optional names.
+/// An immutable graph with at least one node, and optionally weights, directions, edge types and names.
+///
+/// It holds undirected rows of neighbours, which is all that most methods look at. Behind each pair of
+/// neighbours may lie several directed, typed or signed edges, its [`links`](Self::links). The pair then
+/// counts as one edge, and weighs as much as the strongest of them, without its sign.
 ///
 /// Constructors drop self-loops and merge repeated edges, keeping the largest weight. Methods that take
 /// a node panic if there is no such node. Memory: 8 bytes a node and 8 an edge, or 16 with weights.
+/// Directions or types add 16 bytes an edge, or 24 with weights.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Graph {
-    neighbors: Rows<u32>,
+    pub(crate) neighbors: Rows<u32>,
     /// In the order of the neighbours.
-    weights: Option<Vec<f32>>,
-    names: Option<Arc<Names>>,
+    pub(crate) weights: Option<Vec<f32>>,
+    pub(crate) links: Option<Links>,
+    pub(crate) names: Option<Arc<Names>>,
 }
 
 impl Graph {
@@ -46,12 +53,16 @@ impl Graph {
     }
 
     pub(crate) fn from_halves(nodes: usize, halves: Vec<UpperHalf<()>>) -> Self {
-        Self { neighbors: UpperHalf::join(nodes, halves).0, weights: None, names: None }
+        Self::from_parts(UpperHalf::join(nodes, halves).0, None, None)
+    }
+
+    pub(crate) fn from_parts(neighbors: Rows<u32>, weights: Option<Vec<f32>>, links: Option<Links>) -> Self {
+        Self { neighbors, weights, links, names: None }
     }
 
     pub(crate) fn from_weighted_halves(nodes: usize, halves: Vec<UpperHalf<f32>>) -> Self {
         let (neighbors, weights) = UpperHalf::join(nodes, halves);
-        Self { neighbors, weights: Some(weights), names: None }
+        Self::from_parts(neighbors, Some(weights), None)
     }
 
     /// A graph of named nodes, numbered as [`GraphBuilder`] numbers them.
@@ -74,7 +85,10 @@ impl Graph {
 
     /// The same graph without weights.
     pub fn unweighted(self) -> Self {
-        Self { weights: None, ..self }
+        if self.is_plain() {
+            return Self { weights: None, ..self };
+        }
+        self.with_each_edge(self.schema().with_weights(false), |edge| edge)
     }
 
     /// The number of nodes.
@@ -83,7 +97,7 @@ impl Graph {
         self.neighbors.len()
     }
 
-    /// The number of edges, each counted once.
+    /// The number of edges, where all that join the same two nodes count as one.
     #[inline]
     pub fn edge_count(&self) -> usize {
         self.neighbors.items().len() / 2
@@ -176,29 +190,38 @@ impl Graph {
     /// The graph, without names, on the given distinct nodes: its node `n` is `nodes[n]` here.
     /// Given all nodes, it renumbers the graph.
     pub fn subgraph(&self, nodes: &[u32]) -> Result<Self, GraphError> {
-        const ABSENT: u32 = u32::MAX;
         check_ends(nodes.len(), std::iter::empty())?;
-        let mut place = vec![ABSENT; self.node_count()];
-        for (new, &old) in (0..).zip(nodes) {
-            check_node(old, self.node_count())?;
-            if std::mem::replace(&mut place[old as usize], new) != ABSENT {
-                return Err(GraphError::RepeatedNode(old));
-            }
-        }
+        let place = places(nodes, self.node_count())?;
         let neighbors = Rows::build(nodes.len(), |new, row| {
             let renumbered = self.neighbors(nodes[new]).iter().map(|&old| place[old as usize]);
             row.extend(renumbered.filter(|&other| other != ABSENT));
             row.sort_unstable();
         });
-        let weights = self.weights.as_ref().map(|weights| {
-            let weight = |(a, b): (u32, u32)| {
-                let (a, b) = (nodes[a as usize], nodes[b as usize]);
-                weights[self.neighbors.span(a as usize).start + self.neighbors(a).partition_point(|&n| n < b)]
-            };
-            neighbors.entries().map(weight).collect()
+        if self.is_plain() && !self.is_weighted() {
+            return Ok(Self::from_parts(neighbors, None, None));
+        }
+        let former = Rows::build(nodes.len(), |new, row: &mut Vec<usize>| {
+            let entry = |&other: &u32| self.entry(nodes[new], nodes[other as usize]);
+            row.extend(neighbors.row(new).iter().filter_map(entry));
         });
-        Ok(Self { neighbors, weights, names: None })
+        let weights = self.weights.as_ref().map(|all| former.items().iter().map(|&at| all[at]).collect());
+        let links = self.links.as_ref().map(|links| links.select(former.items()));
+        Ok(Self::from_parts(neighbors, weights, links))
     }
+}
+
+const ABSENT: u32 = u32::MAX;
+
+/// For each of `count` nodes, its place in a list of distinct `nodes`, or `ABSENT`.
+pub(crate) fn places(nodes: &[u32], count: usize) -> Result<Vec<u32>, GraphError> {
+    let mut place = vec![ABSENT; count];
+    for (new, &old) in (0..).zip(nodes) {
+        check_node(old, count)?;
+        if std::mem::replace(&mut place[old as usize], new) != ABSENT {
+            return Err(GraphError::RepeatedNode(old));
+        }
+    }
+    Ok(place)
 }
 
 pub(crate) fn check_ends(

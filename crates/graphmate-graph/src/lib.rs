@@ -1,4 +1,4 @@
-//! The types that all of graphmate shares: [`Graph`], [`Features`], [`Alignment`] and [`Observer`].
+//! The types that all of graphmate shares: [`Graph`], [`Attributes`], [`Alignment`] and [`Observer`].
 //!
 //! Nodes are numbered from 0 as `u32`. A graph built from names keeps them. [`generate`] and [`Noise`]
 //! make test graphs. The `petgraph` and `nalgebra` features let those libraries' types in and out.
@@ -16,23 +16,28 @@
 mod adjacency;
 mod alignment;
 mod assemble;
+mod attributes;
 mod builder;
+mod edge;
 mod error;
-mod features;
 pub mod generate;
 mod graph;
+mod links;
 #[cfg(feature = "petgraph")]
 mod mapped;
 mod names;
 mod noise;
 mod observer;
+mod part;
 mod serials;
+mod side;
 mod structure;
 
-pub use alignment::{Alignment, Match};
+pub use alignment::{Alignment, Findings, Match, Verdict};
+pub use attributes::{Attributes, Column, FeatureValues, Features, Kinds, Text};
 pub use builder::{Cleanup, GraphBuilder};
+pub use edge::{Direction, Edge, EdgeSchema, Label, Link, MAX_RELATIONS, Repeats};
 pub use error::{GraphError, ParameterError};
-pub use features::{FeatureValues, Features};
 pub use graph::{Graph, MAX_NODES};
 pub use graphmate_linalg::{Matrix, Rows, SparseMatrix};
 #[cfg(feature = "petgraph")]
@@ -40,4 +45,6 @@ pub use mapped::Mapped;
 pub use names::Names;
 pub use noise::{Noise, NoisyCopy};
 pub use observer::{Cancelled, Observer, Progress, Silent, StopReason};
+pub use part::Part;
+pub use side::Side;
 pub use structure::Components;

@@ -98,6 +98,25 @@ impl Names {
         (0..self.len() as u32).map(|id| self.get(id))
     }
 
+    /// The names with the given distinct numbers, in the given order.
+    ///
+    /// # Panics
+    /// If there is no such number.
+    pub fn select(&self, ids: &[u32]) -> Self {
+        let mut list = NameList::default();
+        ids.iter().for_each(|&id| list.push_with(|text| text.push_str(self.get(id))));
+        Self::from_distinct(list)
+    }
+
+    /// The names in rising order, and the new number of each.
+    pub(crate) fn sorted(&self) -> (Self, Vec<u32>) {
+        let mut order: Vec<u32> = (0..self.len() as u32).collect();
+        order.sort_unstable_by_key(|&id| self.get(id));
+        let mut place = vec![0; order.len()];
+        (0..).zip(&order).for_each(|(new, &old)| place[old as usize] = new);
+        (self.select(&order), place)
+    }
+
     #[inline]
     fn index(&self) -> &HashTable<u32> {
         self.index.get_or_init(|| {

@@ -60,6 +60,7 @@ pub struct Cancelled;
 /// Why a method stopped.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
 pub enum StopReason {
     /// It has a fixed amount of work, and did it.
     #[default]
@@ -68,4 +69,6 @@ pub enum StopReason {
     Converged,
     /// It reached its limit on steps while the result was still changing.
     StepLimit,
+    /// It gave up, since nothing that it tried led anywhere.
+    Futile,
 }

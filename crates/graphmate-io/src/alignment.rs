@@ -164,7 +164,7 @@ fn assemble(mut rows: Vec<(u32, u32, f32, f32)>, sizes: [usize; 2]) -> Result<(A
     rows.retain(|row| std::mem::replace(&mut listed_by[row.1 as usize], row.0) != row.0);
     let candidates = Rows::group(sizes[0], rows.iter().map(|row| (row.0, (row.1, row.2))));
     let matches = rows.iter().map(|&(source, target, score, _)| Match { source, target, score });
-    match Alignment::with_matching(candidates.clone(), sizes[1], matches) {
+    match Alignment::from_matching(candidates.clone(), sizes[1], matches) {
         Err(GraphError::MatchedTwice { .. }) => Ok((Alignment::from_candidates(candidates, sizes[1])?, true)),
         matched => Ok((matched?, false)),
     }

@@ -247,7 +247,8 @@ impl Aligner for Bright {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs { needs: Need::Anchors, features: true, anchors: true, prior: false, weights: true }
+        Inputs::of(&[crate::Input::Features, crate::Input::Anchors, crate::Input::Weights])
+            .needing(Need::Anchors)
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {

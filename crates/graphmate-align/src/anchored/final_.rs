@@ -9,7 +9,7 @@ use super::memory;
 use super::ranking::{Candidates, align_renumbered, best_in_table};
 use super::series::Series;
 use super::spread::{Normalization, largest_value, preferences, steps_for};
-use crate::{AlignError, Aligner, Inputs, Need, Problem};
+use crate::{AlignError, Aligner, Input, Inputs, Need, Problem};
 
 /// Smaller scores and degrees count as zero, which keeps products normal and quotients finite.
 const NEGLIGIBLE: f32 = 1e-30;
@@ -152,7 +152,8 @@ impl Aligner for Final {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs { needs: Need::AnchorsOrPrior, features: true, anchors: true, prior: true, weights: true }
+        Inputs::of(&[Input::Features, Input::Anchors, Input::Prior, Input::Weights])
+            .needing(Need::AnchorsOrPrior)
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {

@@ -3,7 +3,7 @@
 use graphmate_graph::{Alignment, Matrix, Rows};
 use graphmate_linalg::{Best, simd, top_k_products};
 
-use crate::renumber::Renumbered;
+use crate::Renumbered;
 use crate::{AlignError, Problem};
 
 /// Each source node's `(target, score)` candidates.
@@ -18,7 +18,7 @@ pub(super) fn align_renumbered(
 ) -> Result<Alignment, AlignError> {
     // Sparse products run faster when rows of one length follow each other.
     let renumbered = Renumbered::by_key(problem, seed, |graph, node| graph.degree(node) as u64)?;
-    let inner = renumbered.problem()?;
+    let inner = renumbered.problem();
     let [sources, targets] = inner.sizes();
     let ranked = if sources == 0 || targets == 0 { Rows::empty(sources) } else { rank(&inner)? };
     let partners = Partners::of(&inner);

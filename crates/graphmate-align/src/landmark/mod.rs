@@ -13,8 +13,8 @@ use graphmate_linalg::random::hash;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::renumber::Renumbered;
-use crate::{AlignError, Aligner, Inputs, Problem};
+use crate::Renumbered;
+use crate::{AlignError, Aligner, Input, Inputs, Problem};
 
 /// REGAL (Heimann and others, 2018) and, as [`Regal::mu3s`], MU3S (Ren and Wang).
 ///
@@ -69,7 +69,7 @@ impl Aligner for Regal {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs { features: true, ..Inputs::default() }
+        Inputs::of(&[Input::Features])
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {
@@ -77,7 +77,7 @@ impl Aligner for Regal {
         let shuffled = Renumbered::shuffled(problem, self.seed)?;
         let [sources, targets] = problem.sizes();
         let embedding = {
-            let problem = shuffled.problem()?;
+            let problem = shuffled.problem();
             let features = problem.features().map(stacked).transpose()?;
             let embedder = XNetMf { seed: hash(self.seed, self.embedding.seed), ..self.embedding.clone() };
             embedder.embed_with_features(&disjoint_union(&problem.graphs())?, features.as_ref(), observer)?
@@ -85,7 +85,7 @@ impl Aligner for Regal {
         let mut candidates = search::nearest_targets(embedding, sources, self.top_k, observer)?;
         candidates.items_mut().iter_mut().for_each(|(_, distance)| *distance = (-*distance).exp());
         let matches = nearest_first(&candidates, targets);
-        shuffled.restore(&Alignment::with_matching(candidates, targets, matches)?)
+        shuffled.restore(&Alignment::from_matching(candidates, targets, matches)?)
     }
 }
 

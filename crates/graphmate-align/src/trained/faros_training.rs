@@ -11,8 +11,8 @@ use super::agreement::{agreement, pseudo_anchors};
 use super::model::Method;
 use super::network::{Network, Side};
 use super::node_inputs::node_inputs;
-use super::{Faros, INPUTS, Model};
-use crate::renumber::Renumbered;
+use super::{Faros, Model, inputs};
+use crate::Renumbered;
 use crate::{AlignError, Problem};
 
 /// The first epoch after which the agreement is checked. Each later check comes after twice as many.
@@ -29,7 +29,7 @@ pub(super) fn train(
     problem: &Problem<'_>,
     observer: &dyn Observer,
 ) -> Result<Model, AlignError> {
-    INPUTS.check("faros", problem)?;
+    inputs().check("faros", problem)?;
     settings.check()?;
     let Faros { learning_rate, weight_decay, seed, .. } = *settings;
     let mut optimizer = Adam { learning_rate, weight_decay, ..Adam::default() }.start()?;
@@ -40,7 +40,7 @@ pub(super) fn train(
     }
 
     let shuffled = Renumbered::shuffled(problem, seed)?;
-    let problem = shuffled.problem()?;
+    let problem = shuffled.problem();
     let full = sides(problem.graphs(), node_inputs(&problem))?;
     let coarse = settings.coarsen.then(|| coarse_sides(&problem, coarsener, observer)).transpose()?;
     let objective = Objective::new(settings, coarse.as_ref().unwrap_or(&full))?;

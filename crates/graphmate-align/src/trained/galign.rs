@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::model::Method;
 use super::network::{Network, Side};
 use super::node_inputs::{node_inputs, stored};
-use super::{INPUTS, Model};
-use crate::renumber::Renumbered;
+use super::{Model, inputs};
+use crate::Renumbered;
 use crate::{AlignError, Problem};
 
 /// The share of the consistency loss that comes from a graph itself rather than its perturbed copy.
@@ -94,12 +94,12 @@ impl GAlign {
 
     /// As [`train`](Self::train), while the observer sees each epoch and can cancel.
     pub fn train_with(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Model, AlignError> {
-        INPUTS.check("galign", problem)?;
+        inputs().check("galign", problem)?;
         self.check()?;
         let mut optimizer = Adam { learning_rate: self.learning_rate, ..Adam::default() }.start()?;
         let mut model = Model::untrained(Method::GAlign(self.clone()), None, problem)?;
         let shuffled = Renumbered::shuffled(problem, self.seed)?;
-        let problem = shuffled.problem()?;
+        let problem = shuffled.problem();
         let (graphs, inputs) = (problem.graphs(), node_inputs(&problem));
         let originals = Side::pair(graphs, inputs.clone(), 1.0)?;
         let copies = [0, 1].map(|side| {

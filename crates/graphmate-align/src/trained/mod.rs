@@ -16,24 +16,13 @@ mod tests;
 
 pub use faros::{ComposedFaros, Faros, LayerKind};
 pub use galign::GAlign;
-use graphmate_coarsen::CoarsenError;
 pub use graphmate_gnn::ModelError;
 pub use model::Model;
 
-use crate::{AlignError, Inputs};
+use crate::{Input, Inputs};
 
-const INPUTS: Inputs =
-    Inputs { needs: crate::Need::Nothing, features: true, anchors: false, prior: false, weights: false };
-
-impl From<CoarsenError> for AlignError {
-    fn from(error: CoarsenError) -> Self {
-        match error {
-            CoarsenError::Parameter(error) => error.into(),
-            CoarsenError::Graph(error) => error.into(),
-            CoarsenError::Cancelled(error) => error.into(),
-            other => Self::Other(other.into()),
-        }
-    }
+fn inputs() -> Inputs {
+    Inputs::of(&[Input::Features])
 }
 
 /// Makes an aligner of a method that can train a [`Model`].
@@ -45,7 +34,7 @@ macro_rules! align_by_training {
             }
 
             fn inputs(&self) -> crate::Inputs {
-                super::INPUTS
+                super::inputs()
             }
 
             fn solve(

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::network::{Network, Side};
 use super::node_inputs::{STRUCTURAL_WIDTH, node_inputs};
-use super::{Faros, GAlign, INPUTS, faros_training, refinement};
-use crate::renumber::Renumbered;
+use super::{Faros, GAlign, faros_training, inputs, refinement};
+use crate::Renumbered;
 use crate::{AlignError, Aligner, Inputs, Problem};
 
 #[derive(Debug, Clone, Serialize)]
@@ -190,7 +190,7 @@ impl Aligner for Model {
     }
 
     fn inputs(&self) -> Inputs {
-        INPUTS
+        inputs()
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {
@@ -200,7 +200,7 @@ impl Aligner for Model {
             return Err(AlignError::Other(OtherFeatures { trained, given }.into()));
         }
         let shuffled = Renumbered::shuffled(problem, self.seed)?;
-        let problem = shuffled.problem()?;
+        let problem = shuffled.problem();
         let (graphs, inputs) = (problem.graphs(), node_inputs(&problem));
         let [sources, targets] = match &self.description.settings {
             Method::Faros(_) => {

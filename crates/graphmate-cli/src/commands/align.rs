@@ -2,7 +2,7 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
-use graphmate::align::{Aligner, Problem};
+use graphmate::align::{Aligner, Input, Problem};
 use graphmate::graph::{Alignment, Graph, StopReason};
 
 use crate::assessment::Assessment;
@@ -101,7 +101,8 @@ fn describe_run(
     start: Instant,
 ) -> Summary {
     let (name, seconds) = (aligner.name(), start.elapsed().as_secs_f64());
-    let ignores_weights = !aligner.inputs().weights && problem.graphs().into_iter().any(Graph::is_weighted);
+    let ignores_weights =
+        !aligner.inputs().uses(Input::Weights) && problem.graphs().into_iter().any(Graph::is_weighted);
     let mut summary = Summary::default();
     summary.say(format!("Aligned with {name} in {seconds:.2} s."));
     if ignores_weights {

@@ -1,4 +1,4 @@
-use graphmate_graph::{Alignment, GraphError, Match, Rows};
+use graphmate_graph::{Alignment, GraphError, Match, Rows, Side};
 use proptest::prelude::*;
 
 use crate::config;
@@ -54,12 +54,50 @@ fn bad_alignments_are_refused() {
     );
     assert!(matches!(Alignment::from_candidates(one((0, f32::NAN)), 2), Err(GraphError::NotFinite { .. })));
     let matching = |pairs: [(u32, u32); 2]| {
-        Alignment::with_matching(
+        Alignment::from_matching(
             Rows::empty(2),
             2,
             pairs.map(|(source, target)| Match { source, target, score: 1.0 }),
         )
     };
-    assert_eq!(matching([(0, 1), (1, 1)]), Err(GraphError::MatchedTwice { side: "target", node: 1 }));
-    assert_eq!(matching([(0, 0), (0, 1)]), Err(GraphError::MatchedTwice { side: "source", node: 0 }));
+    assert_eq!(matching([(0, 1), (1, 1)]), Err(GraphError::MatchedTwice { side: Side::Target, node: 1 }));
+    assert_eq!(matching([(0, 0), (0, 1)]), Err(GraphError::MatchedTwice { side: Side::Source, node: 0 }));
+}
+
+proptest! {
+    #![proptest_config(config())]
+
+    #[test]
+    fn inverting_transposes_the_scores_and_the_matching(rows in candidate_rows()) {
+        let alignment = Alignment::from_candidates(rows, TARGETS).unwrap().with_confidences();
+        let inverted = alignment.inverted();
+        prop_assert_eq!(inverted.score_matrix(), alignment.score_matrix().transpose());
+        prop_assert_eq!(inverted.permutation_matrix(), alignment.permutation_matrix().transpose());
+        prop_assert_eq!(inverted.inverted(), alignment);
+    }
+
+    #[test]
+    fn composing_multiplies_the_scores_and_chains_the_matches(first in candidate_rows(), second in candidate_rows()) {
+        let first = Alignment::from_candidates(first, TARGETS).unwrap();
+        let second = Alignment::from_candidates(second, TARGETS).unwrap().inverted();
+        let composed = first.then(&second).unwrap();
+        let [a, b] = [&first, &second].map(|step| step.score_matrix().to_dense());
+        for (source, target, score) in composed.score_matrix().triplets() {
+            let through = |middle| a[(source as usize, middle)] * b[(middle, target as usize)];
+            prop_assert_eq!(score, (0..TARGETS).map(through).sum::<f32>());
+        }
+        for source in 0..first.source_count() as u32 {
+            let chained = first.match_of(source).and_then(|found| second.match_of(found.target));
+            prop_assert_eq!(composed.match_of(source).map(|found| found.target), chained.map(|found| found.target));
+        }
+    }
+
+    #[test]
+    fn an_alignment_comes_back_whole_from_serde(rows in candidate_rows()) {
+        let alignment = Alignment::from_candidates(rows, TARGETS).unwrap().with_confidences();
+        let stored = serde_json::to_string(&alignment).unwrap();
+        prop_assert_eq!(serde_json::from_str::<Alignment>(&stored).unwrap(), alignment);
+        let later = stored.replace("\"version\":1", "\"version\":2");
+        prop_assert!(serde_json::from_str::<Alignment>(&later).unwrap_err().to_string().contains("version"));
+    }
 }

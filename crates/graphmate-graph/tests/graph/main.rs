@@ -3,6 +3,7 @@
 mod alignment;
 mod features;
 mod generators;
+mod links;
 #[cfg(feature = "petgraph")]
 mod mapped;
 mod noise;

@@ -46,6 +46,7 @@ pub(super) fn read(text: Text, options: &ReadOptions, builder: &mut GraphBuilder
         } else {
             *weighted += 1;
             parse_number(weight, table.separator)
+                .filter(|&weight| weight >= 0.0)
                 .and_then(|weight| builder.add_weighted_edge(a, b, weight).ok())
                 .ok_or_else(|| table.fault(Cause::BadWeight(excerpt(weight))))?;
         }

@@ -30,8 +30,7 @@ mod voices;
 use graphmate_graph::{Alignment, Graph, Observer, ParameterError};
 use serde::{Deserialize, Serialize};
 
-use crate::renumber::Renumbered;
-use crate::{AlignError, Aligner, Inputs, Need, Problem};
+use graphmate_problem::{AlignError, Aligner, Input, Inputs, Problem, Renumbered};
 
 /// The default aligner: a pair is likely when its neighbours are likely pairs.
 ///
@@ -39,7 +38,8 @@ use crate::{AlignError, Aligner, Inputs, Need, Problem};
 /// scores are probabilities. Time and memory grow in step with nodes plus edges.
 ///
 /// ```
-/// use graphmate_align::{Aligner, Belief, Problem};
+/// use graphmate_belief::Belief;
+/// use graphmate_problem::{Aligner, Problem};
 /// use graphmate_graph::{Noise, generate};
 ///
 /// let source = generate::power_law(500, 1)?;
@@ -70,13 +70,13 @@ impl Aligner for Belief {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs { needs: Need::Nothing, features: true, anchors: true, prior: true, weights: true }
+        Inputs::of(&[Input::Features, Input::Anchors, Input::Prior, Input::Weights])
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {
         ParameterError::check_count("top_k", self.top_k)?;
         let renumbered = Renumbered::by_key(problem, self.seed, hubs_first)?;
-        let alignment = schedule::run(&renumbered.problem()?, self.top_k, observer)?;
+        let alignment = schedule::run(renumbered.problem(), self.top_k, observer)?;
         renumbered.restore(&alignment)
     }
 }

@@ -1,4 +1,4 @@
-use graphmate_graph::{Cancelled, GraphError, ParameterError};
+use graphmate_graph::{Cancelled, GraphError, ParameterError, Side};
 
 use crate::Input;
 
@@ -9,8 +9,8 @@ pub enum AlignError {
     /// An anchor or a prior names a node that its graph lacks.
     #[error("there is no node {node} in the {side} graph, which has {nodes} nodes")]
     UnknownNode {
-        /// `source` or `target`.
-        side: &'static str,
+        /// The graph.
+        side: Side,
         /// The number given.
         node: u32,
         /// How many nodes the graph has.
@@ -19,20 +19,26 @@ pub enum AlignError {
     /// One node is anchored to two.
     #[error("the {side} node {name:?} is anchored to two nodes")]
     AnchoredTwice {
-        /// `source` or `target`.
-        side: &'static str,
+        /// The graph.
+        side: Side,
         /// The node's name.
         name: String,
     },
-    /// A feature matrix does not have one row a node.
-    #[error("the {side} features have {rows} rows, but the {side} graph has {nodes} nodes")]
-    FeatureRows {
-        /// `source` or `target`.
-        side: &'static str,
-        /// Rows of the features.
-        rows: usize,
-        /// Nodes of the graph.
-        nodes: usize,
+    /// An anchor is also forbidden, or joins two kinds.
+    #[error("{:?} is anchored to {:?}, but {conflict}", names[0], names[1])]
+    AnchorRuledOut {
+        /// The names of its source node and its target node.
+        names: [String; 2],
+        /// What rules it out, in words.
+        conflict: String,
+    },
+    /// Features, text or kinds are not of their graph's nodes.
+    #[error("in the {side} graph, {cause}")]
+    Attributes {
+        /// The graph.
+        side: Side,
+        /// What does not fit.
+        cause: GraphError,
     },
     /// The two feature matrices have different columns.
     #[error("the source features have {} columns, but the target features have {}", .0[0], .0[1])]
@@ -90,27 +96,4 @@ pub enum AlignError {
     /// A failure in an aligner from another crate.
     #[error(transparent)]
     Other(Box<dyn std::error::Error + Send + Sync>),
-}
-
-#[cfg(any(feature = "anchored", feature = "landmark"))]
-impl From<graphmate_embed::EmbedError> for AlignError {
-    fn from(error: graphmate_embed::EmbedError) -> Self {
-        use graphmate_embed::EmbedError;
-        match error {
-            EmbedError::Parameter(error) => error.into(),
-            EmbedError::Graph(error) => error.into(),
-            EmbedError::Cancelled(error) => error.into(),
-            other => Self::Other(other.into()),
-        }
-    }
-}
-
-#[cfg(any(feature = "anchored", feature = "trained"))]
-impl From<graphmate_gnn::GnnError> for AlignError {
-    fn from(error: graphmate_gnn::GnnError) -> Self {
-        match error {
-            graphmate_gnn::GnnError::Parameter(error) => error.into(),
-            other => Self::Other(other.into()),
-        }
-    }
 }

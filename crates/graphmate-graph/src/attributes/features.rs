@@ -1,5 +1,7 @@
 use std::borrow::Cow;
+use std::fmt;
 use std::ops::Range;
+use std::sync::Arc;
 
 use graphmate_linalg::{Matrix, Rows, SparseMatrix};
 
@@ -15,12 +17,29 @@ pub enum FeatureValues {
     Sparse(SparseMatrix),
 }
 
+/// The name of one column of [`Features`].
+#[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+pub struct Column {
+    /// The attribute that it holds, such as `age` or `city`.
+    pub name: String,
+    /// If the attribute is a category, the value for which this column is 1.
+    pub category: Option<String>,
+}
+
+impl fmt::Display for Column {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.name)?;
+        self.category.iter().try_for_each(|category| write!(f, "={category}"))
+    }
+}
+
 /// One row of finite numbers for each node. A category is one column for each of its values.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Features {
     values: FeatureValues,
     /// Each node's unknown columns, as `(start, end)`.
     unknown: Rows<(u32, u32)>,
+    columns: Option<Arc<[Column]>>,
 }
 
 impl Features {
@@ -29,14 +48,14 @@ impl Features {
         let matrix = matrix.into();
         let cells = |row| (0..).zip(matrix.row(row)).map(move |(col, &value)| (row as u32, col, value));
         check_finite("feature", (0..matrix.rows()).flat_map(cells))?;
-        Ok(Self { unknown: Rows::empty(matrix.rows()), values: FeatureValues::Dense(matrix) })
+        Ok(Self { unknown: Rows::empty(matrix.rows()), values: FeatureValues::Dense(matrix), columns: None })
     }
 
     /// Features from a sparse matrix, ours or nalgebra-sparse's.
     pub fn sparse(matrix: impl Into<SparseMatrix>) -> Result<Self, GraphError> {
         let matrix = matrix.into();
         check_finite("feature", matrix.triplets())?;
-        Ok(Self { unknown: Rows::empty(matrix.rows()), values: FeatureValues::Sparse(matrix) })
+        Ok(Self { unknown: Rows::empty(matrix.rows()), values: FeatureValues::Sparse(matrix), columns: None })
     }
 
     /// Marks `(node, columns)` as unknown rather than zero.
@@ -90,7 +109,21 @@ impl Features {
         });
         let values =
             if dense { FeatureValues::Dense(filled.to_dense()) } else { FeatureValues::Sparse(filled) };
-        Ok(Self { values, unknown })
+        Ok(Self { values, unknown, columns: self.columns })
+    }
+
+    /// Names each column.
+    pub fn with_columns(self, columns: impl Into<Arc<[Column]>>) -> Result<Self, GraphError> {
+        let columns = columns.into();
+        if columns.len() != self.width() {
+            return Err(GraphError::ColumnCount { names: columns.len(), columns: self.width() });
+        }
+        Ok(Self { columns: Some(columns), ..self })
+    }
+
+    /// The columns' names, if they have them.
+    pub fn columns(&self) -> Option<&[Column]> {
+        self.columns.as_deref()
     }
 
     /// The number of rows.
@@ -136,7 +169,7 @@ impl Features {
             FeatureValues::Dense(matrix) => FeatureValues::Dense(matrix.select_rows(nodes)),
             FeatureValues::Sparse(matrix) => FeatureValues::Sparse(matrix.select_rows(nodes)),
         };
-        Self { values, unknown: self.unknown.select(nodes) }
+        Self { values, unknown: self.unknown.select(nodes), columns: self.columns.clone() }
     }
 
     /// The columns that are unknown for a node.

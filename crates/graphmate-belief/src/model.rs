@@ -7,7 +7,7 @@ use super::edges::{EdgeTerm, Pairs};
 use super::features::FeatureTerm;
 use super::prior;
 use super::table::{NOBODY, Table, both_sides, per_node, value};
-use crate::Problem;
+use graphmate_problem::Problem;
 
 /// The degree and feature terms are learned from the hubs and about this many other source nodes.
 const PAIR_SAMPLE: usize = 8_000;
@@ -43,7 +43,7 @@ pub(super) struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub(super) fn new(problem: &Problem<'a>) -> Self {
+    pub(super) fn new(problem: &'a Problem<'a>) -> Self {
         let (graphs, sizes) = (problem.graphs(), problem.sizes());
         let mut anchors = sizes.map(|size| vec![NOBODY; size]);
         for &(source, target) in problem.anchors() {

@@ -10,7 +10,7 @@ use super::round::Round;
 use super::start::{Start, near_copies};
 use super::state::State;
 use super::table::{Table, agreement, blend, leading};
-use crate::{AlignError, Problem};
+use graphmate_problem::{AlignError, Problem};
 
 /// Anchors and prior lead the first attempt if they cover this many nodes and this share of a graph.
 const LEADING: (f32, f32) = (150.0, 0.01);
@@ -51,7 +51,7 @@ pub(super) fn run(
     let targets = problem.sizes()[1];
     let matches = matching(&ranked, &symmetry, targets);
     let ranked = if top_k < length { leading(&ranked, top_k) } else { ranked };
-    let alignment = Alignment::with_matching(ranked, targets, matches)?;
+    let alignment = Alignment::from_matching(ranked, targets, matches)?;
     Ok(alignment.with_confidences().with_stop_reason(stop_reason))
 }
 

@@ -1,10 +1,18 @@
+//! The result of aligning two graphs.
+
+mod findings;
+mod stored;
+mod transform;
+
+pub use findings::{Findings, Verdict};
 use graphmate_linalg::{Rows, max_weight_matching};
+use serde::{Deserialize, Serialize};
 
 use crate::error::{check_finite, check_node};
-use crate::{GraphError, StopReason};
+use crate::{GraphError, Side, StopReason};
 
 /// A source node, a target node and the score of their being the same.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Match<S = u32, T = u32> {
     /// The node of the source graph.
     pub source: S,
@@ -15,20 +23,24 @@ pub struct Match<S = u32, T = u32> {
 }
 
 /// Each source node's ranked candidates, and a one-to-one matching in which nodes may stay unmatched.
-#[derive(Debug, Clone, PartialEq)]
+///
+/// serde stores it whole, with a format version, and checks it when it is read back.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(into = "stored::Stored", try_from = "stored::Stored")]
 pub struct Alignment {
     candidates: Rows<(u32, f32)>,
     matching: Vec<Option<(u32, f32)>>,
     targets: usize,
     confidences: bool,
     stop_reason: StopReason,
+    findings: Findings,
 }
 
 impl Alignment {
     /// Ranks each source node's distinct `(target, score)` candidates, equals in the order given, and
     /// finds the matching with the largest total score. A score of 0 or less is ranked but not matched.
     pub fn from_candidates(candidates: Rows<(u32, f32)>, targets: usize) -> Result<Self, GraphError> {
-        let mut alignment = Self::with_matching(candidates, targets, [])?;
+        let mut alignment = Self::from_matching(candidates, targets, [])?;
         let chosen = max_weight_matching(&alignment.candidates, targets);
         let rows = alignment.candidates.iter().zip(chosen);
         alignment.matching =
@@ -37,7 +49,7 @@ impl Alignment {
     }
 
     /// Ranks the candidates likewise, and takes the matching as given.
-    pub fn with_matching(
+    pub fn from_matching(
         mut candidates: Rows<(u32, f32)>,
         targets: usize,
         matches: impl IntoIterator<Item = Match>,
@@ -51,13 +63,14 @@ impl Alignment {
             check_node(target, targets)?;
             check_finite("score", [(source, target, score)].into_iter())?;
             if matching[source as usize].replace((target, score)).is_some() {
-                return Err(GraphError::MatchedTwice { side: "source", node: source });
+                return Err(GraphError::MatchedTwice { side: Side::Source, node: source });
             }
             if std::mem::replace(&mut taken[target as usize], true) {
-                return Err(GraphError::MatchedTwice { side: "target", node: target });
+                return Err(GraphError::MatchedTwice { side: Side::Target, node: target });
             }
         }
-        Ok(Self { candidates, matching, targets, confidences: false, stop_reason: StopReason::Finished })
+        let (stop_reason, findings) = (StopReason::Finished, Findings::default());
+        Ok(Self { candidates, matching, targets, confidences: false, stop_reason, findings })
     }
 
     /// States that each score is the probability that its pair is right.
@@ -68,6 +81,11 @@ impl Alignment {
     /// States why the method stopped.
     pub fn with_stop_reason(self, stop_reason: StopReason) -> Self {
         Self { stop_reason, ..self }
+    }
+
+    /// States what the method found out beyond the pairs.
+    pub fn with_findings(self, findings: Findings) -> Result<Self, GraphError> {
+        Ok(Self { findings, ..self })
     }
 
     /// The same alignment without the candidates and matches that score under `min_score`.
@@ -113,5 +131,10 @@ impl Alignment {
     /// Why the method stopped.
     pub fn stop_reason(&self) -> StopReason {
         self.stop_reason
+    }
+
+    /// What the method found out beyond the pairs, such as whether the graphs correspond at all.
+    pub fn findings(&self) -> &Findings {
+        &self.findings
     }
 }

@@ -1,0 +1,14 @@
+//! What all of graphmate's aligners share. State a [`Problem`], hand it to an [`Aligner`], and read the
+//! [`Alignment`](graphmate_graph::Alignment).
+
+mod aligner;
+mod error;
+mod inputs;
+mod problem;
+mod renumber;
+
+pub use aligner::Aligner;
+pub use error::AlignError;
+pub use inputs::{Input, Inputs, Need};
+pub use problem::{Naming, Problem};
+pub use renumber::Renumbered;

@@ -1,0 +1,262 @@
+use graphmate_graph::{Attributes, Features, Graph, Kinds, Part, Side, SparseMatrix, Text};
+
+use crate::{AlignError, Input, Inputs};
+
+/// What the nodes' own names say about which is which.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Naming {
+    /// Nothing.
+    #[default]
+    Ignored,
+    /// Equal names are evidence, unless they are serial numbers.
+    Equal,
+    /// Names are compared as text. Of a URI, the last part counts.
+    Text,
+}
+
+/// Two graphs, and whatever else is known of them. Each part is checked as it is added.
+///
+/// A part may be borrowed or given away. A problem that borrows nothing is a `Problem<'static>`. Cloning
+/// one copies only its lists of pairs.
+///
+/// ```
+/// use graphmate_graph::generate;
+/// use graphmate_problem::Problem;
+///
+/// let (ring, path) = (generate::cycle(5)?, generate::path(4)?);
+/// let borrowing = Problem::new(&ring, &path).with_anchors(&[(0, 3)])?;
+/// assert_eq!(borrowing.sizes(), [5, 4]);
+/// let owning: Problem<'static> = Problem::new(ring, path);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, PartialEq)]
+pub struct Problem<'a> {
+    graphs: [Part<'a, Graph>; 2],
+    attributes: [Attributes<'a>; 2],
+    naming: Naming,
+    anchors: Vec<(u32, u32)>,
+    forbidden: Vec<(u32, u32)>,
+    prior: Option<Part<'a, SparseMatrix>>,
+}
+
+impl<'a> Problem<'a> {
+    /// The problem of finding each source node in the target graph.
+    pub fn new(source: impl Into<Part<'a, Graph>>, target: impl Into<Part<'a, Graph>>) -> Self {
+        Self {
+            graphs: [source.into(), target.into()],
+            attributes: Default::default(),
+            naming: Naming::Ignored,
+            anchors: Vec::new(),
+            forbidden: Vec::new(),
+            prior: None,
+        }
+    }
+
+    /// Sets all that is known of each graph's nodes. An attribute that one side lacks is not used.
+    pub fn with_attributes(self, source: Attributes<'a>, target: Attributes<'a>) -> Result<Self, AlignError> {
+        let problem = Self { attributes: [source, target], ..self };
+        for side in Side::BOTH {
+            let checked = problem.attributes[side].check(problem.sizes()[side]);
+            checked.map_err(|cause| AlignError::Attributes { side, cause })?;
+        }
+        match problem.features().map(|both| both.map(Features::width)) {
+            Some(widths @ [source, target]) if source != target => Err(AlignError::FeatureWidths(widths)),
+            _ => problem.checked_against_anchors(),
+        }
+    }
+
+    /// Adds features: one row a node, and the same columns on both sides.
+    pub fn with_features(
+        self,
+        source: impl Into<Part<'a, Features>>,
+        target: impl Into<Part<'a, Features>>,
+    ) -> Result<Self, AlignError> {
+        let [of_source, of_target] = self.attributes.clone();
+        self.with_attributes(of_source.with_features(source), of_target.with_features(target))
+    }
+
+    /// Adds the nodes' names, titles or other text.
+    pub fn with_text(
+        self,
+        source: impl Into<Part<'a, Text>>,
+        target: impl Into<Part<'a, Text>>,
+    ) -> Result<Self, AlignError> {
+        let [of_source, of_target] = self.attributes.clone();
+        self.with_attributes(of_source.with_text(source), of_target.with_text(target))
+    }
+
+    /// Adds the nodes' kinds. A node is then matched only within its kind.
+    pub fn with_kinds(
+        self,
+        source: impl Into<Part<'a, Kinds>>,
+        target: impl Into<Part<'a, Kinds>>,
+    ) -> Result<Self, AlignError> {
+        let [of_source, of_target] = self.attributes.clone();
+        self.with_attributes(of_source.with_kinds(source), of_target.with_kinds(target))
+    }
+
+    /// Says what the nodes' own names count for. Without this, they count for nothing.
+    pub fn with_naming(self, naming: Naming) -> Self {
+        Self { naming, ..self }
+    }
+
+    /// Sets the `(source, target)` pairs that are known to match, in any order. A pair may be repeated.
+    pub fn with_anchors(self, anchors: &[(u32, u32)]) -> Result<Self, AlignError> {
+        let anchors = self.distinct_pairs(anchors)?;
+        for side in Side::BOTH {
+            let graph = &self.graphs[side];
+            let mut anchored = vec![false; graph.node_count()];
+            for node in anchors.iter().map(|&(source, target)| [source, target][side]) {
+                if std::mem::replace(&mut anchored[node as usize], true) {
+                    return Err(AlignError::AnchoredTwice { side, name: graph.name(node).into_owned() });
+                }
+            }
+        }
+        Self { anchors, ..self }.checked_against_anchors()
+    }
+
+    /// Sets the `(source, target)` pairs that are known not to match, in any order.
+    pub fn with_forbidden(self, forbidden: &[(u32, u32)]) -> Result<Self, AlignError> {
+        Self { forbidden: self.distinct_pairs(forbidden)?, ..self }.checked_against_anchors()
+    }
+
+    /// Adds similarities on any non-negative scale: a row for each source node, a column for each target.
+    pub fn with_prior(self, prior: impl Into<Part<'a, SparseMatrix>>) -> Result<Self, AlignError> {
+        let prior = prior.into();
+        let (found, nodes) = ([prior.rows(), prior.cols()], self.sizes());
+        if found != nodes {
+            return Err(AlignError::PriorShape { found, nodes });
+        }
+        let mut similarities = prior.entries().items().iter().map(|&(_, similarity)| similarity);
+        match similarities.find(|similarity| !(*similarity >= 0.0 && similarity.is_finite())) {
+            Some(similarity) => Err(AlignError::BadPrior(similarity)),
+            None => Ok(Self { prior: Some(prior), ..self }),
+        }
+    }
+
+    /// The same problem without the parts that a method would refuse.
+    pub fn limited_to(&self, inputs: Inputs) -> Self {
+        let mut problem = self.clone();
+        for attributes in &mut problem.attributes {
+            attributes.features.take_if(|_| !inputs.uses(Input::Features));
+            attributes.text.take_if(|_| !inputs.uses(Input::Text));
+            attributes.kinds.take_if(|_| !inputs.uses(Input::Kinds));
+        }
+        problem.prior.take_if(|_| !inputs.uses(Input::Prior));
+        problem.anchors.retain(|_| inputs.uses(Input::Anchors));
+        problem.forbidden.retain(|_| inputs.uses(Input::Forbidden));
+        problem.with_naming(if inputs.uses(Input::Names) { self.naming } else { Naming::Ignored })
+    }
+
+    /// The same problem, with a copy of whatever it borrowed.
+    pub fn into_owned(self) -> Problem<'static> {
+        Problem {
+            graphs: self.graphs.map(Part::into_owned),
+            attributes: self.attributes.map(Attributes::into_owned),
+            naming: self.naming,
+            anchors: self.anchors,
+            forbidden: self.forbidden,
+            prior: self.prior.map(Part::into_owned),
+        }
+    }
+
+    /// Whether the problem has an input.
+    pub fn has(&self, input: Input) -> bool {
+        match input {
+            Input::Features => self.features().is_some(),
+            Input::Anchors => !self.anchors.is_empty(),
+            Input::Prior => self.prior.is_some(),
+            Input::Forbidden => !self.forbidden.is_empty(),
+            Input::Kinds => self.kinds().is_some(),
+            Input::Text => self.text().is_some(),
+            Input::Names => self.naming != Naming::Ignored,
+            Input::Weights => self.graphs.iter().any(|graph| graph.is_weighted()),
+            Input::Labels => self.graphs.iter().any(|graph| !graph.is_plain()),
+        }
+    }
+
+    /// The source and the target graph.
+    pub fn graphs(&self) -> [&Graph; 2] {
+        self.graphs.each_ref().map(|graph| &**graph)
+    }
+
+    /// The numbers of source and target nodes.
+    pub fn sizes(&self) -> [usize; 2] {
+        self.graphs().map(Graph::node_count)
+    }
+
+    /// All that is known of the source's and of the target's nodes.
+    pub fn attributes(&self) -> &[Attributes<'a>; 2] {
+        &self.attributes
+    }
+
+    /// The source and the target features, if both sides have them.
+    pub fn features(&self) -> Option<[&Features; 2]> {
+        both(self.attributes.each_ref().map(|attributes| attributes.features.as_deref()))
+    }
+
+    /// The source and the target text, if both sides have it.
+    pub fn text(&self) -> Option<[&Text; 2]> {
+        both(self.attributes.each_ref().map(|attributes| attributes.text.as_deref()))
+    }
+
+    /// The source and the target kinds, if both sides have them.
+    pub fn kinds(&self) -> Option<[&Kinds; 2]> {
+        both(self.attributes.each_ref().map(|attributes| attributes.kinds.as_deref()))
+    }
+
+    /// What the nodes' own names count for.
+    pub fn naming(&self) -> Naming {
+        self.naming
+    }
+
+    /// The distinct anchors, by source node.
+    pub fn anchors(&self) -> &[(u32, u32)] {
+        &self.anchors
+    }
+
+    /// The distinct forbidden pairs, by source node and then by target node.
+    pub fn forbidden(&self) -> &[(u32, u32)] {
+        &self.forbidden
+    }
+
+    /// The prior.
+    pub fn prior(&self) -> Option<&SparseMatrix> {
+        self.prior.as_deref()
+    }
+
+    fn distinct_pairs(&self, pairs: &[(u32, u32)]) -> Result<Vec<(u32, u32)>, AlignError> {
+        for side in Side::BOTH {
+            let (last, nodes) = (pairs.iter().map(|&(a, b)| [a, b][side]).max(), self.sizes()[side]);
+            if let Some(node) = last.filter(|&node| node as usize >= nodes) {
+                return Err(AlignError::UnknownNode { side, node, nodes });
+            }
+        }
+        let mut pairs = pairs.to_vec();
+        pairs.sort_unstable();
+        pairs.dedup();
+        Ok(pairs)
+    }
+
+    /// An error if an anchor is forbidden, or joins two kinds.
+    fn checked_against_anchors(self) -> Result<Self, AlignError> {
+        for &(source, target) in &self.anchors {
+            let kinds = self.kinds().and_then(|[a, b]| a.name(source).zip(b.name(target)));
+            let conflict = match kinds {
+                Some((a, b)) if a != b => format!("their kinds are {a:?} and {b:?}"),
+                _ if self.forbidden.binary_search(&(source, target)).is_ok() => {
+                    "the pair is forbidden".into()
+                }
+                _ => continue,
+            };
+            let names = Side::BOTH.map(|side| self.graphs[side].name([source, target][side]).into_owned());
+            return Err(AlignError::AnchorRuledOut { names, conflict });
+        }
+        Ok(self)
+    }
+}
+
+fn both<T>([source, target]: [Option<T>; 2]) -> Option<[T; 2]> {
+    Some([source?, target?])
+}
