@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use graphmate_linalg::Rows;
-use rayon::prelude::*;
+use graphmate_linalg::{Rows, parallel};
 
 /// The scattered writes are bound by memory, and each part costs a pass over the nodes.
 const MOST_PARTS: usize = 4;
@@ -116,9 +115,7 @@ fn mirror<W: Weight>(upper: &Rows<(u32, W)>) -> (Rows<u32>, Vec<W>) {
             (rest, first, taken) = ((neighbors.1, weights.1), node + 1, 0);
         }
     }
-    parts
-        .into_par_iter()
-        .for_each(|(range, neighbors, weights)| fill(upper, &offsets, range, neighbors, weights));
+    parallel::for_each(parts, |(range, neighbors, weights)| fill(upper, &offsets, range, neighbors, weights));
     (Rows::from_parts(offsets, neighbors), weights)
 }
 

@@ -11,9 +11,9 @@
 //! # Ok::<(), graphmate_graph::GraphError>(())
 //! ```
 
+use graphmate_linalg::parallel;
 use graphmate_linalg::random::{Rng, rng};
 use rand::RngExt;
-use rayon::prelude::*;
 
 use crate::{Graph, GraphError, MAX_NODES, ParameterError, Rows};
 
@@ -126,7 +126,7 @@ pub fn chung_lu(nodes: usize, average_degree: f64, exponent: f64, seed: u64) -> 
     let ranks =
         rand_distr::Zipf::new(nodes as f64, 1.0 / (exponent - 1.0)).expect("the parameters were checked");
     let mut edges = vec![(0, 0); draws as usize];
-    edges.par_chunks_mut(DRAWS_PER_STREAM).enumerate().for_each(|(stream, edges)| {
+    parallel::for_each(edges.chunks_mut(DRAWS_PER_STREAM).enumerate(), |(stream, edges)| {
         let mut random = rng(seed, stream as u64);
         let mut end = || (random.sample(ranks) as u32).min(nodes as u32) - 1;
         edges.fill_with(|| (end(), end()));

@@ -99,4 +99,20 @@ impl Graph {
         Rows::build_with(nodes, || vec![0; nodes], count_from);
         counts.into_iter().map(AtomicU64::into_inner).collect()
     }
+
+    /// Each node's clustering coefficient, from the counts of [`triangles`](Self::triangles): the share of
+    /// its pairs of neighbours that are joined, or 0 if it has no such pair.
+    ///
+    /// ```
+    /// let kite = graphmate_graph::Graph::from_edges(4, [(0, 1), (1, 2), (0, 2), (2, 3)])?;
+    /// assert_eq!(kite.clustering(&kite.triangles()), [1.0, 1.0, 1.0 / 3.0, 0.0]);
+    /// # Ok::<(), graphmate_graph::GraphError>(())
+    /// ```
+    pub fn clustering(&self, triangles: &[u64]) -> Vec<f32> {
+        let share = |(node, &triangles): (u32, &u64)| {
+            let degree = self.degree(node) as f32;
+            2.0 * triangles as f32 / (degree * (degree - 1.0)).max(1.0)
+        };
+        self.nodes().zip(triangles).map(share).collect()
+    }
 }

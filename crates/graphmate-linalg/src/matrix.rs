@@ -1,8 +1,6 @@
 use std::ops::{Index, IndexMut};
 
-use rayon::prelude::*;
-
-use crate::{Operand, ShapeError, multiply, simd};
+use crate::{ShapeError, parallel, simd};
 
 /// About this many values make a task that is worth handing to another thread.
 const VALUES_PER_TASK: usize = 1 << 14;
@@ -104,22 +102,12 @@ impl Matrix {
         Self { rows: rows.len(), cols: self.cols, values }
     }
 
-    /// The transpose as a factor of a product, without a copy.
-    pub fn t(&self) -> Operand<'_> {
-        Operand::from(self).transposed()
-    }
-
-    /// The product `self * right`.
-    pub fn times<'a>(&self, right: impl Into<Operand<'a>>) -> Self {
-        Operand::from(self).times(right)
-    }
-
     /// Calls `change(row index, row)` on every row, in parallel and [`simd::vectorized`].
     #[inline]
     pub fn update_rows(&mut self, change: impl Fn(usize, &mut [f32]) + Sync) {
         let cols = self.cols.max(1);
         let block = VALUES_PER_TASK.div_ceil(cols);
-        self.values.par_chunks_mut(block * cols).enumerate().for_each(|(task, rows)| {
+        parallel::for_each(self.values.chunks_mut(block * cols).enumerate(), |(task, rows)| {
             simd::vectorized(
                 #[inline(always)]
                 || {
@@ -140,15 +128,6 @@ impl Matrix {
                 row.iter_mut().for_each(|value| *value *= scale);
             },
         );
-    }
-}
-
-impl Operand<'_> {
-    /// The product `self * right`, in a new matrix.
-    pub fn times<'a>(self, right: impl Into<Operand<'a>>) -> Matrix {
-        let mut product = Matrix::default();
-        multiply(&mut product, self, right.into(), false);
-        product
     }
 }
 

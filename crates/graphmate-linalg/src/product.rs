@@ -1,7 +1,5 @@
 //! Dense products. The work is cut up by shape alone, so the thread count never changes a sum.
 
-use std::ops::Range;
-
 use faer::{Accum, MatMut, MatRef, Par};
 use rayon::prelude::*;
 
@@ -14,7 +12,7 @@ const MAX_DEPTH_TASKS: usize = 16;
 
 /// A matrix or its transpose, as a factor of a product.
 #[derive(Debug, Clone, Copy)]
-pub struct Operand<'a>(pub(crate) MatRef<'a, f32>);
+pub struct Operand<'a>(MatRef<'a, f32>);
 
 impl<'a> From<&'a Matrix> for Operand<'a> {
     fn from(matrix: &'a Matrix) -> Self {
@@ -23,14 +21,28 @@ impl<'a> From<&'a Matrix> for Operand<'a> {
 }
 
 impl Operand<'_> {
-    /// A range of the rows, without a copy.
-    pub fn row_range(self, rows: Range<usize>) -> Self {
-        Self(self.0.subrows(rows.start, rows.len()))
-    }
-
     /// The transpose, without a copy.
     pub fn transposed(self) -> Self {
         Self(self.0.transpose())
+    }
+
+    /// The product `self * right`, in a new matrix.
+    pub fn times<'a>(self, right: impl Into<Operand<'a>>) -> Matrix {
+        let mut product = Matrix::default();
+        multiply(&mut product, self, right.into(), false);
+        product
+    }
+}
+
+impl Matrix {
+    /// The transpose as a factor of a product, without a copy.
+    pub fn t(&self) -> Operand<'_> {
+        Operand::from(self).transposed()
+    }
+
+    /// The product `self * right`.
+    pub fn times<'a>(&self, right: impl Into<Operand<'a>>) -> Self {
+        Operand::from(self).times(right)
     }
 }
 
@@ -66,7 +78,7 @@ pub fn multiply(product: &mut Matrix, left: Operand<'_>, right: Operand<'_>, acc
 }
 
 /// One single-threaded product into a row-major block.
-pub(crate) fn multiply_block(block: &mut [f32], left: MatRef<f32>, right: MatRef<f32>, accumulate: bool) {
+fn multiply_block(block: &mut [f32], left: MatRef<f32>, right: MatRef<f32>, accumulate: bool) {
     let block = MatMut::from_row_major_slice_mut(block, left.nrows(), right.ncols());
     let mode = if accumulate { Accum::Add } else { Accum::Replace };
     faer::linalg::matmul::matmul(block, mode, left, right, 1.0, Par::Seq);

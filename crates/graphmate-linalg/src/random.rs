@@ -3,7 +3,7 @@
 use rand::SeedableRng;
 
 /// The one generator that graphmate uses.
-pub type Rng = rand_xoshiro::Xoshiro256PlusPlus;
+pub type Rng = rand::rngs::Xoshiro256PlusPlus;
 
 /// The generator for one `stream` of a seed. Give each row or task its own stream, and the result
 /// does not depend on which thread runs it.

@@ -1,11 +1,11 @@
 use std::ops::Range;
 use std::sync::Mutex;
 
-use rayon::prelude::*;
+use crate::parallel;
 
 const ROWS_PER_TASK: usize = 256;
-/// Tasks that finish before their rows are moved into place. It bounds the memory held twice.
-const TASKS_PER_WAVE: usize = 256;
+/// Rows that are made before they are moved into place. It bounds the memory held twice.
+const ROWS_PER_WAVE: usize = 256 * ROWS_PER_TASK;
 
 /// Rows of differing lengths in one allocation: the layout of a compressed sparse row matrix.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -121,7 +121,9 @@ impl<T: Copy + Default + Send + Sync> Rows<T> {
 
     /// Builds rows in parallel: `fill(row index, row)` appends to an empty row.
     pub fn build(len: usize, fill: impl Fn(usize, &mut Vec<T>) + Sync) -> Self {
-        Self::build_with(len, || (), |_, index, row| fill(index, row))
+        Self::from_blocks(len, &|first| {
+            Self::block(first..len.min(first + ROWS_PER_TASK), &mut Vec::new(), &mut &fill)
+        })
     }
 
     /// As [`build`](Self::build), with scratch space that is made at most once a thread.
@@ -131,23 +133,36 @@ impl<T: Copy + Default + Send + Sync> Rows<T> {
         fill: impl Fn(&mut S, usize, &mut Vec<T>) + Sync,
     ) -> Self {
         let spare = Mutex::new(Vec::new());
-        let task = |first: usize| {
+        Self::from_blocks(len, &|first: usize| {
             let taken = spare.lock().expect("a task panicked").pop();
             let (mut space, mut row) = taken.unwrap_or_else(|| (scratch(), Vec::new()));
-            let mut block = Rows::default();
-            for index in first..len.min(first + ROWS_PER_TASK) {
-                row.clear();
-                fill(&mut space, index, &mut row);
-                block.push(row.iter().copied());
-            }
+            let rows = first..len.min(first + ROWS_PER_TASK);
+            let block = Self::block(rows, &mut row, &mut |index, row| fill(&mut space, index, row));
             spare.lock().expect("a task panicked").push((space, row));
             block
-        };
+        })
+    }
+
+    /// A task's rows. A call for each costs little, and spares a copy of this loop for each way to fill them.
+    #[inline(never)]
+    fn block(rows: Range<usize>, row: &mut Vec<T>, fill: &mut dyn FnMut(usize, &mut Vec<T>)) -> Self {
+        let mut block = Self::default();
+        block.offsets.reserve_exact(rows.len());
+        for index in rows {
+            row.clear();
+            fill(index, row);
+            block.push(row.iter().copied());
+        }
+        block
+    }
+
+    /// Joins the blocks that start at each task's first row. It is compiled once for all ways to make them.
+    #[inline(never)]
+    fn from_blocks(len: usize, block: &(dyn Fn(usize) -> Self + Sync)) -> Self {
         let mut rows = Rows::default();
         rows.offsets.reserve_exact(len);
-        let starts: Vec<usize> = (0..len).step_by(ROWS_PER_TASK).collect();
-        for wave in starts.chunks(TASKS_PER_WAVE) {
-            let blocks: Vec<Rows<T>> = wave.par_iter().with_max_len(1).map(|&first| task(first)).collect();
+        for start in (0..len).step_by(ROWS_PER_WAVE) {
+            let blocks = parallel::map((start..len.min(start + ROWS_PER_WAVE)).step_by(ROWS_PER_TASK), block);
             rows.items.reserve_exact(blocks.iter().map(|block| block.items.len()).sum());
             for block in blocks {
                 let base = rows.items.len();
@@ -165,6 +180,11 @@ impl<T: Copy + Default + Send + Sync> Rows<T> {
 
     /// Calls `change(row index, row)` on every row, in parallel.
     pub fn update(&mut self, change: impl Fn(usize, &mut [T]) + Sync) {
+        self.update_each(&change);
+    }
+
+    #[inline(never)]
+    fn update_each(&mut self, change: &(dyn Fn(usize, &mut [T]) + Sync)) {
         let (offsets, len) = (&self.offsets, self.len());
         let mut rest = &mut self.items[..];
         let mut blocks = Vec::new();
@@ -174,7 +194,7 @@ impl<T: Copy + Default + Send + Sync> Rows<T> {
             blocks.push((first..end, block));
             rest = after;
         }
-        blocks.into_par_iter().with_max_len(4).for_each(|(rows, block)| {
+        parallel::for_each(blocks, |(rows, block)| {
             let base = offsets[rows.start];
             rows.for_each(|row| change(row, &mut block[offsets[row] - base..offsets[row + 1] - base]));
         });

@@ -1,11 +1,24 @@
 //! Vector instructions, chosen at run time.
 
+use rten_simd::{Isa, SimdOp};
+
 /// Runs `work` compiled for the widest vectors that this processor has.
 ///
 /// Only inlined code benefits: mark the closure, and the functions that it calls, `#[inline(always)]`.
 #[inline(always)]
 pub fn vectorized<R>(work: impl FnOnce() -> R) -> R {
-    pulp::Arch::new().dispatch(work)
+    Work(work).dispatch()
+}
+
+struct Work<F>(F);
+
+impl<R, F: FnOnce() -> R> SimdOp for Work<F> {
+    type Output = R;
+
+    #[inline(always)]
+    fn eval<I: Isa>(self, _: I) -> R {
+        self.0()
+    }
 }
 
 /// The dot product, summed in an order that does not depend on the processor.

@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use rayon::prelude::*;
-
-use crate::{Rows, elementwise};
+use crate::{Rows, elementwise, parallel};
 
 /// Entries this many nats under their row's and column's best count as that far under.
 const DEPTH: f32 = 40.0;
@@ -47,24 +45,24 @@ impl Sinkhorn {
         let entries = table.items();
 
         // Moving each row's and column's best score into its price leaves a kernel of at most 1.
-        parts.par_iter_mut().for_each(|part| part.price_rows(table, prices));
+        parallel::for_each(&mut parts, |part| part.price_rows(table, prices));
         let mut scales = prices.to_vec();
         gather(&mut parts, prices, f32::max, |_, price| price);
         scales.iter_mut().zip(&*prices).for_each(|(scale, price)| *scale = (price - *scale).max(-DEPTH));
         elementwise::exp(&mut scales);
         let mut free: Vec<f32> = prices.iter().map(|price| (-price).max(LEAST_FREE.ln())).collect();
         elementwise::exp(&mut free);
-        parts.par_iter_mut().for_each(|part| part.fill_kernel(entries, prices));
+        parallel::for_each(&mut parts, |part| part.fill_kernel(entries, prices));
 
         for _ in 0..self.sweeps.max(1) {
-            parts.par_iter_mut().for_each(|part| part.sweep(entries, &scales, self.sharpness));
+            parallel::for_each(&mut parts, |part| part.sweep(entries, &scales, self.sharpness));
             gather(&mut parts, &mut scales, |a, b| a + b, |col, sum| (free[col] + sum).recip());
         }
 
         let mut rest = table.items_mut();
         let blocks = parts.iter().map(|part| rest.split_off_mut(..part.span.len()).unwrap_or_default());
         let blocks: Vec<_> = blocks.collect();
-        parts.par_iter_mut().zip(blocks).for_each(|(part, block)| part.finish(block, &scales));
+        parallel::for_each(parts.iter_mut().zip(blocks), |(part, block)| part.finish(block, &scales));
         elementwise::ln(&mut scales);
         prices.iter_mut().zip(scales).for_each(|(price, scale)| *price = (*price - scale).max(0.0));
         let mut row_prices = vec![0.0; table.len()];
@@ -84,8 +82,8 @@ fn gather(
 ) {
     let mut chunks: Vec<_> = parts.iter_mut().map(|part| part.columns.chunks_mut(COLUMNS_PER_TASK)).collect();
     let task = |block| (block, chunks.iter_mut().filter_map(Iterator::next).collect::<Vec<_>>());
-    let tasks: Vec<(&mut [f32], _)> = result.chunks_mut(COLUMNS_PER_TASK).map(task).collect();
-    tasks.into_par_iter().enumerate().for_each(|(task, (block, shares))| {
+    let tasks = result.chunks_mut(COLUMNS_PER_TASK).map(task).enumerate();
+    parallel::for_each(tasks, |(task, (block, shares)): (_, (&mut [f32], _))| {
         block.fill(0.0);
         for share in shares {
             block.iter_mut().zip(share).for_each(|(value, own)| *value = join(*value, std::mem::take(own)));

@@ -1,5 +1,7 @@
 use crate::{Matrix, Rows, ShapeError};
 
+type Fill<'a> = dyn Fn(usize, &mut Vec<(u32, f32)>) + Sync + 'a;
+
 /// A sparse `f32` matrix. Each row holds `(column, value)` entries by rising column.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct SparseMatrix {
@@ -45,6 +47,10 @@ impl SparseMatrix {
     /// # Panics
     /// If a column is `cols` or more.
     pub fn build(rows: usize, cols: usize, fill: impl Fn(usize, &mut Vec<(u32, f32)>) + Sync) -> Self {
+        Self::build_each(rows, cols, &fill)
+    }
+
+    fn build_each(rows: usize, cols: usize, fill: &Fill) -> Self {
         let entries = Rows::build(rows, |index, row: &mut Vec<(u32, f32)>| {
             fill(index, row);
             row.sort_by_key(|entry| entry.0);

@@ -3,9 +3,7 @@
 //! The dense rows are taken in panels of a width fixed at compile time, so that a panel stays in
 //! registers. A panel may reach past the end of its row; the surplus lanes are ignored.
 
-use rayon::prelude::*;
-
-use crate::{Matrix, SparseMatrix, simd};
+use crate::{Matrix, SparseMatrix, parallel, simd};
 
 const WIDEST_PANEL: usize = 64;
 /// About this many multiplications make a task that is worth handing to another thread.
@@ -39,9 +37,12 @@ impl SparseMatrix {
             return;
         }
         let rows_per_task = self.rows().div_ceil(self.task_count(width));
-        product.values_mut().par_chunks_mut(rows_per_task * width).enumerate().for_each(|(task, block)| {
-            with_panel!(width, gather(self, task * rows_per_task, dense, block, accumulate));
-        });
+        parallel::for_each(
+            product.values_mut().chunks_mut(rows_per_task * width).enumerate(),
+            |(task, block)| {
+                with_panel!(width, gather(self, task * rows_per_task, dense, block, accumulate));
+            },
+        );
     }
 
     /// As [`multiply`](Self::multiply) for the transpose of `self`, which is never formed.
@@ -54,12 +55,15 @@ impl SparseMatrix {
         // Each task passes over all of `self`, so there is at most one a thread. A row of the product
         // takes its terms in the same order however the rows are shared out.
         let rows_per_task = self.cols().div_ceil(self.task_count(width).min(rayon::current_num_threads()));
-        product.values_mut().par_chunks_mut(rows_per_task * width).enumerate().for_each(|(task, block)| {
-            if !accumulate {
-                block.fill(0.0);
-            }
-            with_panel!(width, scatter(self, task * rows_per_task, dense, block));
-        });
+        parallel::for_each(
+            product.values_mut().chunks_mut(rows_per_task * width).enumerate(),
+            |(task, block)| {
+                if !accumulate {
+                    block.fill(0.0);
+                }
+                with_panel!(width, scatter(self, task * rows_per_task, dense, block));
+            },
+        );
     }
 
     fn task_count(&self, width: usize) -> usize {

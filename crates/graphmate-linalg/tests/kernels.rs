@@ -2,7 +2,7 @@
 
 use graphmate_linalg::random::rng;
 use graphmate_linalg::{
-    Matrix, Rows, Sinkhorn, SparseMatrix, max_weight_matching, nearest_rows, top_k_products,
+    Forest, Matrix, Rows, Search, Sinkhorn, SparseMatrix, max_weight_matching, nearest_rows, top_k_products,
 };
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -38,9 +38,10 @@ proptest! {
     }
 
     #[test]
-    fn searches_agree_with_sorting(queries in 1usize..9, keys in 1usize..1200, k in 0usize..12, seed: u64) {
-        let (a, b) = (random_matrix(queries, 5, 1.0, seed), random_matrix(keys, 5, 1.0, !seed));
+    fn searches_agree_with_sorting(queries in 1usize..40, keys in 0usize..300, k in 0usize..12, cols in 0usize..110, seed: u64) {
+        let (a, b) = (random_matrix(queries, cols, 1.0, seed), random_matrix(keys, cols, 1.0, !seed));
         let (largest, nearest) = (top_k_products(&a, &b, k), nearest_rows(&a, &b, k));
+        prop_assert_eq!(&Search::distances(&a, &b).top(k), &nearest);
         for query in 0..queries {
             let first = |measure: fn(f32, f32) -> f32| {
                 let score = |key| a.row(query).iter().zip(b.row(key)).map(|(&x, &y)| measure(x, y)).sum::<f32>() + 0.0;
@@ -49,9 +50,19 @@ proptest! {
                 all.into_iter().take(k)
             };
             prop_assert_eq!(largest.row(query), first(|x, y| x * y).collect::<Vec<_>>());
-            let distances = first(|x, y| -(x - y) * (x - y)).map(|(key, score)| (key, (-score).sqrt()));
+            let distances = first(|x, y| -(x - y) * (x - y)).map(|(key, score)| (key, score.abs().sqrt()));
             prop_assert_eq!(nearest.row(query), distances.collect::<Vec<_>>());
         }
+    }
+
+    #[test]
+    fn sparse_columns_count_as_dense_ones_do(queries in 1usize..300, cols in 0usize..20, seed: u64) {
+        let dense = [queries, 50].map(|rows| random_matrix(rows, cols, 1.0, seed));
+        let more = [queries, 50].map(|rows| random_matrix(rows, 30, 0.1, !seed));
+        let sparse = more.each_ref().map(SparseMatrix::from_dense);
+        let [a, b] = [0, 1].map(|at| Matrix::side_by_side(&[&dense[at], &more[at]]));
+        let mixed = Search::mixed_products((&dense[0], &sparse[0]), (&dense[1], &sparse[1]));
+        prop_assert_eq!(mixed.top(4), top_k_products(&a, &b, 4));
     }
 
     #[test]
@@ -84,6 +95,36 @@ proptest! {
             prop_assert!((share * (1.0 - sharpness * share) - expected).abs() < 1e-3);
         }
     }
+}
+
+#[test]
+fn a_forest_finds_near_copies_the_same_on_any_number_of_threads() {
+    let mut random = rng(1, 0);
+    let keys = Matrix::from_fn(4000, 100, |_, col| random.random_range(-1.0..1.0) / (1 + col % 20) as f32);
+    let queries = Matrix::from_fn(4000, 100, |row, col| keys[(row, col)] * random.random_range(0.8..1.2));
+    let search = Search::distances(&queries, &keys);
+    let [found, on_three] = [1, 3].map(|threads| {
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        pool.install(|| search.within(Forest { trees: 8, keys_per_leaf: 128 }).top(5))
+    });
+    assert!(found == on_three);
+    let (mut first, mut shared) = (0, 0);
+    for (found, exact) in found.iter().zip(search.top(5).iter()) {
+        assert!(found.len() == 5 && (1..5).all(|at| !found[..at].contains(&found[at])), "{found:?}");
+        first += usize::from(found[0] == exact[0]);
+        shared += found.iter().filter(|pair| exact.contains(pair)).count();
+    }
+    assert!(first > 3980 && (15_000..20_000).contains(&shared), "{first} and {shared}");
+}
+
+#[test]
+fn a_search_ends_at_the_first_error_and_passes_over_nan() {
+    let mut keys = random_matrix(500, 3, 1.0, 1);
+    let in_forest = Search::products(&keys, &keys).within(Forest { trees: 3, keys_per_leaf: 16 });
+    assert_eq!(in_forest.top_with(1, |done, steps| Err((done, steps))), Err((1, 3)));
+    keys[(0, 0)] = f32::NAN;
+    let found = top_k_products(&keys, &keys, usize::MAX);
+    assert_eq!((found.row(0).len(), found.row(1).len()), (0, 499));
 }
 
 #[test]

@@ -21,7 +21,7 @@ pub(super) fn align_renumbered(
     let inner = renumbered.problem();
     let [sources, targets] = inner.sizes();
     let ranked = if sources == 0 || targets == 0 { Rows::empty(sources) } else { rank(&inner)? };
-    let partners = Partners::of(&inner);
+    let partners = Partners::of(inner);
     let candidates = Rows::build(sources, |source, row| match partners.of_source[source] {
         Some(target) => row.push((target, 1.0)),
         // A score of 0 says nothing for a pair, and would rank its targets by chance.

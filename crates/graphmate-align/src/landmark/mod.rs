@@ -1,7 +1,6 @@
 //! REGAL and MU3S, which match nodes by their similarities to a few landmarks.
 
 mod search;
-mod tree;
 
 use std::cmp::Reverse;
 

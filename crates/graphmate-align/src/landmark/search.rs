@@ -3,13 +3,11 @@
 use std::ops::Range;
 
 use graphmate_graph::{Cancelled, Matrix, Observer, Progress, Rows};
-use graphmate_linalg::Best;
+use graphmate_linalg::{Forest, Search};
 use rayon::prelude::*;
 
-use super::tree::{Tree, arrange};
-
-/// Searches between two reports to the observer.
-const SEARCHES_PER_WAVE: usize = 1 << 14;
+/// Structural embeddings form tight clusters of few dimensions, so small leaves find nearly all neighbours.
+const FOREST: Forest = Forest { trees: 8, keys_per_leaf: 128 };
 
 /// For each of the first `sources` rows, the `k` nearest of the other rows, as `(target, distance)`.
 pub(super) fn nearest_targets(
@@ -20,18 +18,12 @@ pub(super) fn nearest_targets(
 ) -> Result<Rows<(u32, f32)>, Cancelled> {
     let source_classes = Classes::new(&embedding, 0..sources);
     let target_classes = Classes::new(&embedding, sources..embedding.rows());
-    let tree = Tree::new(&embedding, &target_classes.leaders);
-
-    let mut nearest_classes = Rows::default();
-    for wave in source_classes.leaders.chunks(SEARCHES_PER_WAVE) {
-        Progress::new("search", nearest_classes.len(), source_classes.leaders.len()).report(observer)?;
-        let search = |best: &mut Best, index: usize, row: &mut Vec<(u32, f32)>| {
-            tree.search(embedding.row(wave[index] as usize), best);
-            row.extend(best.items().iter().map(|&(class, score)| (class, score.abs().sqrt())));
-        };
-        let found = Rows::build_with(wave.len(), || Best::new(k), search);
-        found.iter().for_each(|row| nearest_classes.push(row.iter().copied()));
-    }
+    let [queries, keys] =
+        [&source_classes, &target_classes].map(|classes| embedding.select_rows(&classes.leaders));
+    drop(embedding);
+    let search = Search::distances(&queries, &keys).within(FOREST);
+    let nearest_classes =
+        search.top_with(k, |done, steps| Progress::new("search", done, steps).report(observer))?;
 
     let mut places = vec![(0, 0); sources];
     for (class, members) in source_classes.members.iter().enumerate() {
@@ -49,7 +41,7 @@ pub(super) fn nearest_targets(
     }))
 }
 
-/// Groups of equal rows, in the order of a [`Tree`]'s leaves, which also keeps searches in the cache.
+/// Groups of equal rows.
 struct Classes {
     /// The first row of each.
     leaders: Vec<u32>,
@@ -61,8 +53,7 @@ impl Classes {
         let bits = |row: u32| embedding.row(row as usize).iter().map(|value| value.to_bits());
         let mut sorted: Vec<u32> = (rows.start as u32..rows.end as u32).collect();
         sorted.par_sort_by(|&a, &b| bits(a).cmp(bits(b)));
-        let mut classes: Vec<&[u32]> = sorted.chunk_by(|&a, &b| bits(a).eq(bits(b))).collect();
-        arrange(embedding, &mut classes);
+        let classes: Vec<&[u32]> = sorted.chunk_by(|&a, &b| bits(a).eq(bits(b))).collect();
         let mut members = Rows::default();
         classes.iter().for_each(|class| members.push(class.iter().copied()));
         Self { leaders: classes.iter().map(|class| class[0]).collect(), members }
@@ -78,7 +69,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn the_search_is_exact_in_a_small_tree() {
+    fn the_search_is_exact_among_few_targets() {
         let mut rng = rng(0, 0);
         for (targets, cols, levels, k) in [(1, 3, 9, 4), (33, 1, 99, 40), (400, 4, 3, 10), (500, 37, 1000, 7)]
         {
@@ -96,7 +87,7 @@ mod tests {
                 assert_eq!(row.len(), k.min(targets));
                 for (&(target, stated), expected) in row.iter().zip(all) {
                     assert!((stated - expected).abs() <= 1e-5 * expected);
-                    assert_eq!(stated, distance(target as usize));
+                    assert!((stated - distance(target as usize)).abs() <= 1e-5 * expected);
                 }
             }
         }

@@ -41,8 +41,8 @@ pub(super) fn train(
 
     let shuffled = Renumbered::shuffled(problem, seed)?;
     let problem = shuffled.problem();
-    let full = sides(problem.graphs(), node_inputs(&problem))?;
-    let coarse = settings.coarsen.then(|| coarse_sides(&problem, coarsener, observer)).transpose()?;
+    let full = sides(problem.graphs(), node_inputs(problem))?;
+    let coarse = settings.coarsen.then(|| coarse_sides(problem, coarsener, observer)).transpose()?;
     let objective = Objective::new(settings, coarse.as_ref().unwrap_or(&full))?;
 
     let (network, mut tape) = (&mut model.network, Tape::default());

@@ -100,7 +100,7 @@ impl GAlign {
         let mut model = Model::untrained(Method::GAlign(self.clone()), None, problem)?;
         let shuffled = Renumbered::shuffled(problem, self.seed)?;
         let problem = shuffled.problem();
-        let (graphs, inputs) = (problem.graphs(), node_inputs(&problem));
+        let (graphs, inputs) = (problem.graphs(), node_inputs(problem));
         let originals = Side::pair(graphs, inputs.clone(), 1.0)?;
         let copies = [0, 1].map(|side| {
             self.perturbed_copies(graphs[side], &inputs[side], &originals[side], hash(self.seed, side as u64))

@@ -5,7 +5,6 @@ mod agreement;
 mod embedding;
 mod faros;
 mod faros_training;
-mod forest;
 mod galign;
 mod model;
 mod network;

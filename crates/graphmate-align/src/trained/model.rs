@@ -201,7 +201,7 @@ impl Aligner for Model {
         }
         let shuffled = Renumbered::shuffled(problem, self.seed)?;
         let problem = shuffled.problem();
-        let (graphs, inputs) = (problem.graphs(), node_inputs(&problem));
+        let (graphs, inputs) = (problem.graphs(), node_inputs(problem));
         let [sources, targets] = match &self.description.settings {
             Method::Faros(_) => {
                 self.network.embed(&mut Tape::default(), &faros_training::sides(graphs, inputs)?)?

@@ -252,15 +252,12 @@ fn inverse_root(similarities: &Matrix) -> Result<Matrix, EmbedError> {
 
 /// Each node's clustering coefficient, and its mean neighbor degree as a share of the largest.
 fn local_measures(graph: &Graph) -> Matrix {
-    let triangles = graph.triangles();
+    let clustering = graph.clustering(&graph.triangles());
     let mean_neighbor_degree = |node: u32| {
         let total: usize = graph.neighbors(node).iter().map(|&other| graph.degree(other)).sum();
         total as f32 / graph.degree(node).max(1) as f32
     };
     let means: Vec<f32> = graph.nodes().map(mean_neighbor_degree).collect();
     let largest = means.iter().copied().fold(1.0, f32::max);
-    Matrix::from_fn(graph.node_count(), 2, |node, col| {
-        let degree = graph.degree(node as u32) as f32;
-        [2.0 * triangles[node] as f32 / (degree * (degree - 1.0)).max(1.0), means[node] / largest][col]
-    })
+    Matrix::from_fn(graph.node_count(), 2, |node, col| [clustering[node], means[node] / largest][col])
 }

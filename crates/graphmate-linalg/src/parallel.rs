@@ -1,0 +1,55 @@
+//! Parallel loops over coarse tasks, on the caller's rayon pool.
+//!
+//! Each use of a rayon iterator compiles a scheduler of its own, which is most of the time that a small
+//! crate takes to build. These loops share one. A task costs a lock and an indirect call, so give each a
+//! block of work, and cut the blocks by shape alone if their results are summed.
+
+use std::sync::Mutex;
+
+use rayon::prelude::*;
+
+/// Calls `task` on each number below `count`.
+pub fn run(count: usize, task: &(dyn Fn(usize) + Sync)) {
+    match count {
+        1 => task(0),
+        _ => (0..count).into_par_iter().with_max_len(1).for_each(task),
+    }
+}
+
+/// Calls `task` on each item, such as the `chunks_mut` of a slice.
+pub fn for_each<T: Send>(items: impl IntoIterator<Item = T>, task: impl Fn(T) + Sync) {
+    let mut slots = Vec::new();
+    for item in items {
+        slots.push(Mutex::new(Some(item)));
+    }
+    run(slots.len(), &|index| {
+        let item = slots[index].lock().ok().and_then(|mut slot| slot.take());
+        task(item.expect("each task runs once"));
+    });
+}
+
+/// The results of `task` on each item, in the items' order.
+///
+/// ```
+/// let sums = graphmate_linalg::parallel::map([1, 2, 3, 4, 5].chunks(2), |chunk| chunk.iter().sum::<i32>());
+/// assert_eq!(sums, [3, 7, 5]);
+/// ```
+pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, task: impl Fn(T) -> R + Sync) -> Vec<R> {
+    let mut slots = Vec::new();
+    for item in items {
+        slots.push((Some(item), None));
+    }
+    for_each(&mut slots, |(item, result)| *result = item.take().map(&task));
+    let mut results = Vec::with_capacity(slots.len());
+    for (_, result) in slots {
+        results.push(result.expect("each task has run"));
+    }
+    results
+}
+
+/// The results of `task` on two items, such as the two sides of a problem.
+pub fn both<T: Send, R: Send>([a, b]: [T; 2], task: impl Fn(T) -> R + Sync) -> [R; 2] {
+    let mut slots = [(Some(a), None), (Some(b), None)];
+    for_each(&mut slots, |(item, result)| *result = item.take().map(&task));
+    slots.map(|(_, result)| result.expect("each task has run"))
+}
