@@ -4,13 +4,13 @@ use crate::{Truth, share};
 
 /// How the one-to-one matching compares with the truth.
 ///
-/// A truth is often partial, so a match is judged only if its source or its target is in a true pair.
+/// Unless the truth is [complete](Truth::complete), a match is judged only if its source or its target is in a true pair.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct MatchingScores {
     /// Matches that are true pairs.
     pub right: usize,
-    /// Matches that give a node of a true pair another partner.
+    /// Matches that give a node of a true pair another partner or, if the truth is complete, all others.
     pub wrong: usize,
     /// Matches of two nodes on which the truth is silent.
     pub unjudged: usize,

@@ -4,6 +4,9 @@ use graphmate_graph::{Alignment, Match};
 ///
 /// Each distinct pair is one question. A node may be in several pairs or in none. A pair with a node
 /// that the alignment does not have is a miss.
+///
+/// A truth is often partial, so a match of two nodes that are in no pair is not judged, unless the truth
+/// is declared [`complete`](Self::complete).
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Truth {
     /// Sorted and distinct.
@@ -11,6 +14,7 @@ pub struct Truth {
     unknown: usize,
     /// Sorted.
     anchored_sources: Vec<u32>,
+    is_complete: bool,
 }
 
 impl Truth {
@@ -25,6 +29,28 @@ impl Truth {
     /// Adds `count` pairs with a name that is not in its graph. Each is a miss.
     pub fn with_unknown(self, count: usize) -> Self {
         Self { unknown: self.unknown.saturating_add(count), ..self }
+    }
+
+    /// Declares that there are no other true pairs, so that every match outside it is wrong. An empty
+    /// truth then says that the graphs have no node in common.
+    ///
+    /// ```
+    /// use graphmate_graph::{Alignment, Rows};
+    /// use graphmate_metrics::Truth;
+    ///
+    /// let alignment = Alignment::from_candidates(Rows::build(2, |node, row| row.push((node as u32, 1.0))), 2)?;
+    /// let truth = Truth::new([(0, 0)]);
+    /// assert_eq!(truth.matching(&alignment).precision, 1.0);
+    /// assert_eq!(truth.complete().matching(&alignment).precision, 0.5);
+    /// # Ok::<(), graphmate_graph::GraphError>(())
+    /// ```
+    pub fn complete(self) -> Self {
+        Self { is_complete: true, ..self }
+    }
+
+    /// Whether it was declared [`complete`](Self::complete).
+    pub fn is_complete(&self) -> bool {
+        self.is_complete
     }
 
     /// Leaves the anchored source nodes out of every score, since the aligner was told their answers.
@@ -50,9 +76,10 @@ impl Truth {
         self.len() == 0
     }
 
-    /// Each match but the anchors, and whether it is right. That is `None` if neither node is in a pair.
-    pub(crate) fn judge(&self, alignment: &Alignment) -> impl Iterator<Item = (Match, Option<bool>)> {
-        let mut verdicts = vec![None; alignment.source_count()];
+    /// Each match but the anchors, and whether it is right. That is `None` if the truth is partial and
+    /// neither node is in a pair.
+    pub fn judge(&self, alignment: &Alignment) -> impl Iterator<Item = (Match, Option<bool>)> {
+        let mut verdicts = vec![self.is_complete.then_some(false); alignment.source_count()];
         let mut known_targets = vec![false; alignment.target_count()];
         for &(source, target) in &self.pairs {
             if let Some(known) = known_targets.get_mut(target as usize) {

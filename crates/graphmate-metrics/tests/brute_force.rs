@@ -77,13 +77,15 @@ proptest! {
         alignment in alignments(),
         listed in pairs(SOURCES + 1, TARGETS + 1, 12),
         anchors in pairs(SOURCES, TARGETS, 3),
+        is_complete: bool,
     ) {
         let truth = Truth::new(listed.clone()).with_unknown(1).without_anchors(&anchors);
+        let truth = if is_complete { truth.complete() } else { truth };
         let is_open = |source: u32| anchors.iter().all(|anchor| anchor.0 != source);
         let open: BTreeSet<_> = listed.into_iter().filter(|pair| is_open(pair.0)).collect();
         let matches: Vec<_> = alignment.matches().filter(|found| is_open(found.source)).collect();
         let judged: Vec<(f32, bool)> = (matches.iter())
-            .filter(|found| open.iter().any(|pair| pair.0 == found.source || pair.1 == found.target))
+            .filter(|found| is_complete || open.iter().any(|pair| pair.0 == found.source || pair.1 == found.target))
             .map(|found| (found.score, open.contains(&(found.source, found.target))))
             .collect();
         let right = judged.iter().filter(|claim| claim.1).count();
