@@ -19,7 +19,7 @@ fn anchored(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("anchored");
     group.sample_size(10);
     for method in methods {
-        let (problem, _) = pair.problem(method.inputs()).unwrap();
+        let (problem, _) = pair.problem(method.inputs());
         group.bench_function(method.name(), |run| run.iter(|| method.align(&problem).unwrap()));
     }
     group.finish();

@@ -3,8 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use graphmate::io::{Labels, PairFolder, Reader, Split};
+use graphmate::graph::Split;
+use graphmate::io::{Labels, ProblemFiles, ReadOptions, Reader};
 use graphmate::prelude::*;
+use graphmate_problem::{Input, Inputs, Problem};
 
 use crate::Result;
 
@@ -29,14 +31,8 @@ fn folder_name(folder: &Path) -> String {
 pub struct Pair {
     /// The folder's name.
     pub name: String,
-    /// The source and the target graph.
-    pub graphs: [Graph; 2],
-    /// Their features.
-    pub features: Option<[Features; 2]>,
-    /// The pairs that an aligner may be told.
-    pub anchors: Vec<(u32, u32)>,
-    /// Similarities from outside the graphs.
-    pub prior: Option<SparseMatrix>,
+    /// The graphs, and all that an aligner may be told of them.
+    pub whole: Problem<'static>,
     /// All true pairs: the key for a run without anchors.
     pub truth: Truth,
     /// The true pairs that are not anchors: the key for a run with them.
@@ -44,44 +40,40 @@ pub struct Pair {
 }
 
 impl Pair {
-    /// Reads `source.*`, `target.*` and `truth.*` and, if they are there, `source.features.*`,
-    /// `target.features.*`, `anchors.*`, `test.*` and `prior.*`.
+    /// Reads a [folder](ProblemFiles::in_folder) that has a truth and perhaps a `test.tsv`.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
-        let folder = folder.as_ref();
-        let PairFolder { graphs, features, anchors, prior, truth, test } =
-            Reader::default().folder(folder)?;
-        let key = |read: graphmate::io::Truth| Truth::new(read.pairs).with_unknown(read.unknown);
-        let truth = truth.map(key).ok_or_else(|| format!("{} has no truth file", folder.display()))?;
-        let test = test.map_or_else(|| truth.clone(), key).without_anchors(&anchors);
-        Ok(Self { name: folder_name(folder), graphs, features, anchors, prior, truth, test })
+        Self::load_with(folder, ReadOptions::default())
+    }
+
+    /// As [`load`](Self::load), with options such as `directed`.
+    pub fn load_with(folder: impl AsRef<Path>, options: ReadOptions) -> Result<Self> {
+        let (folder, reader) = (folder.as_ref(), Reader::new(options));
+        let (whole, truth) = reader.problem(&ProblemFiles::in_folder(folder)?)?;
+        let truth = truth.ok_or_else(|| format!("{} has no truth file", folder.display()))?;
+        let mut pair = Self::new(&folder_name(folder), whole, truth);
+        let ([source, target], test) = (pair.whole.graphs(), folder.join("test.tsv"));
+        if test.exists() {
+            pair.test =
+                Truth::from(reader.truth(test, source, target)?).without_anchors(pair.whole.anchors());
+        }
+        Ok(pair)
+    }
+
+    /// A problem and its truth.
+    pub fn new(name: &str, whole: Problem<'static>, truth: Truth) -> Self {
+        Self { name: name.into(), test: truth.clone().without_anchors(whole.anchors()), whole, truth }
     }
 
     /// A generated pair: the graph and a noisy copy. Every fifth true pair is an anchor.
     pub fn noisy(name: &str, graph: Graph, noise: Noise) -> Result<Self> {
         let copy = noise.apply(&graph)?;
         let anchors: Vec<_> = copy.truth.iter().copied().step_by(5).collect();
-        let truth = Truth::new(copy.truth);
-        let test = truth.clone().without_anchors(&anchors);
-        Ok(Self {
-            name: name.into(),
-            graphs: [graph, copy.graph],
-            features: None,
-            anchors,
-            prior: None,
-            truth,
-            test,
-        })
+        Ok(Self::new(name, Problem::new(graph, copy.graph).with_anchors(&anchors)?, Truth::new(copy.truth)))
     }
 
     /// The problem with the chosen `inputs`, as far as the pair has them, and the key to score it by.
-    #[cfg(feature = "align")]
-    pub fn problem(&self, inputs: graphmate::align::Inputs) -> Result<(Problem<'_>, &Truth)> {
-        let mut problem = Problem::new(&self.graphs[0], &self.graphs[1]).with_anchors(&self.anchors)?;
-        if let Some([source, target]) = &self.features {
-            problem = problem.with_features(source, target)?;
-        }
-        let problem = self.prior.iter().try_fold(problem, Problem::with_prior)?.limited_to(inputs);
-        Ok((problem, if inputs.uses(graphmate::align::Input::Anchors) { &self.test } else { &self.truth }))
+    pub fn problem(&self, inputs: Inputs) -> (Problem<'static>, &Truth) {
+        (self.whole.limited_to(inputs), if inputs.uses(Input::Anchors) { &self.test } else { &self.truth })
     }
 }
 
@@ -114,7 +106,6 @@ impl LabeledGraph {
 
     /// Each `(node, label)`.
     pub fn labeled_nodes(&self) -> impl Iterator<Item = (u32, &str)> {
-        let label = |node: u32| Some((node, self.labels.classes.get(self.labels.of_node[node as usize]?)));
-        self.graph.nodes().filter_map(label)
+        self.labels.iter()
     }
 }

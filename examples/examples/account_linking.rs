@@ -2,18 +2,19 @@
 
 use std::path::Path;
 
-use graphmate::io::Reader;
+use graphmate::io::{ProblemFiles, Reader};
 use graphmate::prelude::*;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let (data, reader) = (Path::new(graphmate_examples::DATA), Reader::default());
-    let files = |ending: &str| ["source", "target"].map(|side| data.join(format!("{side}.{ending}")));
-    let pair = reader.pair(files("edges"), Some(files("features.csv")))?;
-    let ([source, target], profiles) = (&pair.graphs, pair.features.as_ref().ok_or("no features")?);
-    let anchors = reader.anchors(data.join("anchors.tsv"), source, target)?;
+    let data = Path::new(graphmate_examples::DATA);
+    let mut files = ProblemFiles::new(data.join("source.edges"), data.join("target.edges"));
+    files.graphs[0].features = Some(data.join("source.features.csv"));
+    files.graphs[1].features = Some(data.join("target.features.csv"));
+    files.anchors = Some(data.join("anchors.tsv"));
+    files.truth = Some(data.join("truth.tsv"));
+    let (problem, truth) = Reader::default().problem(&files)?;
+    let [source, target] = problem.graphs();
 
-    let problem =
-        Problem::new(source, target).with_features(&profiles[0], &profiles[1])?.with_anchors(&anchors)?;
     let alignment = Belief::default().align(&problem)?;
 
     let mut links: Vec<Match> = alignment.matches().collect();
@@ -23,8 +24,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         println!("  {:16} {:16} {:.2}", source.name(link.source), target.name(link.target), link.score);
     }
 
-    let truth =
-        Truth::new(reader.truth(data.join("truth.tsv"), source, target)?.pairs).without_anchors(&anchors);
+    let truth = truth.ok_or("the truth is missing")?.without_anchors(problem.anchors());
     let confident = truth.reliability(&alignment).at_least(0.9);
     println!("Recall beyond the anchors: {:.3}", truth.matching(&alignment).recall);
     println!("Of {} links with a confidence of 0.9 or more, {} are right.", confident.count, confident.right);

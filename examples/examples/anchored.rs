@@ -9,7 +9,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let data = Reader::default().folder(concat!(env!("CARGO_MANIFEST_DIR"), "/data"))?;
     let [source, target] = &data.graphs;
     let [source_features, target_features] = data.features.as_ref().ok_or("the features are missing")?;
-    let truth = Truth::new(data.truth.ok_or("the truth is missing")?.pairs).without_anchors(&data.anchors);
+    let truth = Truth::from(data.truth.ok_or("the truth is missing")?).without_anchors(&data.anchors);
 
     let plain = Problem::new(source, target).with_anchors(&data.anchors)?;
     let described = plain.clone().with_features(source_features, target_features)?;

@@ -94,7 +94,7 @@ fn run(pair: &Pair, arguments: &Arguments, table: &Table) -> Result<Vec<String>>
         }
         let mut inputs = method.inputs();
         inputs.features &= !arguments.plain;
-        let (problem, truth) = pair.problem(inputs)?;
+        let (problem, truth) = pair.problem(inputs);
         let (alignment, cost) = measure(|| method.align(&problem));
         if let Err(refusal @ AlignError::TooLarge { .. }) = &alignment
             && !arguments.check

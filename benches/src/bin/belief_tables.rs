@@ -68,8 +68,8 @@ fn main() -> Result {
                 let pair = Pair::load(folder)?;
                 let settings = [
                     ("plain", true),
-                    ("no-features", pair.features.is_some()),
-                    ("anchors", !pair.anchors.is_empty()),
+                    ("no-features", pair.whole.features().is_some()),
+                    ("anchors", !pair.whole.anchors().is_empty()),
                 ];
                 for (setting, _) in settings.into_iter().filter(|setting| setting.1) {
                     run(&table, &pair, setting, seeds)?;
@@ -118,19 +118,11 @@ fn copies(name: &str, noise: [Noise; 2], weight_noise: Option<f32>) -> Result<Pa
     let pairs =
         source.truth.iter().filter_map(|&(node, copy)| Some((copy, target.truth[in_target(node)?].1)));
     let truth = Truth::new(pairs.filter(|&(a, b)| source.graph.degree(a) > 0 && target.graph.degree(b) > 0));
-    let graphs = match weight_noise {
+    let [source, target] = match weight_noise {
         Some(share) => [weighted(&source, share, 1)?, weighted(&target, share, 2)?],
         None => [source.graph, target.graph],
     };
-    Ok(Pair {
-        name: name.into(),
-        graphs,
-        features: None,
-        anchors: Vec::new(),
-        prior: None,
-        truth,
-        test: Truth::new([]),
-    })
+    Ok(Pair::new(name, Problem::new(source, target), truth))
 }
 
 /// The copy with weights that mix a draw for the original edge with one for this side, on a scale of its own.
@@ -181,11 +173,11 @@ fn check(table: &Table, folder: &Path, floors: &Path, seeds: u64) -> Result {
 /// The setting is `plain`, `no-features`, `anchors`, `anchors-no-features`, or `N-anchors` for N of them.
 fn run(table: &Table, pair: &Pair, setting: &str, seeds: u64) -> Result<(f64, Option<f64>)> {
     let (features, anchors) = (!setting.ends_with("no-features"), setting.contains("anchors"));
-    let (mut problem, truth) = pair.problem(
-        Belief::default().inputs().using(Input::Features, features).using(Input::Anchors, anchors),
-    )?;
+    let (mut problem, truth) = pair
+        .problem(Belief::default().inputs().using(Input::Features, features).using(Input::Anchors, anchors));
     if let Some(count) = setting.strip_suffix("-anchors") {
-        problem = problem.with_anchors(&pair.anchors[..pair.anchors.len().min(count.parse()?)])?;
+        problem =
+            problem.with_anchors(&pair.whole.anchors()[..pair.whole.anchors().len().min(count.parse()?)])?;
     }
     let (mut means, mut confident, mut right, mut peak) = ([0.0; 5], 0, 0, 0.0);
     for seed in 0..seeds {

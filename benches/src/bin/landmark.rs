@@ -92,7 +92,7 @@ fn variant(name: &str, gaussian: bool) -> Result<Regal> {
 
 /// Prints the means over the seeds, and returns that of Hits@1.
 fn add_row(table: &Table, pair: &Pair, variant: &Regal, seeds: u64) -> Result<f64> {
-    let (problem, truth) = pair.problem(variant.inputs())?;
+    let (problem, truth) = pair.problem(variant.inputs());
     let mut runs = Vec::new();
     for seed in 0..seeds {
         let (alignment, cost) = measure(|| Regal { seed, ..variant.clone() }.align(&problem));

@@ -32,10 +32,11 @@ mod validation;
 
 pub use classifier::Classifier;
 pub use error::ClassifyError;
+pub use graphmate_graph::Split;
 pub use model::Model;
 pub use mvmgr::MvmgrPo;
 pub use prediction::{Evaluation, Prediction};
 pub use sicat::{Attention, Index, Sicat};
-pub use task::{Split, Task};
+pub use task::Task;
 pub use trained::TrainedClassifier;
 pub use training::{Epoch, Fit};

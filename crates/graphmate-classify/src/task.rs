@@ -1,22 +1,10 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
-use graphmate_graph::{Features, Graph, Names};
+use graphmate_graph::{Features, Graph, Names, Split};
 use graphmate_linalg::random::hash;
 
 use crate::ClassifyError;
-
-/// The nodes to learn from, to choose the epoch by, and to score on.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Split {
-    /// Their labels train the weights.
-    pub train: Vec<u32>,
-    /// Their labels choose the epoch and calibrate the probabilities. If there are none, some training
-    /// nodes are held out.
-    pub validation: Vec<u32>,
-    /// Training never reads their labels, and they need not have any.
-    pub test: Vec<u32>,
-}
 
 /// A graph, its features and the labels of some of its nodes. Each part is checked as it is added.
 #[derive(Debug, Clone)]

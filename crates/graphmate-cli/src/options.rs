@@ -50,6 +50,15 @@ pub(crate) struct Reading {
     /// Ignore edge weights
     #[arg(long)]
     unweighted: bool,
+    /// Let the edges of a plain list point from the first column to the second
+    #[arg(long, conflicts_with = "undirected")]
+    directed: bool,
+    /// Ignore the directions that a file declares
+    #[arg(long)]
+    undirected: bool,
+    /// Ignore edge types
+    #[arg(long)]
+    untyped: bool,
     /// Take a feature column as categories although it holds numbers; may be repeated
     #[arg(long, value_name = "COLUMN")]
     categorical: Vec<String>,
@@ -76,6 +85,8 @@ impl Reading {
             separator,
             encoding: self.encoding.clone(),
             unweighted: self.unweighted,
+            directed: (self.directed || self.undirected).then_some(self.directed),
+            untyped: self.untyped,
             categorical: self.categorical.clone(),
         }
     }

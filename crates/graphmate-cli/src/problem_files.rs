@@ -1,11 +1,10 @@
-//! The files that state an alignment problem.
+//! The options that state an alignment problem.
 
 use std::path::PathBuf;
 
 use clap::Args;
-use graphmate::align::Problem;
-use graphmate::graph::SparseMatrix;
-use graphmate::io::{GraphPair, Reader};
+use graphmate::align::{Input, Inputs, Naming, Problem};
+use graphmate::io::{self, GraphFiles, Reader};
 use graphmate::metrics::Truth;
 
 use crate::Result;
@@ -22,9 +21,30 @@ pub(crate) struct ProblemFiles {
     /// The target nodes' features
     #[arg(long, value_name = "FILE", requires = "source_features")]
     target_features: Option<PathBuf>,
+    /// The source nodes' names, titles or other text: a node and any number of columns a row
+    #[arg(long, value_name = "FILE")]
+    source_text: Option<PathBuf>,
+    /// The target nodes' text
+    #[arg(long, value_name = "FILE")]
+    target_text: Option<PathBuf>,
+    /// Rows of a source node and its kind; a node is matched only within its kind
+    #[arg(long, value_name = "FILE", requires = "target_kinds")]
+    source_kinds: Option<PathBuf>,
+    /// The target nodes' kinds
+    #[arg(long, value_name = "FILE", requires = "source_kinds")]
+    target_kinds: Option<PathBuf>,
+    /// Compare the nodes' own names as text [default: equal names count, unless they are serial]
+    #[arg(long, conflicts_with = "ignore_names")]
+    compare_names: bool,
+    /// Let the nodes' own names count for nothing
+    #[arg(long)]
+    ignore_names: bool,
     /// Pairs that are known to match: rows of source and target
     #[arg(long, value_name = "FILE")]
     anchors: Option<PathBuf>,
+    /// Pairs that are known not to match
+    #[arg(long, value_name = "FILE")]
+    forbid: Option<PathBuf>,
     /// Similarities from outside the graphs: rows of source, target and similarity
     #[arg(long, value_name = "FILE")]
     prior: Option<PathBuf>,
@@ -33,39 +53,45 @@ pub(crate) struct ProblemFiles {
     truth: Option<PathBuf>,
 }
 
-/// The owner of a [`Problem`]'s parts.
-pub(crate) struct ProblemParts {
-    pair: GraphPair,
-    anchors: Vec<(u32, u32)>,
-    prior: Option<SparseMatrix>,
-}
-
 impl ProblemFiles {
-    pub(crate) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        let optional =
-            [&self.source_features, &self.target_features, &self.anchors, &self.prior, &self.truth];
-        optional.into_iter().flatten().chain([&self.source, &self.target])
-    }
-
-    pub(crate) fn read(&self, reader: &Reader) -> Result<(ProblemParts, Option<Truth>)> {
-        let features = self.source_features.as_ref().zip(self.target_features.as_ref()).map(<[_; 2]>::from);
-        let pair = reader.pair([&self.source, &self.target], features)?;
-        let [source, target] = &pair.graphs;
-        let anchors = self.anchors.as_ref().map(|path| reader.anchors(path, source, target)).transpose()?;
-        let prior = self.prior.as_ref().map(|path| reader.prior(path, source, target)).transpose()?;
-        let truth = self.truth.as_ref().map(|path| reader.truth(path, source, target)).transpose()?;
-        let truth = truth.map(|truth| Truth::new(truth.pairs).with_unknown(truth.unknown));
-        Ok((ProblemParts { pair, anchors: anchors.unwrap_or_default(), prior }, truth))
-    }
-}
-
-impl ProblemParts {
-    pub(crate) fn problem(&self) -> Result<Problem<'_>> {
-        let [source, target] = &self.pair.graphs;
-        let mut problem = Problem::new(source, target).with_anchors(&self.anchors)?;
-        if let Some([source, target]) = &self.pair.features {
-            problem = problem.with_features(source, target)?;
+    fn files(&self) -> io::ProblemFiles {
+        let source = GraphFiles {
+            graph: self.source.clone(),
+            features: self.source_features.clone(),
+            text: self.source_text.clone(),
+            kinds: self.source_kinds.clone(),
+        };
+        let target = GraphFiles {
+            graph: self.target.clone(),
+            features: self.target_features.clone(),
+            text: self.target_text.clone(),
+            kinds: self.target_kinds.clone(),
+        };
+        io::ProblemFiles {
+            graphs: [source, target],
+            anchors: self.anchors.clone(),
+            forbidden: self.forbid.clone(),
+            prior: self.prior.clone(),
+            truth: self.truth.clone(),
+            ..Default::default()
         }
-        Ok(self.prior.iter().try_fold(problem, Problem::with_prior)?)
+    }
+
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let of_source = [&self.source_features, &self.source_text, &self.source_kinds];
+        let of_target = [&self.target_features, &self.target_text, &self.target_kinds];
+        let pairs = [&self.anchors, &self.forbid, &self.prior, &self.truth];
+        of_source.into_iter().chain(of_target).chain(pairs).flatten().chain([&self.source, &self.target])
+    }
+
+    /// The problem for a method with these `inputs`, and the truth.
+    pub(crate) fn read(&self, reader: &Reader, inputs: Inputs) -> Result<(Problem<'static>, Option<Truth>)> {
+        let naming = match (self.compare_names, self.ignore_names || !inputs.uses(Input::Names)) {
+            (true, _) => Naming::Text,
+            (_, true) => Naming::Ignored,
+            _ => Naming::Equal,
+        };
+        let (problem, truth) = reader.problem_for(&self.files(), inputs)?;
+        Ok((problem.with_naming(naming), truth))
     }
 }

@@ -1,5 +1,6 @@
 use std::fmt::Write;
 
+use graphmate_linalg::parallel;
 use rayon::prelude::*;
 
 use crate::assemble::{UpperHalf, Weight, part_count};
@@ -12,6 +13,7 @@ use crate::{Direction, Edge, EdgeSchema, Graph, GraphError, Label, MAX_RELATIONS
 
 /// Marks an end that is a serial number, rather than the number of one of the other names.
 const SERIAL: u32 = 1 << 31;
+const ITEMS_PER_TASK: usize = 1 << 14;
 
 /// Collects named nodes and edges into a [`Graph`].
 ///
@@ -67,6 +69,26 @@ impl GraphBuilder {
         for Edges { ends, labels, .. } in self.merged.iter_mut().chain([&mut self.edges]) {
             labels.resize(ends.len(), Label::default());
             labels.iter_mut().for_each(|label| *label = Label::new(label.relation(), Direction::Outgoing));
+        }
+    }
+
+    /// Takes the direction from every edge so far. Edges that become the same are then repeats.
+    pub fn drop_directions(&mut self) {
+        self.change_labels(|label| Label::new(label.relation(), Direction::Undirected));
+    }
+
+    /// Takes the type from every edge so far. Edges that become the same are then repeats.
+    pub fn drop_types(&mut self) {
+        self.change_labels(|label| Label::new(0, label.direction()));
+        self.relations = Names::default();
+    }
+
+    fn change_labels(&mut self, change: impl Fn(Label) -> Label) {
+        for Edges { labels, .. } in self.merged.iter_mut().chain([&mut self.edges]) {
+            labels.iter_mut().for_each(|label| *label = change(*label));
+            if labels.iter().all(|&label| label == Label::PLAIN) {
+                *labels = Vec::new();
+            }
         }
     }
 
@@ -241,7 +263,9 @@ impl Edges {
             0 => named[end as usize],
             _ => numbered.get((end ^ SERIAL) as usize).copied().unwrap_or(end),
         };
-        self.ends.par_iter_mut().for_each(|(a, b)| (*a, *b) = (place(*a), place(*b)));
+        parallel::for_each(self.ends.chunks_mut(ITEMS_PER_TASK), |ends| {
+            ends.iter_mut().for_each(|(a, b)| (*a, *b) = (place(*a), place(*b)));
+        });
     }
 }
 
@@ -252,14 +276,19 @@ fn typed_graph(
     named: &Names,
     schema: EdgeSchema,
 ) -> Result<Graph, GraphError> {
-    let edges = lists.iter().flat_map(Edges::typed);
-    if named.is_empty() {
+    let edges = lists.iter().flat_map(Edges::typed).filter(|edge| edge.from != edge.to);
+    let mut is_used = vec![false; 1 + named.len()];
+    if !named.is_empty() {
+        edges.clone().for_each(|edge| is_used[edge.relation as usize] = true);
+    }
+    if !is_used[1..].contains(&true) {
         return Graph::from_typed_edges(nodes, edges, schema);
     }
-    let unnamed = edges.clone().any(|edge| edge.relation == 0).then_some("");
-    let (relations, place) = unnamed.into_iter().chain(named.iter()).collect::<Names>().sorted();
-    let first = usize::from(unnamed.is_none());
-    let edges = edges.map(|edge| Edge { relation: place[edge.relation as usize - first], ..edge });
+    let all = || [""].into_iter().chain(named.iter());
+    let used: Names = all().zip(is_used).filter_map(|(name, is_used)| is_used.then_some(name)).collect();
+    let relations = used.sorted().0;
+    let place: Vec<u32> = all().map(|name| relations.find(name).unwrap_or(0)).collect();
+    let edges = edges.map(|edge| Edge { relation: place[edge.relation as usize], ..edge });
     Graph::from_typed_edges(nodes, edges, schema.with_relations(relations))
 }
 
@@ -316,5 +345,5 @@ fn halves<W: Weight>(
         });
         UpperHalf::new(nodes, slices)
     };
-    (0..parts).into_par_iter().map(half).collect()
+    parallel::map(0..parts, half)
 }

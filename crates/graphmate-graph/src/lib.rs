@@ -34,7 +34,7 @@ mod side;
 mod structure;
 
 pub use alignment::{Alignment, Findings, Match, Verdict};
-pub use attributes::{Attributes, Column, FeatureValues, Features, Kinds, Text};
+pub use attributes::{Attributes, Column, FeatureValues, Features, Kinds, Split, Text};
 pub use builder::{Cleanup, GraphBuilder};
 pub use edge::{Direction, Edge, EdgeSchema, Label, Link, MAX_RELATIONS, Repeats};
 pub use error::{GraphError, ParameterError};

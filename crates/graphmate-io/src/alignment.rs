@@ -8,7 +8,7 @@ use crate::error::{Result, excerpt, listed};
 use crate::graph::GraphFile;
 use crate::pairs::{GRAPHS, SWAPPED};
 use crate::table::{Subject, Table, find_column, parse_number};
-use crate::{Cause, FileReport, Output, Reader, Truth, counted};
+use crate::{Cause, FileReport, Output, Reader, TruePairs, counted};
 
 /// An alignment read from a file, with the nodes that it is about.
 #[derive(Debug, Clone, PartialEq)]
@@ -20,7 +20,7 @@ pub struct NamedAlignment {
     /// Whether the file lists ranked candidates rather than one-to-one matches.
     pub is_ranked: bool,
     /// The truth, if a file was given.
-    pub truth: Option<Truth>,
+    pub truth: Option<TruePairs>,
 }
 
 struct Candidate {
@@ -94,6 +94,7 @@ impl Reader {
     /// A graph, with the nodes that only the alignment names, as it does those known from features alone.
     fn graph_with_aligned(&self, file: &Path, path: &Path, rows: &[Candidate], side: usize) -> Result<Graph> {
         let mut file = GraphFile::read(file, &self.options)?;
+        file.check_not_empty()?;
         let is_new = |row: &&Candidate| !file.builder.contains(&row.names[side]);
         let new: Vec<&Candidate> = rows.iter().filter(is_new).collect();
         if let Some(row) = new.first().filter(|_| new.len() == rows.len()) {
@@ -117,7 +118,7 @@ impl Reader {
         path: &Path,
         rows: &[Candidate],
         truth: Option<&Path>,
-    ) -> Result<([Graph; 2], Option<Truth>)> {
+    ) -> Result<([Graph; 2], Option<TruePairs>)> {
         let mut builders = [GraphBuilder::default(), GraphBuilder::default()];
         let mut add = |names: &[String; 2]| (0..2).for_each(|side| builders[side].add_node(&names[side]));
         rows.iter().for_each(|row| add(&row.names));
@@ -131,7 +132,7 @@ impl Reader {
             let mut pairs: Vec<(u32, u32)> = names.iter().filter_map(nodes).collect();
             pairs.sort_unstable();
             pairs.dedup();
-            Truth { pairs, unknown: 0 }
+            TruePairs { pairs, unknown: 0 }
         });
         Ok((graphs, truth))
     }
@@ -145,11 +146,10 @@ impl Reader {
                 names.push(table.ends(columns)?.map(str::to_owned));
             }
         }
-        let Some(first) = names.first() else { return Err(Cause::Empty("pairs").in_file(path)) };
         let sources: Names = rows.iter().map(|row| &row.names[0]).collect();
         let occurs = |side: usize| names.iter().any(|names| sources.find(&names[side]).is_some());
         if !occurs(0) && occurs(1) {
-            let (example, hint) = (excerpt(&first[0]), SWAPPED);
+            let (example, hint) = (excerpt(&names[0][0]), SWAPPED);
             return Err(Cause::NoNameInCommon { example, graph: "alignment's sources", hint }.in_file(path));
         }
         self.record(FileReport { content: counted(names.len(), "true pair"), ..table.report("pairs") });

@@ -1,7 +1,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use graphmate_graph::GraphError;
+use graphmate_graph::{GraphError, Side};
+use graphmate_problem::AlignError;
 
 use crate::limits::{MAX_LINE_BYTES, MAX_ROW_CELLS};
 use crate::report::{display_name, grouped};
@@ -86,7 +87,7 @@ pub enum Cause {
     LongRow { row: String, found: usize, expected: usize },
     #[error("there is a {found:?} column, but no {missing:?} column")]
     MissingColumn { found: String, missing: &'static str },
-    #[error("the weight {0:?} is not a finite number of at least 0: mend it, or pass --unweighted")]
+    #[error("the weight {0:?} is not a finite number: mend it, or pass --unweighted")]
     BadWeight(String),
     #[error("the {what} {value:?} is not {expected}")]
     BadValue { what: &'static str, value: String, expected: &'static str },
@@ -103,10 +104,18 @@ pub enum Cause {
     Conflict { name: String, what: &'static str, first_line: u64 },
     #[error("its features do not match those of {other}: {difference}")]
     DifferentFeatures { other: String, difference: String },
+    #[error("the column {0:?} holds numbers here and text in the other file; pass --categorical {0:?}")]
+    MixedColumn(String),
     #[error("the name {name:?} cannot be written in {format}")]
     UnwritableName { name: String, format: &'static str },
     #[error("graphs cannot be written in that format: end the name in .edges, .tsv, .csv, .mtx or .graphml")]
     UnwritableFormat,
+    #[error("it gives {what} for one graph, but the {other} graph has none to compare with")]
+    OneSided { what: &'static str, other: Side },
+    #[error("its kinds are {} and the other graph's are {}, so no node could be matched", .0[0], .0[1])]
+    NoKindInCommon([String; 2]),
+    #[error(transparent)]
+    Problem(AlignError),
     #[error(transparent)]
     Graph(#[from] GraphError),
 }

@@ -20,27 +20,31 @@
 //! ```
 
 mod alignment;
+mod attributed;
 mod error;
 mod features;
 mod folder;
 mod graph;
-mod labels;
 pub mod limits;
 mod lookalike;
+mod nodes;
 mod numpy;
 mod output;
 mod pairs;
+mod problem;
 mod reader;
 mod report;
 mod source;
 mod table;
 
 pub use alignment::NamedAlignment;
+pub use attributed::GraphFiles;
 pub use error::{Cause, FileError};
 pub use folder::PairFolder;
-pub use labels::{Labels, Split};
+pub use nodes::Labels;
 pub use output::{Output, discard_unfinished_outputs};
-pub use pairs::Truth;
+pub use pairs::TruePairs;
+pub use problem::ProblemFiles;
 pub use reader::{GraphPair, ReadOptions, Reader, read_graph};
 pub use report::{FileReport, counted, grouped};
 pub use table::{Separator, TableWriter};

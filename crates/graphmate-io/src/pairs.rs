@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
 use graphmate_graph::{Graph, Rows, SparseMatrix};
+use graphmate_metrics::Truth;
 
 use crate::error::{Result, excerpt, listed};
 use crate::table::{Subject, Table, find_column, parse_number};
@@ -14,13 +15,19 @@ pub(crate) const SWAPPED: &str = ": the two columns look swapped, since the sour
 /// BLAST's tabular output has twelve columns, and the last is the bit score.
 const BLAST_COLUMNS: usize = 12;
 
-/// The pairs that are known to be right, for scoring. A node may be in several.
+/// What a truth file holds. [`Truth::from`] makes of it the key that scores alignments.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct Truth {
+pub struct TruePairs {
     /// The distinct `(source, target)` pairs whose names the graphs have, in rising order.
     pub pairs: Vec<(u32, u32)>,
     /// How many more distinct pairs name a node that its graph lacks. Each counts as a miss.
     pub unknown: usize,
+}
+
+impl From<TruePairs> for Truth {
+    fn from(read: TruePairs) -> Self {
+        Self::new(read.pairs).with_unknown(read.unknown)
+    }
 }
 
 /// A table of pairs whose names are looked up in two graphs.
@@ -151,9 +158,35 @@ impl Reader {
         Ok(anchors)
     }
 
-    /// Reads the true pairs. Those with an unknown name are counted; if all are such, it is an error.
-    pub fn truth(&self, path: impl AsRef<Path>, source: &Graph, target: &Graph) -> Result<Truth> {
-        let mut table = PairTable::open(self, path.as_ref(), [source, target])?;
+    /// Reads the true pairs, of which there may be none. A node may be in several. Those with an unknown
+    /// name are counted; if all are such, it is an error.
+    pub fn truth(&self, path: impl AsRef<Path>, source: &Graph, target: &Graph) -> Result<TruePairs> {
+        self.lenient_pairs(path.as_ref(), [source, target], "true pair", "counted as missed")
+    }
+
+    /// Reads the pairs that are known not to match, of which there may be none. Those with an unknown
+    /// name are skipped; if all are such, it is an error.
+    pub fn forbidden(
+        &self,
+        path: impl AsRef<Path>,
+        source: &Graph,
+        target: &Graph,
+    ) -> Result<Vec<(u32, u32)>> {
+        self.known_pairs(path.as_ref(), [source, target], "forbidden pair")
+    }
+
+    pub(crate) fn known_pairs(
+        &self,
+        path: &Path,
+        graphs: [&Graph; 2],
+        noun: &str,
+    ) -> Result<Vec<(u32, u32)>> {
+        Ok(self.lenient_pairs(path, graphs, noun, "skipped")?.pairs)
+    }
+
+    /// `fate` says what becomes of a pair with an unknown name.
+    fn lenient_pairs(&self, path: &Path, graphs: [&Graph; 2], noun: &str, fate: &str) -> Result<TruePairs> {
+        let mut table = PairTable::open(self, path, graphs)?;
         let (mut pairs, mut unknown, mut examples) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
         while let Some(nodes) = table.next()? {
             match nodes {
@@ -165,18 +198,18 @@ impl Reader {
                 }
             }
         }
-        if pairs.is_empty() {
+        if pairs.is_empty() && table.rows > 0 {
             return Err(table.nothing_usable());
         }
         pairs.sort_unstable();
         pairs.dedup();
         let mut report = table.table.report("pairs");
-        report.content = counted(pairs.len() + unknown.len(), "true pair");
+        report.content = counted(pairs.len() + unknown.len(), noun);
         let hint = if table.looks_swapped() { SWAPPED } else { "" };
-        let rest = format!("with an unknown name ({}) counted as missed{hint}", listed(examples));
+        let rest = format!("with an unknown name ({}) {fate}{hint}", listed(examples));
         report.note_count(unknown.len(), "pair", &rest);
         self.record(report);
-        Ok(Truth { pairs, unknown: unknown.len() })
+        Ok(TruePairs { pairs, unknown: unknown.len() })
     }
 
     /// Reads rows of source, target and similarity into a matrix with a row for each source node.

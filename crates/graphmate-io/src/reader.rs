@@ -3,10 +3,11 @@ use std::sync::{Mutex, PoisonError};
 
 use graphmate_graph::{Features, Graph};
 
+use crate::attributed::Attributed;
 use crate::error::Result;
-use crate::features::{self, FeatureFile};
+use crate::features::TextColumns;
 use crate::graph::GraphFile;
-use crate::{FileReport, Separator};
+use crate::{FileReport, GraphFiles, Separator};
 
 /// What to assume of a file where it does not show. The default suits nearly all files.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -19,6 +20,11 @@ pub struct ReadOptions {
     pub encoding: Option<String>,
     /// Whether to ignore edge weights, bad ones included.
     pub unweighted: bool,
+    /// `Some(true)` makes the edges of a plain list point from the first column to the second, and
+    /// `Some(false)` drops every direction. `None` keeps the directions that a file declares.
+    pub directed: Option<bool>,
+    /// Whether to ignore edge types.
+    pub untyped: bool,
     /// Feature columns that are categories although they hold numbers, by name or by number from 1.
     pub categorical: Vec<String>,
 }
@@ -69,53 +75,33 @@ impl Reader {
     }
 
     /// Reads a graph and its features: a table, svmlight or `.npy`. A node that only the features name
-    /// becomes an isolated node.
+    /// becomes an isolated node. Every column of text is taken as categories.
     pub fn graph_with_features(
         &self,
         graph: impl AsRef<Path>,
         features: impl AsRef<Path>,
     ) -> Result<(Graph, Features)> {
-        let (graph, report, file) = self.side(graph.as_ref(), Some(features.as_ref()))?;
-        self.record(report);
-        let [features] = self.join([(file.expect("a path was given"), &graph)])?;
-        Ok((graph, features))
+        let [side] = self.with_features([(graph.as_ref(), Some(features.as_ref()))])?;
+        Ok((side.graph, side.features.expect("a path was given")))
     }
 
     /// Reads a source and a target graph at the same time, with their features if there are any.
-    /// Feature columns are matched by name, and categories by value.
+    /// Feature columns are matched by name, and every column of text is taken as categories.
+    /// [`problem`](Self::problem) reads these and all else that an aligner can use.
     pub fn pair<P: AsRef<Path>>(&self, graphs: [P; 2], features: Option<[P; 2]>) -> Result<GraphPair> {
         let paths =
             |side: usize| (graphs[side].as_ref(), features.as_ref().map(|paths| paths[side].as_ref()));
-        self.pair_of(paths(0), paths(1))
+        let [source, target] = self.with_features([paths(0), paths(1)])?;
+        let features = source.features.zip(target.features).map(Into::into);
+        Ok(GraphPair { graphs: [source.graph, target.graph], features })
     }
 
-    fn pair_of(&self, source: (&Path, Option<&Path>), target: (&Path, Option<&Path>)) -> Result<GraphPair> {
-        let sides = rayon::join(|| self.side(source.0, source.1), || self.side(target.0, target.1));
-        let (source, target) = (sides.0?, sides.1?);
-        self.record(source.1);
-        self.record(target.1);
-        let graphs = [source.0, target.0];
-        let join = |(source, target)| self.join([(source, &graphs[0]), (target, &graphs[1])]);
-        let features = source.2.zip(target.2).map(join).transpose()?;
-        Ok(GraphPair { graphs, features })
-    }
-
-    fn side(
-        &self,
-        graph: &Path,
-        features: Option<&Path>,
-    ) -> Result<(Graph, FileReport, Option<FeatureFile>)> {
-        let mut graph = GraphFile::read(graph, &self.options)?;
-        let features = features.map(|path| FeatureFile::read(path, &self.options, &mut graph.builder));
-        let features = features.transpose()?;
-        let (graph, report) = graph.build()?;
-        Ok((graph, report, features))
-    }
-
-    fn join<const N: usize>(&self, files: [(FeatureFile, &Graph); N]) -> Result<[Features; N]> {
-        Ok(features::join(files)?.map(|(features, report)| {
-            self.record(report);
-            features
-        }))
+    fn with_features<const N: usize>(&self, paths: [(&Path, Option<&Path>); N]) -> Result<[Attributed; N]> {
+        let files = paths.map(|(graph, features)| GraphFiles {
+            features: features.map(Into::into),
+            ..GraphFiles::new(graph)
+        });
+        let mut sides = self.attributed(&files, TextColumns::Categories)?.into_iter();
+        Ok(files.map(|_| sides.next().expect("there is one result a graph")))
     }
 }

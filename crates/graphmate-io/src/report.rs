@@ -12,16 +12,11 @@ pub struct FileReport {
     pub content: String,
     /// What was skipped, merged or assumed, in words.
     pub notes: Vec<String>,
-    /// For a feature table, the distinct names of the features in their order, such as `age` and
-    /// `town=Oslo`. Without a header, a column's name is its number. It is empty for svmlight.
-    #[serde(skip)]
-    pub columns: Vec<String>,
 }
 
 impl FileReport {
     pub(crate) fn new(path: &Path, format: impl Into<String>) -> Self {
-        let (content, notes, columns) = Default::default();
-        Self { file: display_name(path), format: format.into(), content, notes, columns }
+        Self { file: display_name(path), format: format.into(), content: String::new(), notes: Vec::new() }
     }
 
     /// Notes `3 self-loops dropped`, unless there are none.

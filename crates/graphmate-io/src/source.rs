@@ -107,11 +107,20 @@ fn read_fault(error: io::Error) -> Cause {
     }
 }
 
-/// The extension in lower case, without a last `.gz`.
-pub(crate) fn extension(path: &Path) -> String {
+/// The file's name in lower case and without a last `.gz`, as its stem and its extension.
+fn name_parts(path: &Path) -> (String, String) {
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
     let name = name.strip_suffix(".gz").unwrap_or(&name);
-    name.rsplit_once('.').map_or("", |parts| parts.1).into()
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    (stem.into(), extension.into())
+}
+
+pub(crate) fn stem(path: &Path) -> String {
+    name_parts(path).0
+}
+
+pub(crate) fn extension(path: &Path) -> String {
+    name_parts(path).1
 }
 
 /// A window of whole lines that moves through a file.

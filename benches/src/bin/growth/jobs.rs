@@ -50,18 +50,18 @@ pub(crate) fn all() -> Result<Vec<Job>> {
         embed(XNetMf::default(), 10_000, ""),
         embed(WalkPositions::new(vec![0, 1, 2]), 10_000, "--anchor 0 --anchor 1 --anchor 2"),
         Job::new("similarity", 10_000, "similarity source.edges --top-k 10".into(), |case| {
-            Similarity::new(&case.pair.graphs[0], &AdamicAdar::default())?.top_k(10)?;
+            Similarity::new(case.pair.whole.graphs()[0], &AdamicAdar::default())?.top_k(10)?;
             Ok(())
         }),
         Job::new("perturb", 20_000, "perturb source.edges --remove-edges 0.1 --truth t.tsv".into(), |case| {
-            Noise { remove_edges: 0.1, ..Noise::default() }.apply(&case.pair.graphs[0])?;
+            Noise { remove_edges: 0.1, ..Noise::default() }.apply(case.pair.whole.graphs()[0])?;
             Ok(())
         }),
     ];
     for name in CoarsenMethod::NAMES {
         let method: CoarsenMethod = name.parse()?;
         jobs.push(Job::new(name, 10_000, format!("coarsen source.edges --method {name}"), move |case| {
-            method.coarsen(&case.pair.graphs[0])?;
+            method.coarsen(case.pair.whole.graphs()[0])?;
             Ok(())
         }));
     }
@@ -75,14 +75,14 @@ fn align(aligner: impl Aligner + 'static, usual_nodes: usize) -> Job {
     let inputs = aligner.inputs().using(Input::Anchors, aligner.inputs().needs != Need::Nothing);
     let anchors = if inputs.anchors { "--anchors anchors.tsv" } else { "" };
     let command = format!("align source.edges target.edges --method {name} {anchors}");
-    let command = move |case: &Case| match case.pair.features {
+    let command = move |case: &Case| match case.pair.whole.features() {
         Some(_) if inputs.features => {
             format!("{command} --source-features source.svm --target-features target.svm")
         }
         _ => command.clone(),
     };
     let call = move |case: &Case| {
-        aligner.align(&case.pair.problem(inputs)?.0)?;
+        aligner.align(&case.pair.problem(inputs).0)?;
         Ok(())
     };
     Job { name, usual_nodes, call: Box::new(call), command: Box::new(command) }
@@ -91,7 +91,7 @@ fn align(aligner: impl Aligner + 'static, usual_nodes: usize) -> Job {
 fn embed(embedder: impl Embedder + 'static, usual_nodes: usize, options: &str) -> Job {
     let name = embedder.name().to_owned();
     Job::new(&name, usual_nodes, format!("embed source.edges --method {name} {options}"), move |case| {
-        embedder.embed(&case.pair.graphs[0])?;
+        embedder.embed(case.pair.whole.graphs()[0])?;
         Ok(())
     })
 }
@@ -99,7 +99,7 @@ fn embed(embedder: impl Embedder + 'static, usual_nodes: usize, options: &str) -
 fn classify(model: Model) -> Job {
     let files = "source.edges --features source.svm --labels labels.tsv --config epochs.toml";
     Job::new(model.name(), 2_000, format!("classify {files} --model {}", model.name()), move |case| {
-        let task = Task::new(&case.pair.graphs[0], &case.words, case.labels.iter().copied())?;
+        let task = Task::new(case.pair.whole.graphs()[0], &case.words, case.labels.iter().copied())?;
         Classifier { model, epochs: EPOCHS, ..Classifier::default() }.fit(&task)?;
         Ok(())
     })

@@ -66,26 +66,31 @@ impl Case {
             }))?;
         let labels = graph.nodes().step_by(10).map(|node| (node, hash(0, node.into()) % CLASSES)).collect();
         let mut pair = Pair::noisy("", graph, Noise { remove_edges: 0.05, ..Noise::default() })?;
-        pair.anchors = pair.anchors.iter().copied().step_by(pair.anchors.len().div_ceil(ANCHORS)).collect();
+        let anchors = pair.whole.anchors();
+        let anchors: Vec<_> = anchors.iter().copied().step_by(anchors.len().div_ceil(ANCHORS)).collect();
+        pair.whole = pair.whole.with_anchors(&anchors)?;
         if shape == Shape::Wide {
             let mut original = vec![0; words.node_count()];
             pair.truth.pairs().iter().for_each(|&(source, target)| original[target as usize] = source);
-            pair.features = Some([words.clone(), words.select(&original)]);
+            pair.whole = pair.whole.with_features(words.clone(), words.select(&original))?;
         }
         Ok(Self { pair, words, labels })
     }
 
     /// Writes the files that the jobs' commands name.
     pub(crate) fn write(&self, folder: &Path) -> Result {
-        let [source, target] = &self.pair.graphs;
+        let [source, target] = self.pair.whole.graphs();
         Output::new(folder.join("source.edges"), &[])?.write_graph(source)?;
         Output::new(folder.join("target.edges"), &[])?.write_graph(target)?;
         write_words(&folder.join("source.svm"), source, &self.words)?;
-        if let Some([_, words]) = &self.pair.features {
+        if let Some([_, words]) = self.pair.whole.features() {
             write_words(&folder.join("target.svm"), target, words)?;
         }
         let anchor = |&(a, b): &(u32, u32)| format!("{}\t{}\n", source.name(a), target.name(b));
-        fs::write(folder.join("anchors.tsv"), self.pair.anchors.iter().map(anchor).collect::<String>())?;
+        fs::write(
+            folder.join("anchors.tsv"),
+            self.pair.whole.anchors().iter().map(anchor).collect::<String>(),
+        )?;
         let label = |&(node, class): &(u32, u64)| format!("{}\t{class}\n", source.name(node));
         fs::write(folder.join("labels.tsv"), self.labels.iter().map(label).collect::<String>())?;
         Ok(fs::write(folder.join("epochs.toml"), format!("epochs = {EPOCHS}"))?)

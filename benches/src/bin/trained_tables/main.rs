@@ -117,11 +117,13 @@ fn run(variant: &Variant, pair: &Pair, seeds: u64) -> Result<Outcome> {
     for seed in 0..seeds {
         let (mut pair, aligner) = (pair.clone(), variant.aligner(seed));
         if let Some(noise) = variant.noise {
-            let copy = Noise { seed, ..noise }.apply(&pair.graphs[0])?;
-            pair.graphs[0] =
-                copy.graph.subgraph(&copy.truth.iter().map(|pair| pair.1).collect::<Vec<_>>())?;
+            let [source, target] = pair.whole.graphs();
+            let copy = Noise { seed, ..noise }.apply(source)?;
+            let source = copy.graph.subgraph(&copy.truth.iter().map(|pair| pair.1).collect::<Vec<_>>())?;
+            let [of_source, of_target] = pair.whole.attributes().clone();
+            pair.whole = Problem::new(source, target.clone()).with_attributes(of_source, of_target)?;
         }
-        let (problem, truth) = pair.problem(aligner.inputs())?;
+        let (problem, truth) = pair.problem(aligner.inputs());
         let (alignment, cost) = measure(|| aligner.align(&problem));
         let ranking = truth.ranking(&alignment?);
         runs.push((RANKS.map(|k| ranking.hits_at(k)), ranking.mrr(), cost));

@@ -63,8 +63,7 @@ impl Align {
             None => self.method.aligner(&self.tuning, top_k)?,
         };
 
-        let (parts, truth) = self.files.read(&session.reader)?;
-        let problem = parts.problem()?;
+        let (problem, truth) = self.files.read(&session.reader, aligner.inputs())?;
         let [source, target] = problem.graphs();
 
         session.progress.stage("aligning");

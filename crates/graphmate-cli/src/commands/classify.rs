@@ -131,12 +131,9 @@ impl Classify {
     fn read(&self, session: &Session) -> Result<Inputs> {
         let reader = &session.reader;
         let (graph, features) = reader.graph_with_features(&self.graph, &self.features)?;
-        let columns = reader.reports().pop().map(|report| report.columns.iter().collect::<Names>());
-        let columns = columns.filter(|columns| columns.len() == features.width());
+        let columns = features.columns().map(|columns| columns.iter().map(ToString::to_string).collect());
         let labels = self.labels.as_ref().map(|path| reader.labels(path, &graph)).transpose()?;
         let split = self.split.as_ref().map(|path| reader.split(path, &graph)).transpose()?;
-        let split =
-            split.map(|read| Split { train: read.train, validation: read.validation, test: read.test });
         Ok(Inputs { graph, features, columns, labels, split })
     }
 

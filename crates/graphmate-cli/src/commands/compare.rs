@@ -2,7 +2,7 @@ use std::io;
 use std::time::Instant;
 
 use clap::{Args, ValueEnum};
-use graphmate::align::{Aligner, Problem};
+use graphmate::align::{Aligner, Input, Inputs, Problem};
 use graphmate::graph::{Graph, Observer, Progress};
 use graphmate::io::{TableWriter, counted};
 use graphmate::metrics::{StructureScores, Truth};
@@ -58,8 +58,7 @@ struct Row {
 impl Compare {
     pub(crate) fn run(self) -> Result {
         let session = Session::start(&self.common, self.files.paths())?;
-        let (parts, truth) = self.files.read(&session.reader)?;
-        let problem = parts.problem()?;
+        let (problem, truth) = self.files.read(&session.reader, Inputs::of(Input::ALL))?;
         let truth = truth.map(|truth| truth.without_anchors(problem.anchors()));
         if truth.as_ref().is_some_and(Truth::is_empty) {
             return Err("every true pair is an anchor, so there is nothing to score".into());

@@ -2,10 +2,12 @@
 
 mod features;
 mod kinds;
+mod split;
 mod text;
 
 pub use features::{Column, FeatureValues, Features};
 pub use kinds::Kinds;
+pub use split::Split;
 pub use text::Text;
 
 use crate::{GraphError, Part};

@@ -9,12 +9,12 @@ mod write;
 use std::path::{Path, PathBuf};
 
 use graphmate_graph::{GraphBuilder, Names, Rows};
-pub(crate) use join::join;
+pub(crate) use join::{TextColumns, join};
 
-use crate::error::{Result, excerpt, listed};
+use crate::error::{Result, excerpt};
 use crate::source::Source;
 use crate::table::Table;
-use crate::{Cause, FileReport, ReadOptions, numpy};
+use crate::{Cause, FileReport, ReadOptions, nodes, numpy};
 
 /// What a column of a table holds.
 #[derive(Debug, Clone)]
@@ -25,11 +25,22 @@ enum Kind {
     Categories(Names),
 }
 
+impl Kind {
+    fn categories(&self) -> Option<&Names> {
+        match self {
+            Self::Categories(categories) => Some(categories),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Debug, Clone)]
 struct Column {
     /// The header's name for it or, without a header, its number from 1.
     name: String,
     kind: Kind,
+    /// Whether the options say that it holds categories.
+    is_categorical: bool,
 }
 
 enum Columns {
@@ -97,17 +108,15 @@ impl FeatureFile {
                 text => tabular::read(text, options, graph)?,
             }
         };
-        let names = &file.rows.names;
-        if names.is_empty() {
-            return Err(Cause::Empty("rows of features").in_file(path));
-        }
-        let new: Vec<&str> = names.iter().filter(|name| !graph.contains(name)).collect();
-        if new.len() == names.len() {
-            let (example, hint) = (excerpt(names.get(0)), ": each row must start with its node's name");
-            return Err(Cause::NoNameInCommon { example, graph: "graph", hint }.in_file(path));
-        }
-        new.iter().for_each(|name| graph.add_node(name));
-        file.report.note_count(new.len(), "isolated node", &format!("added to the graph: {}", listed(&new)));
+        nodes::add_new(&file.rows.names, graph, path, &mut file.report)?;
         Ok(file)
+    }
+
+    /// How many cells of each column of a table hold a category.
+    fn filled(&self, width: usize) -> Vec<usize> {
+        let mut counts = vec![0; width];
+        let categories = self.rows.cells.items().iter().filter(|cell| matches!(cell.1, Value::Category(_)));
+        categories.for_each(|cell| counts[cell.0 as usize] += 1);
+        counts
     }
 }

@@ -35,8 +35,9 @@ pub(super) fn read(source: Source, graph: &GraphBuilder) -> Result<FeatureFile, 
     }
     let names = (first..first + height).map(|number| number.to_string()).collect();
     let rows = FeatureRows { names, cells: Rows::group(height, cells.iter().copied()), lines: Vec::new() };
-    let columns =
-        (1..=width).map(|number| Column { name: number.to_string(), kind: Kind::Numbers }).collect();
+    let columns = (1..=width)
+        .map(|number| Column { name: number.to_string(), kind: Kind::Numbers, is_categorical: false })
+        .collect();
     let mut report = FileReport::new(&source.path, "NumPy array");
     report.notes.push(format!("the rows are the nodes {first} to {}", first + height - 1));
     Ok(FeatureFile {

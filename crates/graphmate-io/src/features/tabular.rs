@@ -6,7 +6,7 @@ use super::{Column, Columns, FeatureFile, FeatureRows, Kind, Value};
 use crate::error::{Result, excerpt};
 use crate::source::Text;
 use crate::table::{Subject, Table, is_index, is_missing, looks_numeric, parse_number};
-use crate::{Cause, ReadOptions, lookalike};
+use crate::{Cause, ReadOptions};
 
 pub(super) fn read(text: Text, options: &ReadOptions, graph: &GraphBuilder) -> Result<FeatureFile> {
     let is_node = |name: &str| graph.contains(name);
@@ -45,11 +45,6 @@ pub(super) fn read(text: Text, options: &ReadOptions, graph: &GraphBuilder) -> R
     }
     let mut report = table.report("feature table");
     report.note_count(has_totals.into(), "row", "of totals skipped");
-    for column in &columns {
-        if let Kind::Categories(categories) = &column.kind {
-            report.notes.extend(lookalike::note(categories, "category value"));
-        }
-    }
     let columns = Columns::Table { columns, has_header: table.header.is_some() };
     Ok(FeatureFile { path: table.path().into(), rows, columns, report })
 }
@@ -61,14 +56,15 @@ fn column(table: &Table, at: usize, options: &ReadOptions) -> Column {
     let cells = table.sample.iter().map(|row| row.cell(at)).filter(|cell| !is_missing(cell));
     let (numbers, values) = (cells.clone().filter(|cell| looks_numeric(cell)).count(), cells.count());
     let is_named = |given: &String| given.eq_ignore_ascii_case(&name) || *given == number;
-    let kind = if 2 * numbers < values || options.categorical.iter().any(is_named) {
+    let is_categorical = options.categorical.iter().any(is_named);
+    let kind = if 2 * numbers < values || is_categorical {
         Kind::Categories(Names::default())
     } else if values > 0 {
         Kind::Numbers
     } else {
         Kind::Undecided
     };
-    Column { name, kind }
+    Column { name, kind, is_categorical }
 }
 
 #[inline]

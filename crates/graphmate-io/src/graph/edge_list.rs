@@ -30,7 +30,14 @@ pub(super) fn read(text: Text, options: &ReadOptions, builder: &mut GraphBuilder
     }
     let ends = table.end_columns()?;
     let weights = weight_column(&table).filter(|column| !options.unweighted && !ends.contains(column));
-    table.note_unused(&[ends[0], ends[1], weights.unwrap_or(ends[0])]);
+    let names = ["relation", "predicate", "type", "layer", "edgetype", "interaction"];
+    let is_direction =
+        |&at: &usize| table.sample.iter().any(|row| row.cell(at).to_lowercase().ends_with("directed"));
+    let types = table.header.as_ref().and_then(|header| find_column(header, &names));
+    let types = types.filter(|column| !ends.contains(column) && !is_direction(column));
+    let is_directed =
+        options.directed == Some(true) || types.is_some_and(|at| ends == [at.wrapping_sub(1), at + 1]);
+    table.note_unused(&[ends[0], ends[1], weights.unwrap_or(ends[0]), types.unwrap_or(ends[0])]);
     table.limit_width();
 
     let lanes = table.fold(|Lane { builder, rows, weighted }, table| {
@@ -41,14 +48,15 @@ pub(super) fn read(text: Text, options: &ReadOptions, builder: &mut GraphBuilder
             [a, b] = [&sides[0], &sides[1]];
         }
         let weight = weights.map_or("", |column| weight_text(table.cell(column)));
-        if weight.is_empty() {
+        if weight.is_empty() && types.is_none() {
             builder.add_edge(a, b);
         } else {
-            *weighted += 1;
-            parse_number(weight, table.separator)
-                .filter(|&weight| weight >= 0.0)
-                .and_then(|weight| builder.add_weighted_edge(a, b, weight).ok())
-                .ok_or_else(|| table.fault(Cause::BadWeight(excerpt(weight))))?;
+            *weighted += usize::from(!weight.is_empty());
+            let number =
+                (!weight.is_empty()).then(|| parse_number(weight, table.separator).unwrap_or(f32::NAN));
+            builder
+                .add_typed_edge(a, b, false, types.map(|column| table.cell(column)), number)
+                .map_err(|_| table.fault(Cause::BadWeight(excerpt(weight))))?;
         }
         *rows += 1;
         if rows.is_multiple_of(ROWS_PER_CHECK) {
@@ -60,6 +68,9 @@ pub(super) fn read(text: Text, options: &ReadOptions, builder: &mut GraphBuilder
     let weighted: usize = lanes.iter().map(|lane| lane.weighted).sum();
     lanes.into_iter().for_each(|lane| builder.merge(lane.builder));
     check_size(builder).map_err(|cause| cause.in_file(table.path()))?;
+    if is_directed {
+        builder.direct_all();
+    }
 
     let mut report = table.report("edge list");
     if weighted > 0 {

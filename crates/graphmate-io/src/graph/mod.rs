@@ -28,22 +28,33 @@ impl GraphFile {
     pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
         let mut builder = GraphBuilder::default();
         let report = read_any(Source::open(path)?, options, &mut builder)?;
-        if builder.node_count() == 0 {
-            return Err(Cause::Graph(GraphError::Empty).in_file(path));
+        if options.directed == Some(false) {
+            builder.drop_directions();
+        }
+        if options.untyped {
+            builder.drop_types();
         }
         Ok(Self { path: path.into(), builder, report })
+    }
+
+    pub(crate) fn check_not_empty(&self) -> Result<()> {
+        match self.builder.node_count() {
+            0 => Err(Cause::Graph(GraphError::Empty).in_file(&self.path)),
+            _ => Ok(()),
+        }
     }
 
     pub(crate) fn build(self) -> Result<(Graph, FileReport)> {
         let Self { path, builder, mut report } = self;
         let (graph, cleanup) = builder.build().map_err(|error| Cause::Graph(error).in_file(&path))?;
         // A plain adjacency matrix, or a column of ones, says nothing about weights.
-        let is_uniform =
-            |node| graph.weights(node).is_some_and(|row| row.iter().all(|&weight| weight == 1.0));
-        let graph = if graph.nodes().all(is_uniform) { graph.unweighted() } else { graph };
-        let edge = if graph.is_weighted() { "weighted edge" } else { "edge" };
+        let is_uniform = graph.is_weighted() && graph.typed_edges().all(|edge| edge.weight == 1.0);
+        let graph = if is_uniform { graph.unweighted() } else { graph };
+        let words = [(graph.is_directed(), "directed "), (graph.is_weighted(), "weighted "), (true, "edge")];
+        let edge: String = words.into_iter().filter_map(|(applies, word)| applies.then_some(word)).collect();
         report.content =
-            format!("{}, {}", counted(graph.node_count(), "node"), counted(graph.edge_count(), edge));
+            format!("{}, {}", counted(graph.node_count(), "node"), counted(graph.typed_edge_count(), &edge));
+        report.content.extend(graph.relations().map(|types| format!(" of {}", counted(types.len(), "type"))));
         report.note_count(cleanup.repeated_edges, "repeated edge", "merged");
         report.note_count(cleanup.self_loops, "self-loop", "dropped");
         report.notes.extend(graph.names().and_then(|names| lookalike::note(names, "name")));

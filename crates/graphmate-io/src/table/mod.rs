@@ -12,7 +12,7 @@ use std::path::Path;
 use header::node_column;
 pub(crate) use header::{Subject, find_column, is_index};
 use layout::{Layout, SampleRow, is_comment};
-pub(crate) use number::{is_missing, looks_numeric, parse_number};
+pub(crate) use number::{is_missing, is_missing_word, looks_numeric, parse_number};
 pub use split::Separator;
 pub(crate) use split::is_dictionary;
 use split::{Cells, Fault};

@@ -32,3 +32,9 @@ pub(crate) fn is_missing(cell: &str) -> bool {
         .iter()
         .any(|mark| cell.eq_ignore_ascii_case(mark))
 }
+
+/// Whether a cell in a column of words says that there is no value, as R, pandas and spreadsheets write it.
+/// Case counts, since `none` and `Na` are words, and so is `-` beside `+`.
+pub(crate) fn is_missing_word(cell: &str) -> bool {
+    ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "?", "\\N"].contains(&cell)
+}

@@ -131,9 +131,15 @@ impl Cells {
     #[cold]
     fn take_quoted(&mut self, text: &str, at: &mut usize, separator: Separator) -> Result<bool, Fault> {
         let (bytes, first) = (text.as_bytes(), *at + 1);
+        // Many programs write tabs and never quote, so a quote that would swallow rows is part of the text.
+        let is_stray = |end: usize| separator == Separator::Tab && spans_rows(&text[first..end]);
         let (mut end, mut doubled) = (first, false);
         loop {
-            end += memchr::memchr(b'"', &bytes[end..]).ok_or(Fault::OpenQuote)?;
+            let quote = memchr::memchr(b'"', &bytes[end..]);
+            end = quote.map_or(bytes.len(), |length| end + length);
+            if quote.is_none() {
+                return if is_stray(end) { Ok(false) } else { Err(Fault::OpenQuote) };
+            }
             if bytes.get(end + 1) != Some(&b'"') {
                 break;
             }
@@ -143,7 +149,7 @@ impl Cells {
         while separator != Separator::Space && bytes.get(after) == Some(&b' ') {
             after += 1;
         }
-        if bytes.get(after).is_some_and(|&byte| !ends_cell(byte, separator.byte())) {
+        if bytes.get(after).is_some_and(|&byte| !ends_cell(byte, separator.byte())) || is_stray(end) {
             return Ok(false);
         }
         let inside = &text[first..end];
@@ -160,6 +166,11 @@ impl Cells {
         *at = after;
         Ok(true)
     }
+}
+
+/// Whether text holds both a tab and a line break, as rows of a tab-separated table do.
+pub(crate) fn spans_rows(text: &str) -> bool {
+    text.contains('\t') && text.contains(['\n', '\r'])
 }
 
 /// Whether a spreadsheet would run the text, after any apostrophes that already guard it.

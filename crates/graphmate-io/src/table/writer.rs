@@ -2,7 +2,8 @@ use std::fmt::{Display, Write as _};
 use std::io::{self, Write};
 
 use super::Separator;
-use super::split::is_formula;
+use super::split::{is_formula, spans_rows};
+use crate::error::excerpt;
 
 const FLUSH_BYTES: usize = 64 << 10;
 
@@ -13,12 +14,14 @@ pub struct TableWriter<'a> {
     first_column: String,
     pending: String,
     is_row_open: bool,
+    /// A cell that would not read back.
+    unwritable: Option<String>,
 }
 
 impl<'a> TableWriter<'a> {
     pub(crate) fn new(sink: &'a mut dyn Write, separator: Separator, header: &[&str]) -> io::Result<Self> {
         let (first_column, pending) = (String::new(), String::new());
-        let mut table = Self { sink, separator, first_column, pending, is_row_open: false };
+        let mut table = Self { sink, separator, first_column, pending, is_row_open: false, unwritable: None };
         for name in header {
             table.text(name);
         }
@@ -40,6 +43,9 @@ impl<'a> TableWriter<'a> {
             || text == self.first_column;
         self.start_cell();
         if needs_quotes {
+            if self.separator == Separator::Tab && spans_rows(text) {
+                self.unwritable = Some(excerpt(text));
+            }
             self.pending.push_str(if is_guarded { "\"'" } else { "\"" });
             self.pending.push_str(&text.replace('"', "\"\""));
             self.pending.push('"');
@@ -68,6 +74,11 @@ impl<'a> TableWriter<'a> {
 
     /// Ends the row.
     pub fn end_row(&mut self) -> io::Result<()> {
+        if let Some(text) = self.unwritable.take() {
+            return Err(io::Error::other(format!(
+                "{text:?} holds a tab and a line break, which only .csv can keep"
+            )));
+        }
         self.pending.push('\n');
         self.is_row_open = false;
         if self.pending.len() >= FLUSH_BYTES { self.flush() } else { Ok(()) }

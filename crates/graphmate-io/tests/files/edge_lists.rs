@@ -120,7 +120,7 @@ fn faults_name_their_line() {
         ("p q\r\n\r\n# note\r\nr\r\n", ["line 4", "too few"]),
         ("r\np q\n", ["line 1", "too few"]),
         ("source,target\n\"p\nq\",r\n,s\n", ["line 4", "source is missing"]),
-        ("p q 1\nq r -2\n", ["line 2", "--unweighted"]),
+        ("p q 1\nq r two\n", ["line 2", "--unweighted"]),
         ("p,q,#DIV/0!\nr,s,2\n", ["line 1", "--unweighted"]),
         ("0 1 2 3 4\n1 2\n2 3 4\n", ["line 1", "5 fields"]),
         ("p q inf\n", ["line 1", "--unweighted"]),

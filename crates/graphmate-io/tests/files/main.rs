@@ -5,6 +5,7 @@ mod features;
 mod formats;
 mod outputs;
 mod pairs;
+mod problems;
 mod properties;
 
 use std::fs;

@@ -75,7 +75,8 @@ fn written_features_read_back() {
     for (name, columns) in [("f.csv", ["x", "y"]), ("f.npy", ["1", "2"])] {
         let (output, reader) = (Output::new(folder.path(name), &[]).unwrap(), Reader::default());
         output.write_features(&read_graph(&edges).unwrap(), &columns, &values).unwrap();
-        assert_eq!(*reader.graph_with_features(&edges, output.path()).unwrap().1.to_dense(), values);
-        assert_eq!(reader.reports()[1].columns, columns);
+        let features = reader.graph_with_features(&edges, output.path()).unwrap().1;
+        assert_eq!(*features.to_dense(), values);
+        assert!(features.columns().unwrap().iter().map(|column| &column.name).eq(columns));
     }
 }

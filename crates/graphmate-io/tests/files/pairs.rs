@@ -1,5 +1,5 @@
-use graphmate_graph::{Graph, SparseMatrix};
-use graphmate_io::{FileError, Reader, Split, Truth};
+use graphmate_graph::{Graph, SparseMatrix, Split};
+use graphmate_io::{FileError, Reader, TruePairs};
 
 use crate::{Folder, assert_fails};
 
@@ -39,7 +39,7 @@ fn anchors_are_checked() {
 fn truth_counts_unknown_names_and_need_not_be_one_to_one() {
     let [source, target] = graphs();
     let truth = |content| Reader::default().truth(Folder::new().file("f", content), &source, &target);
-    let expected = Truth { pairs: vec![(0, 0), (0, 1)], unknown: 2 };
+    let expected = TruePairs { pairs: vec![(0, 0), (0, 1)], unknown: 2 };
     assert_eq!(truth("a y\na x\nd x\nd x\nb w\na y\n").unwrap(), expected);
     assert_fails(truth("x a\n"), &["swapped"]);
 }
@@ -107,5 +107,5 @@ fn a_folder_is_read_by_its_file_names() {
     }
     let pair = Reader::default().folder(folder.path("")).unwrap();
     assert_eq!(pair.truth.unwrap().pairs, [(0, 1), (1, 0)]);
-    assert!(pair.features.is_none() && pair.anchors.is_empty() && pair.prior.is_none());
+    assert!(pair.features.is_none() && pair.anchors.is_empty());
 }

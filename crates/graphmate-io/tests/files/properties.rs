@@ -15,7 +15,8 @@ fn name() -> impl Strategy<Value = String> {
     ];
     let piece =
         prop_oneof![9 => select(PIECES).prop_map(String::from), 1 => any::<char>().prop_map(String::from)];
-    vec(piece, 1..4).prop_map(|pieces| pieces.concat())
+    let fits_tabs = |name: &String| !(name.contains('\t') && name.contains(['\n', '\r']));
+    vec(piece, 1..4).prop_map(|pieces| pieces.concat()).prop_filter("only CSV can hold it", fits_tabs)
 }
 
 fn graph() -> impl Strategy<Value = Graph> {

@@ -1,0 +1,67 @@
+//! Tables with a node and one word a row.
+
+use std::path::Path;
+
+use graphmate_graph::Names;
+
+use crate::error::{Result, excerpt};
+use crate::table::{Subject, Table, find_column, is_index, is_missing_word};
+use crate::{Cause, FileReport, ReadOptions, Separator};
+
+/// The rows of such a table.
+pub(super) struct Words {
+    pub(super) nodes: Names,
+    /// The distinct words.
+    pub(super) words: Names,
+    /// For each of the `nodes`, its word if it has one, and its line.
+    pub(super) rows: Vec<(Option<u32>, u64)>,
+    pub(super) report: FileReport,
+}
+
+impl Words {
+    /// Reads the column with one of the usual `names`, or else the one after the nodes.
+    pub(super) fn read(
+        path: &Path,
+        options: &ReadOptions,
+        is_node: &dyn Fn(&str) -> bool,
+        names: &[&str],
+    ) -> Result<Self> {
+        let mut table = Table::open(path, options, Subject::Nodes(is_node))?;
+        let node_column = table.name_column(is_node);
+        let named = |header: &Vec<String>| {
+            let other = || (0..header.len()).find(|&at| at != node_column && !is_index(&header[at]));
+            find_column(header, names).filter(|&at| at != node_column).or_else(other)
+        };
+        let word_column = table.header.as_ref().and_then(named).unwrap_or(node_column + 1);
+        table.note_unused(&[node_column, word_column]);
+        if table.header.is_none() && table.separator == Separator::Space {
+            table.width = table.sample.iter().map(|row| row.cells.len()).min().unwrap_or(0).max(2);
+        }
+
+        let (mut nodes, mut words, mut rows) = (Names::default(), Names::default(), Vec::new());
+        let mut marked_missing = 0;
+        while table.advance()? {
+            let (name, word) = (table.required(node_column, "node")?, table.cell(word_column));
+            if !table.reaches(word_column) {
+                return Err(table.short_row(names[0]));
+            }
+            marked_missing += usize::from(!word.is_empty() && is_missing_word(word));
+            let row = ((!is_missing_word(word)).then(|| words.intern(word)), table.line());
+            match (rows.get_mut(nodes.intern(name) as usize), row.0) {
+                (None, _) => rows.push(row),
+                (Some(&mut (Some(first), first_line)), Some(word)) if first != word => {
+                    let (name, what) = (excerpt(name), "given two values");
+                    return Err(table.fault(Cause::Conflict { name, what, first_line }));
+                }
+                (Some(earlier @ (None, _)), _) => *earlier = row,
+                _ => {}
+            }
+        }
+        if words.is_empty() {
+            return Err(Cause::Empty("values").in_file(path));
+        }
+        let mut report = table.report("table");
+        report.note_count(marked_missing, "value", "such as NA taken as missing");
+        Ok(Self { nodes, words, rows, report })
+    }
+}
