@@ -14,6 +14,8 @@ use crate::{GnnError, Operator};
 #[derive(Debug, Clone)]
 pub struct Topology {
     adjacency: Operator,
+    /// Whether the diagonal holds self-loops, rather than the weight within clusters.
+    has_own_loops: bool,
     mean: OnceLock<Operator>,
     normalized: OnceLock<Operator>,
     edges: OnceLock<Edges>,
@@ -33,7 +35,8 @@ impl Topology {
         Ok(Self::of_checked(adjacency))
     }
 
-    /// The topology of a symmetric matrix without negative entries. It may have a diagonal.
+    /// The topology of a symmetric matrix without negative entries. An entry on the diagonal is a
+    /// self-loop, and the forms that give each node one keep it as it is.
     pub fn from_adjacency(adjacency: SparseMatrix) -> Result<Self, GnnError> {
         let (rows, cols) = (adjacency.rows(), adjacency.cols());
         GnnError::check_shapes(
@@ -55,9 +58,20 @@ impl Topology {
         Ok(Self::of_checked(adjacency))
     }
 
+    /// The topology of clusters, whose diagonal is the weight within each. Self-loops come on top of it.
+    pub(crate) fn of_clusters(adjacency: SparseMatrix) -> Result<Self, GnnError> {
+        Ok(Self { has_own_loops: false, ..Self::from_adjacency(adjacency)? })
+    }
+
     fn of_checked(adjacency: SparseMatrix) -> Self {
         let adjacency = Operator::symmetric(adjacency);
-        Self { adjacency, mean: OnceLock::new(), normalized: OnceLock::new(), edges: OnceLock::new() }
+        Self {
+            adjacency,
+            has_own_loops: true,
+            mean: OnceLock::new(),
+            normalized: OnceLock::new(),
+            edges: OnceLock::new(),
+        }
     }
 
     /// The number of nodes.
@@ -84,8 +98,9 @@ impl Topology {
     /// `(D + I)^-½·(A + I)·(D + I)^-½`, the operator of a GCN.
     pub fn normalized(&self) -> &Operator {
         self.normalized.get_or_init(|| {
-            let scales: Vec<f64> =
-                self.degrees().iter().map(|degree| (degree + 1.0).sqrt().recip()).collect();
+            let scale =
+                |(node, degree): (usize, &f64)| (degree + f64::from(self.added_loop(node))).sqrt().recip();
+            let scales: Vec<f64> = self.degrees().iter().enumerate().map(scale).collect();
             let mut looped = self.with_self_loops();
             looped.map_values(|row, col, weight| {
                 (f64::from(weight) * (scales[row] * scales[col as usize])) as f32
@@ -125,8 +140,13 @@ impl Topology {
     pub(crate) fn with_self_loops(&self) -> SparseMatrix {
         SparseMatrix::build(self.node_count(), self.node_count(), |node, row| {
             row.extend_from_slice(self.adjacency.matrix().row(node));
-            row.push((node as u32, 1.0));
+            row.push((node as u32, self.added_loop(node)));
         })
+    }
+
+    fn added_loop(&self, node: usize) -> f32 {
+        let has_one = self.has_own_loops && self.adjacency.matrix().get(node, node as u32) > Some(0.0);
+        if has_one { 0.0 } else { 1.0 }
     }
 }
 
@@ -165,5 +185,22 @@ impl Edges {
     #[inline]
     pub fn outgoing(&self, node: usize) -> &[usize] {
         self.0.outgoing.row(node)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_self_loop_that_is_there_is_not_added_again() {
+        let normalized = |loops: &[(u32, u32, f32)]| {
+            let entries = [(0, 1, 1.0), (1, 0, 1.0)].iter().chain(loops).copied();
+            let graph =
+                Topology::from_adjacency(SparseMatrix::from_triplets(2, 2, entries).unwrap()).unwrap();
+            graph.normalized().matrix().to_dense().into_values()
+        };
+        assert_eq!([normalized(&[]), normalized(&[(0, 0, 1.0)])], [[0.5; 4]; 2]);
+        assert_eq!(normalized(&[(0, 0, 7.0)]), [0.875, 0.25, 0.25, 0.5]);
     }
 }

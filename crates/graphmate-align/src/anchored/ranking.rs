@@ -20,7 +20,7 @@ pub(super) fn align_renumbered(
     let renumbered = Renumbered::by_key(problem, seed, |graph, node| graph.degree(node) as u64)?;
     let inner = renumbered.problem();
     let [sources, targets] = inner.sizes();
-    let ranked = if sources == 0 || targets == 0 { Rows::empty(sources) } else { rank(&inner)? };
+    let ranked = if sources == 0 || targets == 0 { Rows::empty(sources) } else { rank(inner)? };
     let partners = Partners::of(inner);
     let candidates = Rows::build(sources, |source, row| match partners.of_source[source] {
         Some(target) => row.push((target, 1.0)),

@@ -58,7 +58,8 @@ impl Clusters {
         &self.assignment
     }
 
-    /// The graph of the clusters, `Sᵀ·A·S`, from the graph in which they were selected.
+    /// The graph of the clusters, `Sᵀ·A·S`, from the graph in which they were selected. Its diagonal is
+    /// the weight within each cluster, to which a layer adds its self-loops.
     pub fn coarse_graph(&self, graph: &Topology) -> Result<Topology, GnnError> {
         let (adjacency, shape) = (graph.adjacency(), self.assignment.shape());
         GnnError::check_shapes(
@@ -68,7 +69,7 @@ impl Clusters {
             graph.node_count() == shape.0,
         )?;
         let (clusters_of, members) = (self.assignment.matrix(), self.assignment.matrix().transpose());
-        Topology::from_adjacency(SparseMatrix::build(shape.1, shape.1, |cluster, row| {
+        Topology::of_clusters(SparseMatrix::build(shape.1, shape.1, |cluster, row| {
             for &(member, _) in members.row(cluster) {
                 for &(neighbor, weight) in adjacency.matrix().row(member as usize) {
                     row.extend(clusters_of.row(neighbor as usize).iter().map(|&(other, _)| (other, weight)));
