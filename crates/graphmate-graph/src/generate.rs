@@ -12,10 +12,10 @@
 //! ```
 
 use graphmate_linalg::parallel;
-use graphmate_linalg::random::{Rng, rng};
+use graphmate_linalg::random::{Rng, hash, rng};
 use rand::RngExt;
 
-use crate::{Graph, GraphError, MAX_NODES, ParameterError, Rows};
+use crate::{Edge, EdgeSchema, Graph, GraphError, MAX_NODES, MAX_RELATIONS, Names, ParameterError, Rows};
 
 /// The most edges that a generator, or added noise, may be asked for.
 pub const MAX_EDGES: usize = 2_000_000_000;
@@ -57,14 +57,65 @@ pub fn grid(rows: usize, cols: usize) -> Result<Graph, GraphError> {
     Graph::from_edges(count as usize, across.chain((cols..count).map(|node| (node - cols, node))))
 }
 
-/// The graphs side by side, numbered one after another, without names. Weights are kept.
+/// The graphs side by side, numbered one after another, without names. Weights, directions and types are
+/// kept. Types of one name are one type, and edges without any get the one whose name is empty.
 pub fn disjoint_union(parts: &[&Graph]) -> Result<Graph, GraphError> {
     let nodes = node_count(parts.iter().map(|part| part.node_count()).sum())? as usize;
-    let firsts = parts.iter().scan(0, |next, part| Some(std::mem::replace(next, *next + part.nodes().end)));
-    let edges = parts.iter().zip(firsts).flat_map(|(part, first)| {
-        part.weighted_edges().map(move |(a, b, weight)| (first + a, first + b, weight))
-    });
-    Graph::from_edges_weighted_if(parts.iter().any(|part| part.is_weighted()), nodes, edges)
+    let (mut relations, mut edges, mut first) = (Names::default(), Vec::new(), 0);
+    edges.reserve_exact(parts.iter().map(|part| part.typed_edge_count()).sum());
+    for part in parts {
+        let names = part.relations().map_or(vec![""], |names| names.iter().collect());
+        let relations: Vec<u32> = names.into_iter().map(|name| relations.intern(name)).collect();
+        edges.extend(part.typed_edges().map(|edge| Edge {
+            from: first + edge.from,
+            to: first + edge.to,
+            relation: relations[edge.relation as usize],
+            ..edge
+        }));
+        first += part.nodes().end;
+    }
+    let mut schema = EdgeSchema::default().with_weights(parts.iter().any(|part| part.is_weighted()));
+    schema.relations = parts.iter().any(|part| part.relations().is_some()).then_some(relations);
+    Graph::from_any_edges(nodes, &edges, schema)
+}
+
+/// The same graph with each edge pointing one way or the other by the toss of a coin.
+pub fn random_directions(graph: &Graph, seed: u64) -> Graph {
+    graph.with_each_edge(graph.schema(), |edge| {
+        let (from, to) =
+            if lot(edge, hash(seed, 0)) & 1 == 0 { (edge.from, edge.to) } else { (edge.to, edge.from) };
+        Edge { from, to, directed: true, ..edge }
+    })
+}
+
+/// The same graph with each edge's type drawn uniformly from `types` of them, named `t0`, `t1` and so on.
+///
+/// ```
+/// use graphmate_graph::generate::{power_law, random_directions, random_types};
+///
+/// let graph = random_directions(&random_types(&power_law(100, 1)?, 5, 1)?, 1);
+/// assert!(graph.is_directed() && graph.relations().is_some_and(|names| names.len() == 5));
+/// # Ok::<(), graphmate_graph::GraphError>(())
+/// ```
+pub fn random_types(graph: &Graph, types: usize, seed: u64) -> Result<Graph, GraphError> {
+    ParameterError::check(
+        "types",
+        types as f64,
+        (1..=MAX_RELATIONS).contains(&types),
+        "from 1 to 536,870,912",
+    )?;
+    let schema = graph.schema().with_relations((0..types).map(|number| format!("t{number}")).collect());
+    Ok(graph.with_each_edge(schema, |edge| Edge {
+        relation: (lot(edge, hash(seed, 1)) % types as u64) as u32,
+        ..edge
+    }))
+}
+
+/// A random number that is fixed by the seed and the edge.
+fn lot(edge: Edge, seed: u64) -> u64 {
+    [edge.from, edge.to, edge.label().index() as u32]
+        .into_iter()
+        .fold(seed, |state, part| hash(state, part.into()))
 }
 
 /// A tree in which each node hangs from an earlier one, chosen uniformly.
@@ -168,6 +219,23 @@ pub(crate) fn check_edge_count(edges: f64) -> Result<(), ParameterError> {
 }
 
 impl Graph {
+    /// As [`from_typed_edges`](Self::from_typed_edges), in less time and memory if the edges are plain.
+    pub(crate) fn from_any_edges(
+        nodes: usize,
+        edges: &[Edge],
+        schema: EdgeSchema,
+    ) -> Result<Self, GraphError> {
+        let edges = edges.iter().copied();
+        if schema.relations.is_some() || edges.clone().any(|edge| edge.directed || edge.weight < 0.0) {
+            return Self::from_typed_edges(nodes, edges, schema);
+        }
+        Self::from_edges_weighted_if(
+            schema.weighted,
+            nodes,
+            edges.map(|edge| (edge.from, edge.to, edge.weight)),
+        )
+    }
+
     /// The graph of the edges, with their weights only if `weighted`.
     pub(crate) fn from_edges_weighted_if(
         weighted: bool,

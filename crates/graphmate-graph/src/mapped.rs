@@ -5,14 +5,15 @@ use std::hash::Hash;
 
 use foldhash::HashMap;
 use petgraph::graph::UnGraph;
-use petgraph::visit::{EdgeRef, IntoEdgeReferences, IntoNodeIdentifiers};
+use petgraph::visit::{EdgeRef, GraphProp, IntoEdgeReferences, IntoNodeIdentifiers};
 
-use crate::{Alignment, Graph, GraphError, Match};
+use crate::{Alignment, Edge, EdgeSchema, Graph, GraphError, Match, Names};
 
 /// A [`Graph`] made from a petgraph graph, with the caller's id of each node.
 ///
 /// Any graph with petgraph's visit traits will do: `Graph`, `StableGraph` with holes, `GraphMap`, or a
-/// filtered view. Directions are ignored, self-loops are dropped and parallel edges are merged.
+/// filtered view. Self-loops are dropped and parallel edges are merged. [`directed`](Self::directed) and
+/// [`typed`](Self::typed) keep directions, which [`new`](Self::new) and [`weighted`](Self::weighted) ignore.
 ///
 /// ```
 /// use graphmate_graph::Mapped;
@@ -38,35 +39,58 @@ impl<Id: Copy + Eq + Hash + Debug> Mapped<Id> {
     where
         G: IntoNodeIdentifiers<NodeId = Id> + IntoEdgeReferences,
     {
-        Self::convert(graph, false, |_| 1.0)
+        let (ids, nodes, edges) = list(graph, |_, edge| edge)?;
+        Ok(Self { graph: Graph::from_any_edges(ids.len(), &edges, EdgeSchema::default())?, ids, nodes })
     }
 
     /// Converts a graph whose edges weigh `weight(edge)`. Of parallel edges, the heaviest counts.
-    pub fn weighted<G>(graph: G, weight: impl FnMut(G::EdgeRef) -> f32) -> Result<Self, GraphError>
+    pub fn weighted<G>(graph: G, mut weight: impl FnMut(G::EdgeRef) -> f32) -> Result<Self, GraphError>
     where
         G: IntoNodeIdentifiers<NodeId = Id> + IntoEdgeReferences,
     {
-        Self::convert(graph, true, weight)
+        let (ids, nodes, edges) = list(graph, |theirs, edge| Edge { weight: weight(theirs), ..edge })?;
+        let edges = edges.iter().map(|edge| (edge.from, edge.to, edge.weight));
+        Ok(Self { graph: Graph::from_weighted_edges(ids.len(), edges)?, ids, nodes })
     }
 
-    fn convert<G>(
+    /// Converts a graph with its edges' directions, if it is a directed one, and without their weights.
+    pub fn directed<G>(graph: G) -> Result<Self, GraphError>
+    where
+        G: IntoNodeIdentifiers<NodeId = Id> + IntoEdgeReferences + GraphProp,
+    {
+        Self::typed(graph, |_| ("", 1.0))
+    }
+
+    /// As [`directed`](Self::directed), where `describe(edge)` names each edge's type and gives its weight,
+    /// which may be negative. If every name is empty the graph has no types, and if every weight is 1, no weights.
+    ///
+    /// ```
+    /// use graphmate_graph::Mapped;
+    /// use petgraph::graphmap::DiGraphMap;
+    ///
+    /// let facts = DiGraphMap::<_, _>::from_edges([("Oslo", "Norway", "lies in"), ("Norway", "Oslo", "has capital")]);
+    /// let facts = Mapped::typed(&facts, |(_, _, &relation)| (relation, 1.0))?;
+    /// assert!(facts.graph().is_directed() && facts.graph().typed_edge_count() == 2);
+    /// # Ok::<(), graphmate_graph::GraphError>(())
+    /// ```
+    pub fn typed<G, S: AsRef<str>>(
         graph: G,
-        weighted: bool,
-        mut weight: impl FnMut(G::EdgeRef) -> f32,
+        mut describe: impl FnMut(G::EdgeRef) -> (S, f32),
     ) -> Result<Self, GraphError>
     where
-        G: IntoNodeIdentifiers<NodeId = Id> + IntoEdgeReferences,
+        G: IntoNodeIdentifiers<NodeId = Id> + IntoEdgeReferences + GraphProp,
     {
-        let ids: Vec<Id> = graph.node_identifiers().collect();
-        let nodes: HashMap<Id, u32> = ids.iter().copied().zip(0..).collect();
-        let edge =
-            |edge: G::EdgeRef| Ok((find(&nodes, edge.source())?, find(&nodes, edge.target())?, weight(edge)));
-        let edges = graph.edge_references().map(edge).collect::<Result<Vec<_>, GraphError>>()?;
-        Ok(Self {
-            graph: Graph::from_edges_weighted_if(weighted, ids.len(), edges.iter().copied())?,
-            ids,
-            nodes,
-        })
+        let (directed, mut relations) = (graph.is_directed(), Names::default());
+        let (ids, nodes, mut edges) = list(graph, |theirs, edge| {
+            let (name, weight) = describe(theirs);
+            Edge { directed, relation: relations.intern(name.as_ref()), weight, ..edge }
+        })?;
+        // As in a graph from a file, the order of the edges does not decide the types' numbers.
+        let (relations, place) = relations.sorted();
+        edges.iter_mut().for_each(|edge| edge.relation = place[edge.relation as usize]);
+        let mut schema = EdgeSchema::default().with_weights(edges.iter().any(|edge| edge.weight != 1.0));
+        schema.relations = Some(relations).filter(|names| names.iter().any(|name| !name.is_empty()));
+        Ok(Self { graph: Graph::from_any_edges(ids.len(), &edges, schema)?, ids, nodes })
     }
 
     /// The converted graph.
@@ -132,12 +156,32 @@ impl<Id: Copy + Eq + Hash + Debug> Mapped<Id> {
     }
 }
 
+/// A graph's ids, the node of each, and its edges.
+type Listed<Id> = (Vec<Id>, HashMap<Id, u32>, Vec<Edge>);
+
+/// `complete(their edge, a plain edge between its ends)` makes each of our edges.
+fn list<G>(
+    graph: G,
+    mut complete: impl FnMut(G::EdgeRef, Edge) -> Edge,
+) -> Result<Listed<G::NodeId>, GraphError>
+where
+    G: IntoNodeIdentifiers<NodeId: Eq + Hash + Debug> + IntoEdgeReferences,
+{
+    let ids: Vec<_> = graph.node_identifiers().collect();
+    let nodes: HashMap<_, u32> = ids.iter().copied().zip(0..).collect();
+    let edge = |edge: G::EdgeRef| {
+        Ok(complete(edge, Edge::undirected(find(&nodes, edge.source())?, find(&nodes, edge.target())?)))
+    };
+    let edges = graph.edge_references().map(edge).collect::<Result<_, GraphError>>()?;
+    Ok((ids, nodes, edges))
+}
+
 fn find<Id: Eq + Hash + Debug>(nodes: &HashMap<Id, u32>, id: Id) -> Result<u32, GraphError> {
     nodes.get(&id).copied().ok_or_else(|| GraphError::UnknownId(format!("{id:?}")))
 }
 
 impl Graph {
-    /// The graph as petgraph's, with the same node numbers. Nodes hold their [names](Self::name) and
+    /// The [plain](Self::plain) graph as petgraph's, with the same node numbers. Nodes hold their [names](Self::name) and
     /// edges their weights.
     pub fn to_petgraph(&self) -> UnGraph<String, f32> {
         let mut graph = UnGraph::with_capacity(self.node_count(), self.edge_count());

@@ -4,12 +4,13 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use serde::{Deserialize, Serialize};
 
 use crate::generate::{check_edge_count, pair_count};
-use crate::{Graph, GraphError, Names, ParameterError};
+use crate::{Edge, Graph, GraphError, Names, ParameterError};
 
 /// Makes a damaged, shuffled copy of a graph, to test an aligner on. The default only shuffles.
 ///
 /// Nodes are removed first. Both shares of edges are then of the edges between the remaining nodes.
-/// Counts are rounded to the nearest whole number, and met exactly.
+/// Counts are rounded to the nearest whole number, and met exactly. Edges that join the same two nodes
+/// with other types or directions count, and are removed, each on its own.
 ///
 /// ```
 /// use graphmate_graph::{Noise, generate};
@@ -25,7 +26,8 @@ pub struct Noise {
     /// The share of edges to remove, from 0 to 1.
     pub remove_edges: f64,
     /// How many edges to add, as a share of the edges there were. They join uniformly chosen nodes that
-    /// the original does not join. In a weighted graph each takes the weight of a random edge.
+    /// the original does not join. Each is like a random edge in its weight, its type and in whether
+    /// it has a direction, which is then random.
     pub add_edges: f64,
     /// The share of nodes to remove with their edges, from 0 to 1. One node always stays.
     pub remove_nodes: f64,
@@ -44,7 +46,7 @@ pub struct NoisyCopy {
 }
 
 impl Noise {
-    /// Makes the copy, in O((nodes + edges) × log edges). Weights are kept.
+    /// Makes the copy, in O((nodes + edges) × log edges). Weights, directions and types are kept.
     pub fn apply(&self, graph: &Graph) -> Result<NoisyCopy, GraphError> {
         ParameterError::check_share("remove_edges", self.remove_edges)?;
         ParameterError::check_non_negative("add_edges", self.add_edges)?;
@@ -68,17 +70,20 @@ impl Noise {
     }
 
     fn change_edges(&self, graph: &Graph, random: &mut Rng) -> Result<Graph, GraphError> {
-        let additions = share_of(self.add_edges, graph.edge_count());
+        let additions = share_of(self.add_edges, graph.typed_edge_count());
         let room = pair_count(graph.node_count()) - graph.edge_count() as f64;
         let expected = "small enough for the pairs that are not joined yet";
         ParameterError::check("add_edges", self.add_edges, additions as f64 <= room, expected)?;
         check_edge_count(additions as f64)?;
 
-        let mut edges: Vec<_> = graph.weighted_edges().collect();
-        let added: Vec<_> = absent_pairs(graph, additions, room, random)
-            .into_iter()
-            .map(|(a, b)| (a, b, edges.choose(random).map_or(1.0, |edge| edge.2)))
-            .collect();
+        let mut edges: Vec<Edge> = graph.typed_edges().collect();
+        let pairs = absent_pairs(graph, additions, room, random);
+        let like_any = |(a, b)| {
+            let model = *edges.choose(random).expect("additions are a share of the edges");
+            let (from, to) = if model.directed && random.random() { (b, a) } else { (a, b) };
+            Edge { from, to, ..model }
+        };
+        let added: Vec<Edge> = pairs.into_iter().map(like_any).collect();
         // Selection sampling removes an exact count in one pass, and keeps the edges in order.
         let (mut unseen, mut removals) = (edges.len(), share_of(self.remove_edges, edges.len()));
         edges.retain(|_| {
@@ -86,11 +91,8 @@ impl Noise {
             (unseen, removals) = (unseen - 1, removals - usize::from(removed));
             !removed
         });
-        Graph::from_edges_weighted_if(
-            graph.is_weighted(),
-            graph.node_count(),
-            edges.iter().chain(&added).copied(),
-        )
+        edges.extend(added);
+        Graph::from_any_edges(graph.node_count(), &edges, graph.schema())
     }
 }
 

@@ -1,3 +1,5 @@
+use graphmate_graph::{Alignment, Graph};
+
 /// Why a score could not be worked out.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -21,4 +23,13 @@ pub enum MetricError {
         /// How many classes there are.
         classes: usize,
     },
+}
+
+impl MetricError {
+    /// An error unless the alignment is of graphs of these sizes.
+    pub fn check_sizes(alignment: &Alignment, graphs: [&Graph; 2]) -> Result<(), Self> {
+        let (alignment, graphs) =
+            ([alignment.source_count(), alignment.target_count()], graphs.map(Graph::node_count));
+        if alignment == graphs { Ok(()) } else { Err(Self::Sizes { alignment, graphs }) }
+    }
 }

@@ -24,14 +24,17 @@
 //! ```
 
 mod classes;
+mod conserved;
 mod error;
 mod matching;
 mod ranking;
+mod relations;
 mod reliability;
 mod structure;
 mod truth;
 
 pub use classes::Confusion;
+pub use conserved::ConservedEdges;
 pub use error::MetricError;
 pub use matching::MatchingScores;
 pub use ranking::Ranking;

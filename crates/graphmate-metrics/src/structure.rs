@@ -1,16 +1,18 @@
-use graphmate_graph::{Alignment, Components, Graph, Rows};
+use graphmate_graph::{Alignment, Components, Graph, Side};
 use rayon::prelude::*;
 
-use crate::{MetricError, share};
+use crate::{ConservedEdges, MetricError, share};
 
 /// How much of the graphs' structure the matching keeps. It needs no truth, and ignores weights.
 ///
-/// A source edge is conserved if its ends are matched to the ends of a target edge.
+/// [`ConservedEdges`] says which edges are conserved, and how directions and types count.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct StructureScores {
     /// The number of conserved edges.
     pub conserved_edges: usize,
+    /// The number of source edges. Several that join two nodes are one, unless directions or types count.
+    pub compared_edges: usize,
     /// EC: conserved edges over source edges.
     pub edge_correctness: f64,
     /// ICS: conserved edges over the target edges between matched nodes.
@@ -30,59 +32,47 @@ pub struct StructureScores {
 impl StructureScores {
     /// Scores the matching, in parallel and in O(nodes + edges × log degree).
     pub fn new(alignment: &Alignment, source: &Graph, target: &Graph) -> Result<Self, MetricError> {
-        let sizes = [alignment.source_count(), alignment.target_count()];
-        let graphs = [source.node_count(), target.node_count()];
-        if sizes != graphs {
-            return Err(MetricError::Sizes { alignment: sizes, graphs });
-        }
-        let mut images = vec![None; source.node_count()];
-        let mut is_image = vec![false; target.node_count()];
-        for found in alignment.matches() {
-            images[found.source as usize] = Some(found.target);
-            is_image[found.target as usize] = true;
-        }
-        let image = |node: u32| images[node as usize];
+        Ok(ConservedEdges::new(alignment, source, target)?.scores())
+    }
+}
 
-        let conserved = Rows::build(source.node_count(), |node, row: &mut Vec<u32>| {
-            if let Some(own) = images[node] {
-                let kept = |&&other: &&u32| image(other).is_some_and(|other| target.has_edge(own, other));
-                row.extend(source.neighbors(node as u32).iter().filter(kept));
-            }
-        });
-        let induced_ends = |node: u32| {
-            let neighbors = if is_image[node as usize] { target.neighbors(node) } else { &[] };
-            neighbors.iter().filter(|&&other| is_image[other as usize]).count()
-        };
-        let induced_edges = target.nodes().into_par_iter().map(induced_ends).sum::<usize>() / 2;
+impl ConservedEdges<'_> {
+    /// The scores that follow from these edges.
+    pub fn scores(&self) -> StructureScores {
+        let [source, target] = self.graphs();
+        let mut is_image = vec![false; target.node_count()];
+        self.images.iter().flatten().for_each(|&image| is_image[image as usize] = true);
+        let is_image = |node: u32| is_image[node as usize];
+        let image = |node: u32| self.images[node as usize];
+
+        let images = target.nodes().into_par_iter().filter(|&node| is_image(node));
+        let induced_edges = images.map(|node| self.edges_of(Side::Target, node, is_image)).sum::<usize>() / 2;
         let jaccard = |node: u32| {
             let own = image(node)?;
             let mapped = source.neighbors(node).iter().filter(|&&other| image(other).is_some()).count();
-            let shared = conserved.row(node as usize).len();
+            let shared = self.neighbors(node).len();
             let union = mapped + target.degree(own) - shared;
             (union > 0).then(|| shared as f64 / union as f64)
         };
         let similarities: Vec<f64> = source.nodes().into_par_iter().filter_map(jaccard).collect();
 
-        let conserved_edges = conserved.items().len() / 2;
-        let over = |edges: usize| share(conserved_edges as f64, edges);
-        let (largest_common_edges, largest_common_nodes) = largest_component(&conserved);
-        Ok(Self {
+        let components = Components::of(&self.neighbors);
+        let size =
+            |nodes: &[u32]| (nodes.iter().map(|&node| self.degree(node)).sum::<usize>() / 2, nodes.len());
+        let sizes = components.members.iter().map(size).filter(|size| size.0 > 0);
+        let (largest_common_edges, largest_common_nodes) = sizes.max().unwrap_or_default();
+        let conserved_edges = source.nodes().map(|node| self.degree(node)).sum::<usize>() / 2;
+        let (compared_edges, over) =
+            (self.source_edges(), |edges: usize| share(conserved_edges as f64, edges));
+        StructureScores {
             conserved_edges,
-            edge_correctness: over(source.edge_count()),
+            compared_edges,
+            edge_correctness: over(compared_edges),
             induced_conserved_structure: over(induced_edges),
-            s3: over(source.edge_count() + induced_edges - conserved_edges),
+            s3: over(compared_edges + induced_edges - conserved_edges),
             neighborhood_consistency: share(similarities.iter().sum(), similarities.len()),
             largest_common_nodes,
             largest_common_edges,
-        })
+        }
     }
-}
-
-/// The `(edges, nodes)` of the largest component that has an edge.
-fn largest_component(neighbors: &Rows<u32>) -> (usize, usize) {
-    let size = |nodes: &[u32]| {
-        (nodes.iter().map(|&node| neighbors.row(node as usize).len()).sum::<usize>() / 2, nodes.len())
-    };
-    let components = Components::of(neighbors);
-    components.members.iter().map(size).filter(|size| size.0 > 0).max().unwrap_or_default()
 }

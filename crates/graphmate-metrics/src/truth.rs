@@ -61,6 +61,11 @@ impl Truth {
         self
     }
 
+    /// Whether anchors were [left out](Self::without_anchors).
+    pub fn leaves_out_anchors(&self) -> bool {
+        !self.anchored_sources.is_empty()
+    }
+
     /// The pairs of known nodes, by source node.
     pub fn pairs(&self) -> &[(u32, u32)] {
         &self.pairs

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use graphmate_graph::{Alignment, Graph, Rows, generate};
+use graphmate_graph::{Alignment, Edge, EdgeSchema, Graph, Rows, generate};
 use graphmate_metrics::{Confusion, MetricError, Reliability, StructureScores, Truth};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
@@ -25,6 +25,17 @@ fn pairs(sources: u32, targets: u32, most: usize) -> impl Strategy<Value = Vec<(
 
 fn graphs(nodes: u32) -> impl Strategy<Value = Graph> {
     pairs(nodes, nodes, 30).prop_map(move |edges| Graph::from_edges(nodes as usize, edges).unwrap())
+}
+
+/// Graphs with three types, in which the first has no direction.
+fn typed_graphs(nodes: u32) -> impl Strategy<Value = Graph> {
+    prop::collection::vec((0..nodes, 0..nodes, 0..3u32), 0..60).prop_map(move |edges| {
+        let edge =
+            |(from, to, relation)| Edge { directed: relation > 0, relation, ..Edge::undirected(from, to) };
+        let schema = EdgeSchema::default().with_relations(["a", "b", "c"].into_iter().collect());
+        let edges = edges.into_iter().chain([(0, 1, 1)]).map(edge);
+        Graph::from_typed_edges(nodes as usize, edges, schema).unwrap()
+    })
 }
 
 fn ratio(part: usize, whole: usize) -> f64 {
@@ -153,6 +164,45 @@ proptest! {
         };
         let largest = conserved.iter().map(grown_from).max().unwrap_or_default();
         prop_assert_eq!((scores.largest_common_edges, scores.largest_common_nodes), largest);
+    }
+
+    #[test]
+    fn types_are_paired_and_turned_so_that_the_most_edges_are_conserved(
+        alignment in alignments(),
+        source in typed_graphs(SOURCES),
+        target in typed_graphs(TARGETS),
+    ) {
+        let image = |node| alignment.match_of(node).map(|found| found.target);
+        let conserved = |partners: &[(u32, f32)], turned: u32| {
+            let mut unused: Vec<Edge> = target.typed_edges().collect();
+            let is_kept = |edge: &Edge| {
+                let ends = [image(edge.from), image(edge.to)];
+                let ends = if turned >> edge.relation & 1 == 1 { [ends[1], ends[0]] } else { ends };
+                let agrees = |other: &Edge| {
+                    let either_way = !edge.directed || !other.directed;
+                    let (from, to) = (Some(other.from), Some(other.to));
+                    other.relation == partners[edge.relation as usize].0
+                        && (ends == [from, to] || (either_way && ends == [to, from]))
+                };
+                unused.iter().position(agrees).map(|at| unused.remove(at)).is_some()
+            };
+            source.typed_edges().filter(is_kept).count()
+        };
+        let pairings = permutations(&[(0, 0.0), (1, 0.0), (2, 0.0)]);
+        let most = pairings.iter().flat_map(|partners| (0..8).map(|turned| conserved(partners, turned))).max().unwrap();
+        let is_image = |node| alignment.matches().any(|found| found.target == node);
+        let induced = target.typed_edges().filter(|edge| is_image(edge.from) && is_image(edge.to)).count();
+        let scores = |source: &Graph, target: &Graph| StructureScores::new(&alignment, source, target).unwrap();
+        let typed = scores(&source, &target);
+        prop_assert_eq!((typed.conserved_edges, typed.compared_edges), (most, source.typed_edge_count()));
+        assert_close(typed.s3, ratio(most, source.typed_edge_count() + induced - most));
+
+        // What only one graph has does not count.
+        for without in [Graph::untyped, Graph::undirected, Graph::plain] {
+            let (bare_source, bare_target) = (without(source.clone()), without(target.clone()));
+            prop_assert_eq!(scores(&source, &bare_target), scores(&bare_source, &bare_target));
+            prop_assert_eq!(scores(&bare_source, &target), scores(&bare_source, &bare_target));
+        }
     }
 
     #[test]

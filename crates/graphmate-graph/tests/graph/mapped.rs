@@ -1,4 +1,4 @@
-use graphmate_graph::{Alignment, Graph, GraphError, Mapped, Match, Rows};
+use graphmate_graph::{Alignment, Edge, EdgeSchema, Graph, GraphError, Mapped, Match, Rows};
 use petgraph::graphmap::UnGraphMap;
 use petgraph::stable_graph::StableDiGraph;
 
@@ -13,6 +13,16 @@ fn holes_directions_loops_and_parallel_edges_are_handled() {
     assert_eq!((mapped.ids(), mapped.node(hole)), (&[a, b, c, alone][..], None));
     assert_eq!(mapped.graph(), &Graph::from_weighted_edges(4, [(0, 1, 3.0), (1, 2, 2.0)]).unwrap());
     assert_eq!(Mapped::new(&graph).unwrap().graph(), &mapped.graph().clone().unweighted());
+    let edges =
+        [(0, 1, 1.0), (1, 0, 3.0), (2, 1, 2.0)].map(|(a, b, weight)| Edge { weight, ..Edge::directed(a, b) });
+    let directed = Graph::from_typed_edges(4, edges, EdgeSchema::default().with_weights(true)).unwrap();
+    assert_eq!(Mapped::typed(&graph, |edge| ("", *edge.weight())).unwrap().graph(), &directed);
+    assert_eq!(Mapped::directed(&graph).unwrap().graph(), &directed.unweighted());
+    let typed =
+        Mapped::typed(&graph, |edge| (if *edge.weight() > 2.0 { "heavy" } else { "light" }, 1.0)).unwrap();
+    let typed = typed.graph();
+    let names = typed.typed_edges().map(|edge| typed.relations().unwrap().get(edge.relation));
+    assert!(names.eq(["light", "heavy", "light"]));
     let back = mapped.graph().to_petgraph();
     assert_eq!(Mapped::weighted(&back, |edge| *edge.weight()).unwrap().graph(), mapped.graph());
 }

@@ -1,3 +1,5 @@
+use std::collections::BTreeSet;
+
 use graphmate_graph::{Graph, GraphError, Noise, generate};
 use proptest::prelude::*;
 
@@ -53,4 +55,35 @@ fn added_edges_can_fill_the_graph_but_no_more() {
     for bad in [2.2, -1.0, f64::NAN] {
         assert!(matches!(add(bad), Err::<Graph, _>(GraphError::Parameter(_))));
     }
+}
+
+/// Each edge as its ends, under `rename`, and its type's name.
+fn facts(graph: &Graph, rename: impl Fn(u32) -> u32) -> BTreeSet<(u32, u32, &str)> {
+    let name = |relation| graph.relations().map_or("", |names| names.get(relation));
+    graph.typed_edges().map(|edge| (rename(edge.from), rename(edge.to), name(edge.relation))).collect()
+}
+
+#[test]
+fn copies_and_unions_keep_directions_and_types() {
+    let plain = generate::erdos_renyi(400, 5.0, 1).unwrap();
+    let graph = generate::random_directions(&generate::random_types(&plain, 4, 1).unwrap(), 1);
+    assert_eq!(graph.clone().plain(), plain);
+    let is_near = |count: usize, share: f64, of: usize| (count as f64 / of as f64 - share).abs() < 0.06;
+    let edges = graph.typed_edge_count();
+    assert!(is_near(graph.typed_edges().filter(|edge| edge.from < edge.to).count(), 0.5, edges));
+    assert!(is_near(graph.typed_edges().filter(|edge| edge.relation == 3).count(), 0.25, edges));
+
+    let copy = Noise { remove_edges: 0.2, add_edges: 0.5, ..Noise::default() }.apply(&graph).unwrap();
+    let (before, after) =
+        (facts(&graph, |node| copy.truth[node as usize].1), facts(&copy.graph, |node| node));
+    let (removed, added) = (&before - &after, &after - &before);
+    assert_eq!([removed.len(), added.len()], [0.2, 0.5].map(|share| (share * edges as f64).round() as usize));
+    assert!(is_near(added.iter().filter(|fact| fact.0 < fact.1).count(), 0.5, added.len()));
+    assert!(is_near(added.iter().filter(|fact| fact.2 == "t3").count(), 0.25, added.len()));
+
+    let union = generate::disjoint_union(&[&plain, &graph, &copy.graph]).unwrap();
+    let parts =
+        [facts(&plain, |node| node), facts(&graph, |node| node + 400), facts(&copy.graph, |node| node + 800)];
+    assert!(facts(&union, |node| node).iter().eq(parts.iter().flatten()));
+    assert_eq!(union.relations().map(|names| names.len()), Some(5));
 }

@@ -1,0 +1,105 @@
+use std::borrow::Cow;
+
+use graphmate_graph::{Alignment, Graph, Rows, Side};
+
+use crate::MetricError;
+use crate::relations::Partners;
+
+/// The source edges that a matching conserves: those whose ends are matched to the ends of a target edge.
+///
+/// Directions count if both graphs have them, and so do types. The target edge must then agree in those,
+/// and each of the edges that join two nodes counts on its own. The types' names say nothing: types are
+/// paired one to one, each pair the same way round or reversed, so that the most edges are conserved. An
+/// edge without a direction agrees with either. Weights and their signs are ignored.
+#[derive(Debug, Clone)]
+pub struct ConservedEdges<'a> {
+    /// Without the directions or types that only one of them has.
+    graphs: [Cow<'a, Graph>; 2],
+    pub(crate) images: Vec<Option<u32>>,
+    pub(crate) neighbors: Rows<u32>,
+    /// If directions or types count, how many conserved edges each node has.
+    degrees: Option<Vec<usize>>,
+}
+
+impl<'a> ConservedEdges<'a> {
+    /// Finds them in O(nodes + edges × log degree). Two nodes that several types join cost the product of
+    /// their numbers in the two graphs.
+    pub fn new(alignment: &Alignment, source: &'a Graph, target: &'a Graph) -> Result<Self, MetricError> {
+        MetricError::check_sizes(alignment, [source, target])?;
+        let (graphs, is_labeled) = comparable([source, target]);
+        let images: Vec<_> =
+            source.nodes().map(|node| alignment.match_of(node).map(|found| found.target)).collect();
+        let neighbors = Rows::build(source.node_count(), |node, row: &mut Vec<u32>| {
+            if let Some(own) = images[node] {
+                let kept =
+                    |&&other: &&u32| images[other as usize].is_some_and(|other| target.has_edge(own, other));
+                row.extend(source.neighbors(node as u32).iter().filter(kept));
+            }
+        });
+        let mut conserved = Self { graphs, images, neighbors, degrees: None };
+        if is_labeled {
+            conserved.keep_agreeing();
+        }
+        Ok(conserved)
+    }
+
+    fn keep_agreeing(&mut self) {
+        let [source, target] = self.graphs();
+        let labels = |a: u32, b: u32| {
+            let other = target.entry(self.images[a as usize]?, self.images[b as usize]?)?;
+            Some([source.labels(source.entry(a, b)?), target.labels(other)])
+        };
+        let shared = self.neighbors.entries().filter(|(a, b)| a < b).filter_map(|(a, b)| labels(a, b));
+        let partners = Partners::best([source, target], shared);
+        let counts = Rows::build(source.node_count(), |node, row: &mut Vec<(u32, u32)>| {
+            let count =
+                |other| labels(node as u32, other).map_or(0, |labels| partners.conserved(labels) as u32);
+            row.extend(
+                self.neighbors.row(node).iter().map(|&other| (other, count(other))).filter(|kept| kept.1 > 0),
+            );
+        });
+        self.degrees = Some(counts.iter().map(|row| row.iter().map(|kept| kept.1 as usize).sum()).collect());
+        self.neighbors =
+            Rows::from_parts(counts.offsets().to_vec(), counts.items().iter().map(|kept| kept.0).collect());
+    }
+
+    /// The neighbours to which a source node has a conserved edge, in rising order.
+    pub fn neighbors(&self, source: u32) -> &[u32] {
+        self.neighbors.row(source as usize)
+    }
+
+    /// How many conserved edges a source node has.
+    pub fn degree(&self, source: u32) -> usize {
+        self.degrees.as_ref().map_or(self.neighbors(source).len(), |degrees| degrees[source as usize])
+    }
+
+    pub(crate) fn graphs(&self) -> [&Graph; 2] {
+        self.graphs.each_ref().map(|graph| &**graph)
+    }
+
+    /// How many edges a node has to the neighbours that `counts` accepts, conserved or not.
+    pub(crate) fn edges_of(&self, side: Side, node: u32, counts: impl Fn(u32) -> bool) -> usize {
+        let graph = self.graphs()[side];
+        let entries = graph.neighbor_rows().span(node as usize).zip(graph.neighbors(node));
+        let edges = |entry| if self.degrees.is_some() { graph.labels(entry).len() } else { 1 };
+        entries.map(|(entry, &other)| if counts(other) { edges(entry) } else { 0 }).sum()
+    }
+
+    /// The number of source edges, conserved or not.
+    pub(crate) fn source_edges(&self) -> usize {
+        let source = self.graphs()[Side::Source];
+        if self.degrees.is_some() { source.typed_edge_count() } else { source.edge_count() }
+    }
+}
+
+/// The graphs without what only one of them has, and whether directions or types are left.
+fn comparable(graphs: [&Graph; 2]) -> ([Cow<'_, Graph>; 2], bool) {
+    let directed = graphs.iter().all(|graph| graph.is_directed());
+    let typed = graphs.iter().all(|graph| graph.relations().is_some());
+    let graphs = graphs.map(|graph| match (directed, typed) {
+        (true, false) if graph.relations().is_some() => Cow::Owned(graph.clone().untyped()),
+        (false, true) if graph.is_directed() => Cow::Owned(graph.clone().undirected()),
+        _ => Cow::Borrowed(graph),
+    });
+    (graphs, directed || typed)
+}
