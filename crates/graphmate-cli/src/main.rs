@@ -1,19 +1,14 @@
-//! The `graphmate` program: arguments, progress bars and reports around the libraries.
+//! The `graphmate` program: arguments and progress bars around the libraries.
 
-mod align_report;
-mod assessment;
-mod classify_report;
 mod commands;
 #[cfg(unix)]
 mod interrupt;
 mod methods;
-mod models;
 mod options;
-mod page;
 mod problem_files;
 mod progress;
+mod scoring;
 mod session;
-mod summary;
 
 use std::io::{self, Write};
 use std::process::ExitCode;

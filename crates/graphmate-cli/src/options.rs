@@ -6,9 +6,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 use graphmate::io::{ReadOptions, Separator};
+use graphmate::methods::{MethodError, Parameters};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
 use crate::Result;
 
@@ -22,7 +22,7 @@ pub(crate) struct Common {
     /// How many threads to use; the result is the same on any number [default: all cores]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(..=1024))]
     pub(crate) threads: Option<u16>,
-    /// Show no progress and no summary in words
+    /// Show no progress and no summary in words, but for a warning that the graphs do not correspond
     #[arg(short, long)]
     pub(crate) quiet: bool,
     /// Give the summary as a JSON object
@@ -106,33 +106,20 @@ pub(crate) struct Tuning {
 impl Tuning {
     /// A method's parameters: `defaults`, then what `--config` sets, then `--seed` if there is a `seed`.
     pub(crate) fn parameters<T: Serialize + DeserializeOwned>(&self, defaults: T) -> Result<T> {
-        let mut parameters = serde_json::to_value(defaults)?;
-        if let Some(path) = &self.config {
-            let fault = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
-            let text = fs::read_to_string(path).map_err(|error| fault(&error))?;
-            // Parsing into the struct itself gives errors with a line.
-            toml::from_str::<T>(&text).map_err(|error| fault(&error.to_string().trim_end()))?;
-            for (name, value) in toml::from_str::<serde_json::Map<_, _>>(&text)? {
-                if value.is_null() {
-                    return Err(fault(&format!("{name} is not a finite number")).into());
-                }
-                overlay(&mut parameters[name], value);
-            }
-        }
-        if let (Some(seed), Some(place)) = (self.seed, parameters.get_mut("seed")) {
-            *place = seed.into();
-        }
-        Ok(serde_json::from_value(parameters)?)
+        self.apply(|changes| changes.apply(&defaults))
     }
-}
 
-/// Sets what `change` holds and keeps the rest, unless it has other fields, as another enum variant does.
-fn overlay(base: &mut Value, change: Value) {
-    match (base, change) {
-        (Value::Object(base), Value::Object(change)) if change.keys().all(|name| base.contains_key(name)) => {
-            change.into_iter().for_each(|(name, value)| overlay(&mut base[&name], value));
-        }
-        (base, change) => *base = change,
+    /// What `change` makes of those options. Its error is put down to the file.
+    pub(crate) fn apply<T>(
+        &self,
+        change: impl FnOnce(&Parameters) -> std::result::Result<T, MethodError>,
+    ) -> Result<T> {
+        let Some(path) = &self.config else {
+            return Ok(change(&Parameters::default().with_seed(self.seed))?);
+        };
+        let fault = |cause: &dyn std::fmt::Display| format!("{}: {cause}", path.display());
+        let text = fs::read_to_string(path).map_err(|error| fault(&error))?;
+        Ok(change(&Parameters::from_toml(text).with_seed(self.seed)).map_err(|error| fault(&error))?)
     }
 }
 

@@ -8,6 +8,7 @@ use graphmate::io::{self, GraphFiles, Reader};
 use graphmate::metrics::Truth;
 
 use crate::Result;
+use crate::scoring::Scoring;
 
 #[derive(Args)]
 pub(crate) struct ProblemFiles {
@@ -51,6 +52,8 @@ pub(crate) struct ProblemFiles {
     /// Score the result against these true pairs, which the aligner never sees
     #[arg(long, value_name = "FILE")]
     truth: Option<PathBuf>,
+    #[command(flatten)]
+    scoring: Scoring,
 }
 
 impl ProblemFiles {
@@ -92,6 +95,6 @@ impl ProblemFiles {
             _ => Naming::Equal,
         };
         let (problem, truth) = reader.problem_for(&self.files(), inputs)?;
-        Ok((problem.with_naming(naming), truth))
+        Ok((problem.with_naming(naming), self.scoring.declare(truth, self.truth.as_deref())?))
     }
 }

@@ -4,11 +4,11 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use graphmate::io::{Output, Reader};
+use graphmate::summary::Summary;
 
 use crate::Result;
 use crate::options::Common;
 use crate::progress::Bar;
-use crate::summary::Summary;
 
 /// One run of a command. Start it first, so that a bad output path costs no work.
 pub(crate) struct Session {
@@ -66,13 +66,15 @@ impl Session {
         Ok(Some(output))
     }
 
-    /// Prints what was read and the summary on standard error.
+    /// Prints what was read and the summary on standard error. A quiet run prints only its alarms.
     pub(crate) fn finish(&self, summary: &Summary) -> Result {
         self.progress.clear();
-        if self.json || !self.quiet {
-            // The result is written, so a closed standard error is no failure.
-            io::stderr().write_all(self.render(summary).as_bytes()).ok();
-        }
+        let text = match self.json || !self.quiet {
+            true => self.render(summary),
+            false => summary.alarms().map(|alarm| format!("{alarm}\n")).collect(),
+        };
+        // The result is written, so a closed standard error is no failure.
+        io::stderr().write_all(text.as_bytes()).ok();
         Ok(())
     }
 

@@ -81,6 +81,11 @@ impl Truth {
         self.len() == 0
     }
 
+    /// Whether it has a pair or is complete. Otherwise it says nothing of any match.
+    pub fn can_judge(&self) -> bool {
+        self.is_complete || !self.is_empty()
+    }
+
     /// Each match but the anchors, and whether it is right. That is `None` if the truth is partial and
     /// neither node is in a pair.
     pub fn judge(&self, alignment: &Alignment) -> impl Iterator<Item = (Match, Option<bool>)> {

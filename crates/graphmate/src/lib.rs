@@ -1,6 +1,7 @@
 //! Network alignment: find which node of one graph is which node of another.
 //!
-//! This crate gathers graphmate's crates as modules, and their common names in the [`prelude`].
+//! This crate gathers graphmate's crates as modules, and their common names in the [`prelude`]. It adds what
+//! spans them: methods by name, summaries and reports. With those it does all that the program does.
 //!
 //! # Cargo features
 //!
@@ -12,8 +13,12 @@
 //! | `anchored` | IsoRank, FINAL, BRIGHT, NeXtAlign and PARROT |
 //! | `landmark` | REGAL and MU3S |
 //! | `trained` | FAROS and GAlign |
+//! | `methods` | All of those aligners by name, and parameters from TOML or JSON |
+//! | `summary` | The assessment of an alignment and the comparison of aligners, in words and figures |
+//! | `report`, `classify-report` | The HTML page about an alignment, and that about a classification |
 //! | `classify` | Node classifiers: MLP, GCN, GraphSAGE, GAT, SiCAT and MVMGr-PO |
 //! | `coarsen` | Graph coarsening |
+//! | `dense` | Dense matrix products and the eigensolvers |
 //! | `embed` | Node embeddings |
 //! | `gnn` | Graph neural network layers and their training |
 //! | `io` | Reading and writing files |
@@ -34,10 +39,16 @@ pub use graphmate_gnn as gnn;
 pub use graphmate_graph as graph;
 #[cfg(feature = "io")]
 pub use graphmate_io as io;
-pub use graphmate_linalg as linalg;
 #[cfg(feature = "metrics")]
 pub use graphmate_metrics as metrics;
 #[cfg(feature = "similarity")]
 pub use graphmate_similarity as similarity;
 
+pub mod linalg;
+#[cfg(feature = "methods")]
+pub mod methods;
 pub mod prelude;
+#[cfg(feature = "report")]
+pub mod report;
+#[cfg(feature = "summary")]
+pub mod summary;

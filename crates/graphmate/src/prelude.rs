@@ -19,8 +19,8 @@ pub use graphmate_gnn::Layer;
 #[cfg(feature = "petgraph")]
 pub use graphmate_graph::Mapped;
 pub use graphmate_graph::{
-    Alignment, Features, Graph, GraphBuilder, Match, Matrix, Noise, Observer, Progress, SparseMatrix,
-    generate,
+    Alignment, Features, Graph, GraphBuilder, Match, Matrix, Noise, Observer, Progress, Side, Silent,
+    SparseMatrix, Verdict, generate,
 };
 #[cfg(feature = "io")]
 pub use graphmate_io::read_graph;
@@ -28,3 +28,8 @@ pub use graphmate_io::read_graph;
 pub use graphmate_metrics::{Confusion, StructureScores, Truth};
 #[cfg(feature = "similarity")]
 pub use graphmate_similarity::{AdamicAdar, Jaccard, Similarity, SimilarityIndex, SimilarityOptions};
+
+#[cfg(feature = "methods")]
+pub use crate::methods::AlignMethod;
+#[cfg(feature = "summary")]
+pub use crate::summary::Assessment;

@@ -126,6 +126,11 @@ impl Model {
         Self { top_k, ..self }
     }
 
+    /// How many candidates it keeps for each source node.
+    pub fn top_k(&self) -> usize {
+        self.top_k
+    }
+
     /// The same model, breaking ties by another seed.
     pub fn with_seed(self, seed: u64) -> Self {
         Self { seed, ..self }

@@ -2,17 +2,15 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use clap::Args;
-use graphmate::align::{Aligner, Input, Problem};
-use graphmate::graph::{Alignment, Graph, StopReason};
+use graphmate::align::Aligner;
+use graphmate::methods::AlignMethod;
+use graphmate::report;
+use graphmate::summary::Assessment;
 
-use crate::assessment::Assessment;
-use crate::methods::Method;
-use crate::models::{self, Trainer};
 use crate::options::{self, Common, Tuning};
 use crate::problem_files::ProblemFiles;
 use crate::session::Session;
-use crate::summary::Summary;
-use crate::{Result, align_report};
+use crate::{Result, methods};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,8 +24,8 @@ pub(crate) struct Align {
     #[command(flatten)]
     files: ProblemFiles,
     /// The aligner
-    #[arg(long, value_enum, default_value = "belief")]
-    method: Method,
+    #[arg(long, value_parser = methods::by_name(), default_value = "belief")]
+    method: AlignMethod,
     /// List each source node's best K candidates instead of the one-to-one matching
     #[arg(long, value_name = "K", value_parser = options::count)]
     top_k: Option<usize>,
@@ -55,64 +53,38 @@ impl Align {
         let mut session = Session::start(&self.common, inputs)?;
         let report = session.add_output(self.report.as_deref())?;
         let model_file = session.add_output(self.save_model.as_deref())?;
-        let top_k = self.top_k.unwrap_or(0);
-        let trainer =
-            model_file.as_ref().map(|_| Trainer::new(self.method, &self.tuning, top_k)).transpose()?;
-        let mut aligner: Box<dyn Aligner> = match &self.load_model {
-            Some(path) => Box::new(models::load(path, &self.tuning, top_k)?),
-            None => self.method.aligner(&self.tuning, top_k)?,
-        };
-
-        let (problem, truth) = self.files.read(&session.reader, aligner.inputs())?;
-        let [source, target] = problem.graphs();
+        let method = self.load_model.as_deref().map_or(Ok(self.method), methods::load)?;
+        let method = self.tuning.apply(|changes| method.with_parameters(changes))?;
+        let mut method = method.ranking_at_least(self.top_k.unwrap_or(0));
+        if model_file.is_some() {
+            method.check_trainable().map_err(|error| format!("--save-model: {error}"))?;
+        }
+        let (problem, truth) = self.files.read(&session.reader, method.inputs())?;
 
         session.progress.stage("aligning");
         let start = Instant::now();
-        if let Some((trainer, file)) = trainer.zip(model_file) {
-            aligner.inputs().check(aligner.name(), &problem)?;
-            let model = trainer.train(&problem, &session.progress)?;
+        if let Some(file) = model_file {
+            let model = method.train_with(&problem, &session.progress)?;
             let bytes = model.to_file()?.to_bytes();
             file.write(|sink| sink.write_all(&bytes))?;
-            aligner = Box::new(model);
+            method = AlignMethod::Trained(model);
         }
-        let alignment = aligner.align_with(&problem, &session.progress)?;
-        let mut summary = describe_run(&*aligner, &problem, &alignment, start);
+        let training = start.elapsed();
+        let assessment = Assessment::run(&method, problem, &session.progress)?;
 
         session.progress.stage("scoring");
-        let assessment = Assessment::new(&problem, alignment, self.min_score, truth)?;
-        assessment.describe(&mut summary);
+        let assessment =
+            assessment.with_added_time(training).with_min_score(self.min_score).with_truth(truth);
+        let summary = assessment.summary();
         if let Some(report) = report {
-            let page = align_report::page(&assessment, &summary, &session.reader.reports())?;
+            let page = report::alignment(&assessment, &session.reader.reports())?;
             report.write(|sink| sink.write_all(page.as_bytes()))?;
         }
+        let (alignment, [source, target]) = (assessment.alignment(), assessment.problem().graphs());
         match self.top_k {
-            Some(top_k) => session.output().write_candidates(&assessment.alignment, source, target, top_k)?,
-            None => session.output().write_matches(&assessment.alignment, source, target)?,
+            Some(top_k) => session.output().write_candidates(alignment, source, target, top_k)?,
+            None => session.output().write_matches(alignment, source, target)?,
         }
         session.finish(&summary)
     }
-}
-
-fn describe_run(
-    aligner: &dyn Aligner,
-    problem: &Problem<'_>,
-    alignment: &Alignment,
-    start: Instant,
-) -> Summary {
-    let (name, seconds) = (aligner.name(), start.elapsed().as_secs_f64());
-    let ignores_weights =
-        !aligner.inputs().uses(Input::Weights) && problem.graphs().into_iter().any(Graph::is_weighted);
-    let mut summary = Summary::default();
-    summary.say(format!("Aligned with {name} in {seconds:.2} s."));
-    if ignores_weights {
-        summary.say(format!("The edge weights were ignored, since {name} does not use them."));
-    }
-    if alignment.stop_reason() == StopReason::StepLimit {
-        summary.say("It reached its limit on steps while the result was still changing.");
-    }
-    summary.set_all(serde_json::json!({
-        "method": name, "seconds": seconds, "ignored_weights": ignores_weights,
-        "stop_reason": alignment.stop_reason(),
-    }));
-    summary
 }

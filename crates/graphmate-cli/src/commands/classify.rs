@@ -8,13 +8,13 @@ use graphmate::classify::{
 };
 use graphmate::graph::{Features, Graph, Names, StopReason};
 use graphmate::io::{Labels, counted};
+use graphmate::report::{self, Outcome, Scores};
+use graphmate::summary::{Summary, percent};
 use serde_json::json;
 
 use crate::Result;
-use crate::classify_report::{self, Outcome, Scores};
 use crate::options::{Common, Tuning};
 use crate::session::Session;
-use crate::summary::{Summary, percent};
 
 const EXAMPLE: &str = "\
 Example:
@@ -115,7 +115,7 @@ impl Classify {
         }
         if let Some(report) = report {
             session.progress.stage("drawing");
-            let page = classify_report::page(&outcome, &summary, &session.reader.reports())?;
+            let page = report::classification(&outcome, &summary, &session.reader.reports())?;
             report.write(|sink| sink.write_all(page.as_bytes()))?;
         }
         let Outcome { graph, prediction, .. } = outcome;

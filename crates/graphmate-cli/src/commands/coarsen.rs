@@ -5,12 +5,12 @@ use clap::builder::PossibleValuesParser;
 use graphmate::coarsen::{CoarsenMethod, Coarsener, Coarsening};
 use graphmate::graph::Graph;
 use graphmate::io::counted;
+use graphmate::summary::{Summary, percent};
 use serde_json::json;
 
 use crate::Result;
 use crate::options::{Common, Tuning, count};
 use crate::session::Session;
-use crate::summary::{Summary, percent};
 
 const EXAMPLE: &str = "\
 Example:

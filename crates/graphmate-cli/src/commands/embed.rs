@@ -5,12 +5,12 @@ use clap::{Args, ValueEnum};
 use graphmate::embed::{Embedder, Node2Vec, WalkPositions, XNetMf};
 use graphmate::graph::{Features, Graph, Matrix, Observer};
 use graphmate::io::counted;
+use graphmate::summary::Summary;
 use serde_json::json;
 
 use crate::Result;
 use crate::options::{Common, Tuning};
 use crate::session::Session;
-use crate::summary::Summary;
 
 const EXAMPLES: &str = "\
 Examples:

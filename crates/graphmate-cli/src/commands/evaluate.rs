@@ -2,13 +2,13 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
 use graphmate::io::{NamedAlignment, counted};
-use graphmate::metrics::{StructureScores, Truth};
+use graphmate::metrics::Truth;
+use graphmate::summary::evaluate;
 
 use crate::Result;
-use crate::assessment::{describe_structure, describe_truth};
 use crate::options::Common;
+use crate::scoring::Scoring;
 use crate::session::Session;
-use crate::summary::Summary;
 
 const EXAMPLE: &str = "\
 Example:
@@ -23,6 +23,8 @@ pub(crate) struct Evaluate {
     /// The pairs that are known to be right
     #[arg(long, value_name = "FILE", group = "basis")]
     truth: Option<PathBuf>,
+    #[command(flatten)]
+    scoring: Scoring,
     /// The source graph, for the scores of structure
     #[arg(long, value_name = "GRAPH", requires = "target", group = "basis")]
     source: Option<PathBuf>,
@@ -43,25 +45,16 @@ impl Evaluate {
         let graphs = self.source.as_deref().zip(self.target.as_deref()).map(<[_; 2]>::from);
         let NamedAlignment { graphs: [source, target], alignment, is_ranked, truth } =
             session.reader.alignment(&self.alignment, graphs, self.truth.as_deref())?;
+        let anchors = self.anchors.map(|path| session.reader.anchors(path, &source, &target)).transpose()?;
+        let truth = self.scoring.declare(truth.map(Truth::from), self.truth.as_deref())?;
+        let truth = truth.map(|truth| truth.without_anchors(&anchors.unwrap_or_default()));
 
-        let mut summary = Summary::default();
-        let matched = alignment.matches().count();
-        summary.set("matched", matched);
+        let mut summary = evaluate(&alignment, graphs.and(Some([&source, &target])), truth.as_ref())?;
         if is_ranked {
-            let matches = counted(matched, "match");
+            let matches = counted(alignment.matches().count(), "match");
             summary.say(format!(
                 "The rows are candidates. The best one-to-one matching among them has {matches}."
             ));
-        }
-        if graphs.is_some() {
-            describe_structure(&mut summary, &StructureScores::new(&alignment, &source, &target)?, &source);
-        }
-        if let Some(truth) = truth {
-            let anchors =
-                self.anchors.map(|path| session.reader.anchors(path, &source, &target)).transpose()?;
-            let anchors = anchors.unwrap_or_default();
-            let truth = Truth::new(truth.pairs).with_unknown(truth.unknown).without_anchors(&anchors);
-            describe_truth(&mut summary, &alignment, &truth, !anchors.is_empty());
         }
         session.answer(&summary)
     }

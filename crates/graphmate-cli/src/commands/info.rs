@@ -2,12 +2,12 @@ use std::path::PathBuf;
 
 use clap::Args;
 use graphmate::io::counted;
+use graphmate::summary::{Summary, percent, share};
 use serde_json::json;
 
 use crate::Result;
 use crate::options::Common;
 use crate::session::Session;
-use crate::summary::{Summary, percent, share};
 
 /// Show how a graph file is read: its size, what was skipped, its degrees and its components
 #[derive(Args)]

@@ -3,12 +3,12 @@ use std::path::PathBuf;
 use clap::Args;
 use graphmate::graph::Noise;
 use graphmate::io::counted;
+use graphmate::summary::Summary;
 use serde_json::json;
 
 use crate::Result;
 use crate::options::{Common, Tuning};
 use crate::session::Session;
-use crate::summary::Summary;
 
 const EXAMPLE: &str = "\
 Example:

@@ -5,12 +5,12 @@ use clap::builder::PossibleValuesParser;
 use graphmate::graph::Graph;
 use graphmate::io::counted;
 use graphmate::similarity::{self, AdamicAdar, IndexMethod, SimilarityIndex, SimilarityOptions};
+use graphmate::summary::Summary;
 use serde_json::json;
 
 use crate::Result;
 use crate::options::{Common, Tuning, count};
 use crate::session::Session;
-use crate::summary::Summary;
 
 const DEFAULT_TOP_K: usize = 10;
 

@@ -77,6 +77,13 @@ fn the_summary_tells_unrelated_graphs_from_symmetric_ones() {
     sandbox.write_graph("one", &generate::erdos_renyi(500, 8.0, 1).unwrap());
     sandbox.write_graph("other", &generate::erdos_renyi(500, 8.0, 2).unwrap());
     assert!(sandbox.run("align one other").1.contains("no correspondence"));
+    for command in ["align one other -q", "compare one other --methods regal,belief -q"] {
+        let words = sandbox.run(command).1;
+        assert!(
+            words.starts_with("The graphs show no correspondence") && words.lines().count() == 1,
+            "{words}"
+        );
+    }
     for graph in [
         generate::clique(6),
         generate::cycle(90),
@@ -96,6 +103,37 @@ fn the_summary_says_when_weights_are_ignored() {
     sandbox.write("weighted", "a b 2\nb c 3\n");
     let ignores = |options| sandbox.run(&format!("align weighted weighted {options}")).1.contains("ignored");
     assert_eq!(["--method regal", "--method regal --unweighted", ""].map(ignores), [true, false, false]);
+}
+
+#[test]
+fn the_summary_says_when_directions_are_ignored_and_scores_by_them() {
+    let sandbox = Sandbox::new();
+    sandbox.write("chain", "a b\nb c\nc b\n");
+    let summary = sandbox.summary("align chain chain --directed --method regal");
+    assert_eq!((&summary["ignored_labels"], &summary["compared_edges"]), (&true.into(), &3.into()));
+    assert!(summary["summary"].to_string().contains("directions, types and signs were ignored"), "{summary}");
+    assert_eq!(sandbox.summary("align chain chain --method regal")["ignored_labels"], false);
+}
+
+#[test]
+fn a_complete_truth_makes_every_other_match_wrong() {
+    let sandbox = Sandbox::new();
+    sandbox.write("star", "a b\na c\n");
+    sandbox.write("hub", "a a\n");
+    sandbox.write("nothing", "");
+    let precision = |command: &str, truth: &str| {
+        let summary = sandbox.summary(&format!("{command} --truth {truth}"));
+        summary.get("methods").map_or(&summary, |methods| &methods[0])["precision"].as_f64()
+    };
+    for command in
+        ["align star star --method regal -o found", "evaluate found", "compare star star --methods regal"]
+    {
+        assert_eq!(precision(command, "hub"), Some(1.0), "{command}");
+        assert_eq!(precision(command, "hub --complete-truth"), Some(1.0 / 3.0), "{command}");
+        assert_eq!(precision(command, "nothing --complete-truth"), Some(0.0), "{command}");
+        sandbox.assert_fails(&format!("{command} --truth nothing"), 1, &["nothing", "--complete-truth"]);
+        sandbox.assert_fails(&format!("{command} --complete-truth"), 2, &["--truth"]);
+    }
 }
 
 #[test]

@@ -1,6 +1,6 @@
 use std::cmp::Reverse;
 
-use graphmate::classify::Evaluation;
+use graphmate_classify::Evaluation;
 use maud::{Markup, html};
 
 use super::Scores;

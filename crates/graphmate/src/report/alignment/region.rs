@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use graphmate::graph::{Alignment, Graph};
+use graphmate_graph::{Alignment, Graph, Side};
+use graphmate_metrics::{ConservedEdges, MetricError};
 use rayon::prelude::*;
 
 const MOST_NODES: usize = 30;
@@ -13,22 +14,27 @@ const MOST_EDGES: usize = 80;
 #[derive(Default)]
 pub(super) struct Region {
     pub(super) pairs: Vec<[u32; 2]>,
-    /// The two ends, and whether the source and the target have the edge.
-    pub(super) edges: Vec<(usize, usize, [bool; 2])>,
+    pub(super) edges: Vec<Joint>,
+}
+
+/// Two matches that are joined in either graph.
+pub(super) struct Joint {
+    pub(super) ends: [usize; 2],
+    /// Whether the source and the target join them.
+    pub(super) present: [bool; 2],
+    /// Whether they do so alike.
+    pub(super) is_conserved: bool,
 }
 
 impl Region {
     /// Starts at the match with the most conserved edges net of lost ones, and keeps adding the match
     /// with the most conserved edges into the region. It is empty if no edge is conserved.
-    pub(super) fn best(alignment: &Alignment, [source, target]: [&Graph; 2]) -> Self {
+    pub(super) fn best(alignment: &Alignment, [source, target]: [&Graph; 2]) -> Result<Self, MetricError> {
         let image = |node: u32| alignment.match_of(node).map(|found| found.target);
-        let conserved = |node: u32, own: u32| {
-            let is_kept = move |other: &&u32| image(**other).is_some_and(|other| target.has_edge(own, other));
-            source.neighbors(node).iter().filter(is_kept)
-        };
+        let conserved = ConservedEdges::new(alignment, source, target)?;
         let merit = |node: u32| {
             let own = image(node)?;
-            let kept = conserved(node, own).count();
+            let kept = conserved.neighbors(node).len();
             let lost = source.degree(node) + target.degree(own) - 2 * kept;
             (kept > 0).then_some((kept as i64 - lost as i64, Reverse(node)))
         };
@@ -41,21 +47,24 @@ impl Region {
             let next = frontier.iter().max_by_key(|&(&node, &links)| (links, Reverse(source.degree(node))));
             let Some((node, own)) = next.and_then(|(&node, _)| Some((node, image(node)?))) else { break };
             frontier.remove(&node);
-            region.add([node, own], [source, target]);
-            for &other in
-                conserved(node, own).filter(|&&other| region.pairs.iter().all(|pair| pair[0] != other))
+            region.add([node, own], [source, target], conserved.neighbors(node));
+            for &other in conserved
+                .neighbors(node)
+                .iter()
+                .filter(|&&other| region.pairs.iter().all(|pair| pair[Side::Source] != other))
             {
                 *frontier.entry(other).or_default() += 1;
             }
         }
-        region
+        Ok(region)
     }
 
-    fn add(&mut self, pair: [u32; 2], graphs: [&Graph; 2]) {
+    fn add(&mut self, pair: [u32; 2], graphs: [&Graph; 2], conserved: &[u32]) {
         for (place, other) in self.pairs.iter().enumerate() {
-            let present = [0, 1].map(|side| graphs[side].has_edge(pair[side], other[side]));
+            let present = Side::BOTH.map(|side| graphs[side].has_edge(pair[side], other[side]));
             if present.contains(&true) {
-                self.edges.push((place, self.pairs.len(), present));
+                let is_conserved = conserved.binary_search(&other[Side::Source]).is_ok();
+                self.edges.push(Joint { ends: [place, self.pairs.len()], present, is_conserved });
             }
         }
         self.pairs.push(pair);

@@ -2,47 +2,47 @@
 
 use std::f64::consts::TAU;
 
-use graphmate::graph::Graph;
-use graphmate::io::counted;
+use graphmate_graph::{Graph, Side};
+use graphmate_io::counted;
 use maud::{Markup, html};
 
-use super::region::Region;
-use crate::assessment::Assessment;
-use crate::page::figure;
+use super::region::{Joint, Region};
+use crate::report::page::{Result, figure};
+use crate::summary::Assessment;
 
 const SIZE: [f64; 2] = [540.0, 400.0];
 const MARGIN: [f64; 2] = [50.0, 28.0];
 const LAYOUT_STEPS: usize = 300;
 const LABEL_LENGTH: usize = 14;
 
-pub(super) fn draw(assessment: &Assessment<'_>) -> Markup {
-    let graphs = assessment.problem.graphs();
-    let region = Region::best(&assessment.alignment, graphs);
+pub(super) fn draw(assessment: &Assessment<'_>) -> Result<Markup> {
+    let graphs = assessment.problem().graphs();
+    let region = Region::best(assessment.alignment(), graphs)?;
     if region.pairs.is_empty() {
-        return html! { p { "No edge is conserved, so there is nothing to draw." } };
+        return Ok(html! { p { "No edge is conserved, so there is nothing to draw." } });
     }
     let places = layout(&region);
-    let having = |present: [bool; 2]| region.edges.iter().filter(|edge| edge.2 == present).count();
-    let panel = |side: usize, title: &str, other: &str| {
-        let lost = counted(having([side == 0, side == 1]), "edge");
-        let caption = format!("Dashed orange: {lost} that the {other} lacks.");
+    let conserved = region.edges.iter().filter(|edge| edge.is_conserved).count();
+    let panel = |side: Side, title: &str| {
+        let lost = region.edges.iter().filter(|edge| edge.present[side]).count() - conserved;
+        let caption = format!("Dashed orange: {} that the {} lacks.", counted(lost, "edge"), side.other());
         figure(title, network(&region, &places, graphs[side], side), &caption)
     };
-    html! {
+    Ok(html! {
         p.muted {
             (counted(region.pairs.len(), "match")) " around the best-conserved one, with "
-            (counted(having([true; 2]), "conserved edge")) " in blue. Matched nodes stand at the same place \
+            (counted(conserved, "conserved edge")) " in blue. Matched nodes stand at the same place \
              in both drawings. Other regions may agree less."
         }
-        div.figures { (panel(0, "Source", "target")) (panel(1, "Target", "source")) }
-    }
+        div.figures { (panel(Side::Source, "Source")) (panel(Side::Target, "Target")) }
+    })
 }
 
-fn network(region: &Region, places: &[[f64; 2]], graph: &Graph, side: usize) -> Markup {
+fn network(region: &Region, places: &[[f64; 2]], graph: &Graph, side: Side) -> Markup {
     html! {
         svg.network viewBox={ "0 0 " (SIZE[0]) " " (SIZE[1]) } role="img" aria-label="Matched nodes and their edges" {
-            @for &(a, b, present) in region.edges.iter().filter(|edge| edge.2[side]) {
-                line class=(if present[1 - side] { "conserved" } else { "lost" })
+            @for &Joint { ends: [a, b], is_conserved, .. } in region.edges.iter().filter(|edge| edge.present[side]) {
+                line class=(if is_conserved { "conserved" } else { "lost" })
                     x1=(places[a][0]) y1=(places[a][1]) x2=(places[b][0]) y2=(places[b][1]) {}
             }
             @for (pair, &[x, y]) in region.pairs.iter().zip(places) {
@@ -96,7 +96,7 @@ fn layout(region: &Region) -> Vec<[f64; 2]> {
 fn hop_counts(region: &Region) -> Vec<Vec<f64>> {
     let count = region.pairs.len();
     let mut hops = vec![vec![count as f64; count]; count];
-    for &(a, b, _) in &region.edges {
+    for &Joint { ends: [a, b], .. } in &region.edges {
         (hops[a][b], hops[b][a]) = (1.0, 1.0);
     }
     for via in 0..count {

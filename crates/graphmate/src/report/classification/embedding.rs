@@ -1,15 +1,15 @@
 //! The hidden layer in two dimensions.
 
 use bhtsne::{Neighbor, tSNE};
-use graphmate::classify::Prediction;
-use graphmate::graph::{Graph, Matrix};
-use graphmate::io::grouped;
-use graphmate::linalg::nearest_rows;
-use graphmate::linalg::random::hash;
+use graphmate_classify::Prediction;
+use graphmate_graph::{Graph, Matrix};
+use graphmate_io::grouped;
+use graphmate_linalg::nearest_rows;
+use graphmate_linalg::random::hash;
 use maud::{Markup, html};
 
-use crate::Result;
-use crate::page::figure;
+use crate::report::page::Result;
+use crate::report::page::figure;
 
 const MOST_NODES: usize = 1500;
 const FEWEST_NODES: usize = 4;

@@ -1,39 +1,51 @@
-//! The page behind `classify --report`.
+//! The page about a classification.
 
 mod confusion;
 mod embedding;
 
-use graphmate::classify::{Epoch, Evaluation, Fit, Prediction};
-use graphmate::graph::Graph;
-use graphmate::io::{FileReport, grouped};
+use graphmate_classify::{Epoch, Evaluation, Fit, Prediction};
+use graphmate_graph::Graph;
+use graphmate_io::{FileReport, grouped};
 use maud::{Markup, html};
 
-use crate::Result;
-use crate::page::{self, Plot, figure, histogram, section};
+use crate::report::page::{self, Plot, ReportError, Result, figure, histogram, section};
 use crate::summary::{Summary, percent};
 
-/// What a run of `classify` found.
-pub(crate) struct Outcome<'a> {
-    pub(crate) graph: &'a Graph,
-    pub(crate) prediction: &'a Prediction,
+/// What a classifier made of a graph.
+#[derive(Debug)]
+pub struct Outcome<'a> {
+    /// The graph.
+    pub graph: &'a Graph,
+    /// Its nodes' labels.
+    pub prediction: &'a Prediction,
     /// The training, unless the model was loaded.
-    pub(crate) fit: Option<&'a Fit>,
+    pub fit: Option<&'a Fit>,
     /// The last are those of the nodes that the model has seen least of.
-    pub(crate) scores: Vec<Scores>,
+    pub scores: Vec<Scores>,
 }
 
 /// The scores on one part of the split.
-pub(crate) struct Scores {
-    pub(crate) part: &'static str,
-    pub(crate) evaluation: Evaluation,
+#[derive(Debug)]
+pub struct Scores {
+    /// The part's name, such as `test`.
+    pub part: &'static str,
+    /// How its labels were predicted.
+    pub evaluation: Evaluation,
 }
 
-pub(crate) fn page(outcome: &Outcome<'_>, summary: &Summary, files: &[FileReport]) -> Result<String> {
+/// The page about a classification: the learning curves, the confusion matrix and a picture of the embedding.
+/// `files` are the reports of the files that were read, the graph first, if any were.
+pub fn classification(
+    outcome: &Outcome<'_>,
+    summary: &Summary,
+    files: &[FileReport],
+) -> std::result::Result<String, ReportError> {
     let probabilities = outcome.graph.nodes().map(|node| outcome.prediction.probability(node));
     let probabilities = histogram(probabilities, 0.0..1.0, "probability", "nodes")?;
     let body = html! {
+        (page::warnings(summary))
         (headline(outcome))
-        (section("Summary", html! { ul { @for sentence in summary.sentences() { li { (sentence) } } } }))
+        (section("Summary", page::sentences(summary)))
         @if let Some(fit) = outcome.fit { (section("Learning curves", curves(fit)?)) }
         @if let Some(scores) = outcome.scores.last() { (section("Confusion matrix", confusion::table(scores))) }
         (section("What the model sees", html! {

@@ -6,7 +6,7 @@ use maud::{Markup, PreEscaped};
 use plotters::coord::types::RangedCoordf64;
 use plotters::prelude::*;
 
-use crate::Result;
+use super::Result;
 
 const SIZE: (u32, u32) = (400, 280);
 const FONT: (&str, u32) = ("sans-serif", 16);

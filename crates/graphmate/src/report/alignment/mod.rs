@@ -1,55 +1,60 @@
-//! The page behind `align --report`.
+//! The page about an alignment.
 
 mod drawing;
 mod matches;
 mod region;
 
-use graphmate::io::{FileReport, grouped};
-use graphmate::metrics::Truth;
+use graphmate_io::{FileReport, grouped};
+use graphmate_metrics::Truth;
 use maud::{Markup, html};
 
-use crate::Result;
-use crate::assessment::{Assessment, CONFIDENT, is_anchor};
-use crate::page::{self, Plot, figure, histogram, section};
-use crate::summary::{Summary, percent};
+use crate::report::page::{self, Plot, ReportError, Result, figure, histogram, section};
+use crate::summary::{Assessment, percent};
 
 const RELIABILITY_BINS: usize = 10;
 /// A bin with fewer matches says too little to be drawn.
 const FEWEST_IN_BIN: usize = 5;
 
-pub(crate) fn page(assessment: &Assessment<'_>, summary: &Summary, files: &[FileReport]) -> Result<String> {
-    let warning = assessment.warning();
-    let sentences = summary.sentences().iter().filter(|sentence| Some(sentence.as_str()) != warning);
+/// Makes a section's content, unless there is nothing to show.
+type Content = fn(&Assessment<'_>) -> Result<Option<Markup>>;
+
+/// The sections below the summary.
+const SECTIONS: &[(&str, Content)] = &[
+    ("How far to trust it", plots),
+    ("The best-conserved region", |assessment| drawing::draw(assessment).map(Some)),
+    ("Matches", |assessment| Ok(Some(matches::table(assessment)))),
+];
+
+/// The page about an alignment: its summary, how far to trust it, its best region, and a table of its
+/// matches to search. `files` are the reports of the files that were read, the two graphs first, if any were.
+pub fn alignment(
+    assessment: &Assessment<'_>,
+    files: &[FileReport],
+) -> std::result::Result<String, ReportError> {
+    let summary = assessment.summary();
     let body = html! {
-        @if let Some(warning) = warning { p.warning { (warning) } }
+        (page::warnings(&summary))
         (headline(assessment))
-        (section("Summary", html! { ul { @for sentence in sentences { li { (sentence) } } } (glossary(assessment)) }))
-        (section("How far to trust it", plots(assessment)?))
-        (section("The best-conserved region", drawing::draw(assessment)))
-        (section("Matches", matches::table(assessment)))
+        (section("Summary", html! { (page::sentences(&summary)) (glossary(assessment)) }))
+        @for (heading, content) in SECTIONS {
+            @if let Some(content) = content(assessment)? { (section(heading, content)) }
+        }
         (page::files(files))
     };
     let graphs: Vec<&str> = files.iter().take(2).map(|file| file.file.as_str()).collect();
     Ok(page::page("Alignment report", &graphs.join(" → "), body))
 }
 
-/// The scores of the matches that are not anchors.
-fn scores<'a>(assessment: &'a Assessment<'_>) -> impl Iterator<Item = f32> + Clone + 'a {
-    let matches = assessment.alignment.matches();
-    matches.filter(|found| !is_anchor(assessment.problem, found.source)).map(|found| found.score)
-}
-
 fn headline(assessment: &Assessment<'_>) -> Markup {
-    let alignment = &assessment.alignment;
+    let alignment = assessment.alignment();
     let nodes = format!("of {} source nodes matched", grouped(alignment.source_count() as u64));
     let mut tiles = vec![(grouped(alignment.matches().count() as u64), nodes)];
-    if alignment.has_confidences() {
-        let confident = scores(assessment).filter(|&score| score > CONFIDENT).count();
-        let beyond = if assessment.problem.anchors().is_empty() { "" } else { " beyond the anchors" };
-        tiles.push((grouped(confident as u64), format!("confident matches{beyond}")));
+    if let Some(counts) = assessment.counts() {
+        let beyond = if assessment.problem().anchors().is_empty() { "" } else { " beyond the anchors" };
+        tiles.push((grouped(counts.confident as u64), format!("confident matches{beyond}")));
     }
-    tiles.push((percent(assessment.structure.edge_correctness), "of source edges conserved".into()));
-    if let Some(truth) = assessment.truth.as_ref().filter(|truth| !truth.is_empty()) {
+    tiles.push((percent(assessment.structure().edge_correctness), "of source edges conserved".into()));
+    if let Some(truth) = assessment.truth().filter(|truth| !truth.is_empty()) {
         tiles.push((percent(truth.matching(alignment).recall), "of true pairs matched".into()));
     }
     page::tiles(&tiles)
@@ -61,7 +66,7 @@ fn glossary(assessment: &Assessment<'_>) -> Markup {
             "An edge is conserved if its ends are matched to the ends of an edge. ICS is the conserved share \
              of the target's edges between matched nodes, S3 counts the lost edges of both graphs, and MNC \
              is how well the neighbours of a match agree. Each is 1 for a perfect copy. "
-            @if assessment.truth.is_some() {
+            @if assessment.truth().is_some() {
                 "Recall is the share of true pairs that were matched, and precision the share of the matches \
                  that the truth confirms. Hits@k is the share of true targets among the first k candidates, \
                  and MRR the mean of one over their rank."
@@ -70,20 +75,22 @@ fn glossary(assessment: &Assessment<'_>) -> Markup {
     }
 }
 
-fn plots(assessment: &Assessment<'_>) -> Result<Markup> {
+fn plots(assessment: &Assessment<'_>) -> Result<Option<Markup>> {
     let mut figures = vec![score_histogram(assessment)?];
-    if let Some(truth) = assessment.truth.as_ref().filter(|truth| !truth.is_empty()) {
+    if let Some(truth) = assessment.truth().filter(|truth| !truth.is_empty()) {
         figures.push(hits_curve(assessment, truth)?);
-        if assessment.alignment.has_confidences() {
-            figures.push(reliability_plot(assessment, truth)?);
-        }
     }
-    Ok(html! { div.figures { @for figure in figures { (figure) } } })
+    if let Some(truth) =
+        assessment.truth().filter(|truth| truth.can_judge() && assessment.alignment().has_confidences())
+    {
+        figures.push(reliability_plot(assessment, truth)?);
+    }
+    Ok(Some(html! { div.figures { @for figure in figures { (figure) } } }))
 }
 
 fn score_histogram(assessment: &Assessment<'_>) -> Result<Markup> {
-    let scores = scores(assessment);
-    if assessment.alignment.has_confidences() {
+    let scores = assessment.new_matches().map(|found| found.score);
+    if assessment.alignment().has_confidences() {
         let caption =
             "The estimated chance that each match is right. Bars on the right are matches to rely on.";
         return Ok(figure("Confidence", histogram(scores, 0.0..1.0, "confidence", "matches")?, caption));
@@ -94,7 +101,7 @@ fn score_histogram(assessment: &Assessment<'_>) -> Result<Markup> {
 }
 
 fn hits_curve(assessment: &Assessment<'_>, truth: &Truth) -> Result<Markup> {
-    let ranking = truth.ranking(&assessment.alignment);
+    let ranking = truth.ranking(assessment.alignment());
     let depth = ranking.depth().clamp(10, 100);
     let points = (1..=depth).map(|k| (k as f64, ranking.hits_at(k))).collect();
     let plot = Plot { x_label: "k", y_label: "share of true pairs", x: 1.0..depth as f64, y: 0.0..1.0 };
@@ -103,7 +110,7 @@ fn hits_curve(assessment: &Assessment<'_>, truth: &Truth) -> Result<Markup> {
 }
 
 fn reliability_plot(assessment: &Assessment<'_>, truth: &Truth) -> Result<Markup> {
-    let bins = truth.reliability(&assessment.alignment).bins(RELIABILITY_BINS);
+    let bins = truth.reliability(assessment.alignment()).bins(RELIABILITY_BINS);
     let full = bins.iter().filter(|bin| bin.count >= FEWEST_IN_BIN);
     let points: Vec<(f64, f64)> = full.map(|bin| (bin.mean_confidence, bin.share_right)).collect();
     let plot = Plot { x_label: "confidence", y_label: "share that is right", x: 0.0..1.0, y: 0.0..1.0 };

@@ -2,9 +2,18 @@
 
 mod plot;
 
-use graphmate::io::FileReport;
+use graphmate_io::FileReport;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 pub(crate) use plot::{Plot, histogram};
+
+use crate::summary::Summary;
+
+/// A plot or a picture could not be drawn.
+#[derive(Debug, thiserror::Error)]
+#[error("the report could not be drawn: {0}")]
+pub struct ReportError(#[from] Box<dyn std::error::Error + Send + Sync>);
+
+pub(crate) type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// The page may load nothing, so it is the same offline.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
@@ -18,7 +27,7 @@ pub(crate) fn page(title: &str, subtitle: &str, body: Markup) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
-                title { (title) ": " (subtitle) }
+                title { (title) @if !subtitle.is_empty() { ": " (subtitle) } }
                 style { (PreEscaped(include_str!("style.css"))) }
             }
             body {
@@ -35,6 +44,18 @@ pub(crate) fn page(title: &str, subtitle: &str, body: Markup) -> String {
 /// A part of the page under a heading.
 pub(crate) fn section(heading: &str, content: Markup) -> Markup {
     html! { section { h2 { (heading) } (content) } }
+}
+
+/// The summary's warnings, each in a box.
+pub(crate) fn warnings(summary: &Summary) -> Markup {
+    html! { @for warning in summary.warnings() { p.warning { (warning) } } }
+}
+
+/// The summary's other sentences, as a list.
+pub(crate) fn sentences(summary: &Summary) -> Markup {
+    let others =
+        summary.sentences().iter().filter(|sentence| summary.warnings().all(|warning| warning != *sentence));
+    html! { ul { @for sentence in others { li { (sentence) } } } }
 }
 
 /// A row of large figures, each a `(value, label)`.
@@ -62,7 +83,7 @@ pub(crate) fn files(reports: &[FileReport]) -> Markup {
             }
         }
     };
-    section("What was read", table)
+    html! { @if !reports.is_empty() { (section("What was read", table)) } }
 }
 
 /// A table of `tr` rows with a search box above it.

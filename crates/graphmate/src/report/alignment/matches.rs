@@ -1,30 +1,30 @@
 //! The table of matches and their runners-up.
 
-use graphmate::graph::Match;
-use graphmate::io::{counted, grouped};
+use graphmate_graph::Match;
+use graphmate_io::{counted, grouped};
 use maud::{Markup, html};
 
-use crate::assessment::{Assessment, is_anchor};
-use crate::page::searchable_table;
+use crate::report::page::searchable_table;
+use crate::summary::Assessment;
 
 /// More rows than this make a browser slow.
 const MOST_ROWS: usize = 5000;
 const RUNNERS_UP: usize = 3;
 
 pub(super) fn table(assessment: &Assessment<'_>) -> Markup {
-    let mut matches: Vec<Match> = assessment.alignment.matches().collect();
-    let is_given = |found: &Match| is_anchor(assessment.problem, found.source);
+    let mut matches: Vec<Match> = assessment.alignment().matches().collect();
+    let is_given = |found: &Match| assessment.is_anchor(found.source);
     matches.sort_by(|a, b| b.score.total_cmp(&a.score));
     matches.sort_by_cached_key(is_given);
     let (all, shown) = (matches.len(), matches.len().min(MOST_ROWS));
     let spread = (0..shown).map(|row| matches[row * (all - 1) / (shown - 1).max(1)]);
     let columns = ["Source", "Target", "Score", "Runners-up", "Truth"];
-    let columns = &columns[..columns.len() - usize::from(assessment.truth.is_none())];
+    let columns = &columns[..columns.len() - usize::from(assessment.truth().is_none())];
     html! {
         p.muted {
             @if shown < all {
                 "This table shows " (grouped(shown as u64)) " of the " (counted(all, "match"))
-                ", evenly spread from the highest score to the lowest. The result file has all of them."
+                ", evenly spread from the highest score to the lowest. The full result has all of them."
             } @else {
                 "All " (counted(all, "match")) ", from the highest score to the lowest. Anchors come last."
             }
@@ -34,9 +34,10 @@ pub(super) fn table(assessment: &Assessment<'_>) -> Markup {
 }
 
 fn row(assessment: &Assessment<'_>, found: Match) -> Markup {
-    let [source, target] = assessment.problem.graphs();
-    let others = assessment.alignment.candidates(found.source).iter().filter(|other| other.0 != found.target);
-    let is_anchor = is_anchor(assessment.problem, found.source);
+    let [source, target] = assessment.problem().graphs();
+    let others =
+        assessment.alignment().candidates(found.source).iter().filter(|other| other.0 != found.target);
+    let is_anchor = assessment.is_anchor(found.source);
     html! {
         tr {
             td { bdi { (source.name(found.source)) } }
@@ -48,10 +49,11 @@ fn row(assessment: &Assessment<'_>, found: Match) -> Markup {
                     bdi { (target.name(other)) } " " span.muted { "(" (score(value)) ")" }
                 }
             }
-            @if let Some(truth) = &assessment.truth {
+            @if let Some(truth) = assessment.truth() {
                 @let pairs = truth.pairs();
                 @let first = pairs.get(pairs.partition_point(|pair| pair.0 < found.source));
                 @match first.filter(|pair| pair.0 == found.source) {
+                    None if truth.is_complete() && !is_anchor => td.wrong { "has no counterpart" },
                     None => td {},
                     Some(_) if pairs.binary_search(&(found.source, found.target)).is_ok() => td.right { "right" },
                     Some(pair) => td.wrong { "is " bdi { (target.name(pair.1)) } },

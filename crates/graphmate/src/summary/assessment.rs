@@ -1,0 +1,141 @@
+use std::sync::OnceLock;
+use std::time::{Duration, Instant};
+
+use graphmate_align::{AlignError, Aligner, Inputs, Problem};
+use graphmate_graph::{Alignment, Match, Observer, Verdict};
+use graphmate_metrics::{MetricError, StructureScores, Truth};
+use serde::Serialize;
+
+use super::scores::{CONFIDENT, LIKELY};
+
+/// An alignment with its problem, and all else that its [summary](Self::summary) and its report draw on.
+#[derive(Debug, Clone)]
+pub struct Assessment<'a> {
+    problem: Problem<'a>,
+    alignment: Alignment,
+    truth: Option<Truth>,
+    structure: OnceLock<StructureScores>,
+    pub(super) run: Option<Run>,
+    /// The least score, and how many matches fell under it.
+    pub(super) cut: Option<(f32, usize)>,
+}
+
+/// How an alignment was made.
+#[derive(Debug, Clone)]
+pub(super) struct Run {
+    pub(super) method: String,
+    pub(super) inputs: Inputs,
+    pub(super) time: Duration,
+}
+
+/// The matches that are not anchors, by their probability.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Counts {
+    /// Above [`CONFIDENT`].
+    pub confident: usize,
+    /// The others above [`LIKELY`].
+    pub likely: usize,
+    /// The rest.
+    pub doubtful: usize,
+}
+
+impl<'a> Assessment<'a> {
+    /// Aligns the problem's graphs, and notes by what method and in what time.
+    pub fn run(
+        aligner: &dyn Aligner,
+        problem: Problem<'a>,
+        observer: &dyn Observer,
+    ) -> Result<Self, AlignError> {
+        let start = Instant::now();
+        let alignment = aligner.align_with(&problem, observer)?;
+        let run = Run { method: aligner.name().into(), inputs: aligner.inputs(), time: start.elapsed() };
+        let assessment = Self::new(problem, alignment).map_err(|error| AlignError::Other(error.into()))?;
+        Ok(Self { run: Some(run), ..assessment })
+    }
+
+    /// Takes an alignment of the problem's graphs that was made earlier.
+    pub fn new(problem: Problem<'a>, alignment: Alignment) -> Result<Self, MetricError> {
+        MetricError::check_sizes(&alignment, problem.graphs())?;
+        let mut assessment =
+            Self { problem, alignment, truth: None, structure: OnceLock::new(), run: None, cut: None };
+        if assessment.verdict() == Verdict::Unjudged {
+            let mut findings = assessment.alignment.findings().clone();
+            findings.verdict = super::fallback::judge(&assessment);
+            assessment.alignment =
+                assessment.alignment.with_findings(findings).expect("they were the alignment's");
+        }
+        Ok(assessment)
+    }
+
+    /// Counts more time towards the [`run`](Self::run), such as that of training its model.
+    pub fn with_added_time(mut self, time: Duration) -> Self {
+        self.run.iter_mut().for_each(|run| run.time += time);
+        self
+    }
+
+    /// Also scores the alignment against the truth, but for the anchors.
+    pub fn with_truth(self, truth: impl Into<Option<Truth>>) -> Self {
+        Self { truth: truth.into().map(|truth| truth.without_anchors(self.problem.anchors())), ..self }
+    }
+
+    /// Leaves out the candidates and matches that score under `min_score`. The verdict stays.
+    pub fn with_min_score(self, min_score: impl Into<Option<f32>>) -> Self {
+        let Some(min_score) = min_score.into() else { return self };
+        let under = self.alignment.matches().filter(|found| found.score < min_score).count();
+        let (earlier, already) = self.cut.unwrap_or((min_score, 0));
+        let cut = Some((min_score.max(earlier), under + already));
+        Self { alignment: self.alignment.with_min_score(min_score), structure: OnceLock::new(), cut, ..self }
+    }
+
+    /// The problem.
+    pub fn problem(&self) -> &Problem<'a> {
+        &self.problem
+    }
+
+    /// The alignment, without what scored under the [least score](Self::with_min_score).
+    pub fn alignment(&self) -> &Alignment {
+        &self.alignment
+    }
+
+    /// The truth, without the anchors.
+    pub fn truth(&self) -> Option<&Truth> {
+        self.truth.as_ref()
+    }
+
+    /// Whether the graphs correspond, as the aligner found.
+    pub fn verdict(&self) -> Verdict {
+        self.alignment.findings().verdict
+    }
+
+    /// How much of the graphs' structure the matching keeps. It is worked out on first use.
+    pub fn structure(&self) -> &StructureScores {
+        let [source, target] = self.problem.graphs();
+        self.structure.get_or_init(|| {
+            StructureScores::new(&self.alignment, source, target).expect("the sizes were checked")
+        })
+    }
+
+    /// Whether a source node was anchored.
+    pub fn is_anchor(&self, source: u32) -> bool {
+        self.problem.anchors().binary_search_by_key(&source, |anchor| anchor.0).is_ok()
+    }
+
+    /// The matches that are not anchors.
+    pub fn new_matches(&self) -> impl Iterator<Item = Match> + Clone {
+        self.alignment.matches().filter(|found| !self.is_anchor(found.source))
+    }
+
+    /// How sure those are, if the scores are probabilities.
+    pub fn counts(&self) -> Option<Counts> {
+        let mut counts = Counts::default();
+        for found in self.new_matches() {
+            *match found.score {
+                score if score > CONFIDENT => &mut counts.confident,
+                score if score > LIKELY => &mut counts.likely,
+                _ => &mut counts.doubtful,
+            } += 1;
+        }
+        self.alignment.has_confidences().then_some(counts)
+    }
+}
