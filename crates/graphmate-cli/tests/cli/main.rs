@@ -8,6 +8,7 @@ mod docs;
 mod embed;
 mod failures;
 mod report;
+mod saved_models;
 mod similarity;
 mod tools;
 

@@ -1,6 +1,7 @@
 //! The crate's types against brute force.
 
 mod alignment;
+mod attributes;
 mod features;
 mod generators;
 mod links;
