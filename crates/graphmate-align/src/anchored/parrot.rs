@@ -1,7 +1,7 @@
 //! PARROT (Zeng, Zhang, Xia and Tong, WWW 2023).
 
 use graphmate_embed::WalkDirection;
-use graphmate_graph::{Alignment, Matrix, Observer, ParameterError, Progress, SparseMatrix};
+use graphmate_graph::{Alignment, Matrix, Observer, ParameterError, Progress, Side, SparseMatrix};
 use graphmate_linalg::{DenseSinkhorn, elementwise, sandwich_rows, simd};
 use serde::{Deserialize, Serialize};
 
@@ -172,9 +172,9 @@ impl Parrot {
         for step in 1..=steps {
             sandwich_rows(
                 &mut next,
-                &means[0],
+                &means[Side::Source],
                 &cost,
-                &means[1],
+                &means[Side::Target],
                 #[inline(always)]
                 |node, around, row| {
                     for ((cost, own), around) in row.iter_mut().zip(own_cost.row(node)).zip(&*around) {
@@ -220,9 +220,9 @@ impl Parrot {
         let edge_weight = self.edge_weight * (plan.cols() as f32 / plan.rows() as f32).min(1.0);
         sandwich_rows(
             scores,
-            &edges[0],
+            &edges[Side::Source],
             plan,
-            &edges[1],
+            &edges[Side::Target],
             #[inline(always)]
             |node, kept_edges, row| {
                 for ((score, kept), cost) in row.iter_mut().zip(&*kept_edges).zip(cost.row(node)) {
@@ -235,9 +235,9 @@ impl Parrot {
         );
         sandwich_rows(
             scores,
-            &means[0],
+            &means[Side::Source],
             plan,
-            &means[1],
+            &means[Side::Target],
             #[inline(always)]
             |node, shares, row| {
                 elementwise::ln(shares);

@@ -1,7 +1,7 @@
 //! Where each node lies relative to the anchors.
 
 use graphmate_embed::{Embedder, WalkDirection, WalkPositions};
-use graphmate_graph::{Matrix, Observer};
+use graphmate_graph::{Matrix, Observer, Side};
 
 use super::cosine::unit_dense;
 use crate::{AlignError, Problem};
@@ -22,7 +22,7 @@ pub(super) fn unit_positions(
             .embed_with(graph, observer)
             .map(unit_dense)
     };
-    Ok([embed(sources, problem.graphs()[0])?, embed(targets, problem.graphs()[1])?])
+    Ok([embed(sources, problem.graphs()[Side::Source])?, embed(targets, problem.graphs()[Side::Target])?])
 }
 
 /// The values in both graphs' positions.

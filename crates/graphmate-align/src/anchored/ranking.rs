@@ -1,6 +1,6 @@
 //! From scores to an [`Alignment`] that keeps the anchors.
 
-use graphmate_graph::{Alignment, Matrix, Rows};
+use graphmate_graph::{Alignment, Matrix, Rows, Side};
 use graphmate_linalg::{Best, simd, top_k_products};
 
 use crate::Renumbered;
@@ -83,8 +83,11 @@ pub(super) fn with_anchored_rows(partners: &Partners, free_rows: &Candidates) ->
 pub(super) fn best_products(problem: &Problem<'_>, embeddings: [&Matrix; 2], top_k: usize) -> Candidates {
     let partners = Partners::of(problem);
     let [sources, targets] = partners.free();
-    let mut found =
-        top_k_products(&embeddings[0].select_rows(&sources), &embeddings[1].select_rows(&targets), top_k);
+    let mut found = top_k_products(
+        &embeddings[Side::Source].select_rows(&sources),
+        &embeddings[Side::Target].select_rows(&targets),
+        top_k,
+    );
     found.items_mut().iter_mut().for_each(|candidate| candidate.0 = targets[candidate.0 as usize]);
     with_anchored_rows(&partners, &found)
 }

@@ -4,7 +4,7 @@
 //! steps, cross over by H, and walk for k steps in the target graph. Horner's rule lets all k share
 //! the second walk.
 
-use graphmate_graph::{Matrix, Observer, ParameterError, Progress, Rows, SparseMatrix};
+use graphmate_graph::{Matrix, Observer, ParameterError, Progress, Rows, Side, SparseMatrix};
 use graphmate_linalg::Best;
 use rayon::prelude::*;
 
@@ -86,7 +86,7 @@ impl Walks {
         let mut preferences = preferences(problem);
         preferences.map_values(|_, _, value| (1.0 - series.alpha) * value);
         let crosses = |source: &u32| !preferences.row(*source as usize).is_empty();
-        let crossings: Vec<u32> = problem.graphs()[0].nodes().filter(crosses).collect();
+        let crossings: Vec<u32> = problem.graphs()[Side::Source].nodes().filter(crosses).collect();
         Self {
             source_step: source_step.transpose(),
             target_step,

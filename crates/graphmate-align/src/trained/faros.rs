@@ -2,14 +2,12 @@
 
 use std::sync::Arc;
 
-use graphmate_coarsen::{CoarsenMethod, Coarsener};
+use graphmate_coarsen::CoarsenMethod;
 use graphmate_gnn::{FarosLayer, Gat, Gcn, Gin, Layer, Sage};
-use graphmate_graph::{Observer, ParameterError, Silent};
+use graphmate_graph::ParameterError;
 use serde::{Deserialize, Serialize};
 
 use super::network::Network;
-use super::{Model, faros_training};
-use crate::{AlignError, Problem};
 
 /// A built-in layer for [`Faros`].
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -118,21 +116,6 @@ impl Default for Faros {
 }
 
 impl Faros {
-    /// Trains a model, which then aligns this pair as [`align`](crate::Aligner::align) would, or another pair.
-    pub fn train(&self, problem: &Problem<'_>) -> Result<Model, AlignError> {
-        self.train_with(problem, &Silent)
-    }
-
-    /// As [`train`](Self::train), while the observer sees each epoch and can cancel.
-    pub fn train_with(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Model, AlignError> {
-        faros_training::train(self, &self.coarsener, None, problem, observer)
-    }
-
-    /// FAROS with any coarsener and any layer, in place of the fields `coarsener` and `layer`.
-    pub fn compose(self, coarsener: impl Coarsener + 'static, layer: impl Layer + 'static) -> ComposedFaros {
-        ComposedFaros { settings: self, coarsener: Arc::new(coarsener), layer: Arc::new(layer) }
-    }
-
     pub(super) fn check(&self) -> Result<(), ParameterError> {
         Network::check_size(self.layers, self.dimensions)?;
         ParameterError::check_non_negative("reconstruction_weight", self.reconstruction_weight)?;
@@ -142,34 +125,3 @@ impl Faros {
         ParameterError::check_count("top_k", self.top_k)
     }
 }
-
-/// [`Faros`] with a caller's own parts. [`Faros::compose`] makes it.
-#[derive(Clone)]
-pub struct ComposedFaros {
-    settings: Faros,
-    coarsener: Arc<dyn Coarsener>,
-    layer: Arc<dyn Layer>,
-}
-
-impl ComposedFaros {
-    /// As [`Faros::train`]. Once saved, the model loads with [`Model::load_with_layer`].
-    pub fn train(&self, problem: &Problem<'_>) -> Result<Model, AlignError> {
-        self.train_with(problem, &Silent)
-    }
-
-    /// As [`Faros::train_with`].
-    pub fn train_with(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Model, AlignError> {
-        faros_training::train(&self.settings, &*self.coarsener, Some(self.layer.clone()), problem, observer)
-    }
-}
-
-impl std::fmt::Debug for ComposedFaros {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mut fields = f.debug_struct("ComposedFaros");
-        fields.field("settings", &self.settings).field("coarsener", &self.coarsener.name());
-        fields.field("layer", &self.layer).finish()
-    }
-}
-
-super::align_by_training!(Faros, "faros");
-super::align_by_training!(ComposedFaros, "faros");

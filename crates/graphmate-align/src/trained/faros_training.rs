@@ -4,12 +4,12 @@ use std::sync::Arc;
 
 use graphmate_coarsen::Coarsener;
 use graphmate_gnn::{Adam, GnnError, Layer, Proximity, Tape, Topology, Var, Weights};
-use graphmate_graph::{Features, Graph, Observer, Progress, SparseMatrix, StopReason};
+use graphmate_graph::{Features, Graph, Observer, Progress, Silent, SparseMatrix, StopReason};
 use graphmate_linalg::random::hash;
 
 use super::agreement::{agreement, pseudo_anchors};
 use super::model::Method;
-use super::network::{Network, Side};
+use super::network::{Network, View};
 use super::node_inputs::node_inputs;
 use super::{Faros, Model, inputs};
 use crate::Renumbered;
@@ -19,10 +19,56 @@ use crate::{AlignError, Problem};
 const FIRST_CHECK: usize = 4;
 /// The agreement often dips in the first epochs and recovers, so only a deep fall ends the training.
 const TOLERANCES_TO_STOP: f64 = 3.0;
-/// What the edges of an average node weigh together.
-const MEAN_WEIGHTED_DEGREE: f32 = 6.0;
 
-pub(super) fn train(
+impl Faros {
+    /// Trains a model, which then aligns this pair as [`align`](crate::Aligner::align) would, or another pair.
+    pub fn train(&self, problem: &Problem<'_>) -> Result<Model, AlignError> {
+        self.train_with(problem, &Silent)
+    }
+
+    /// As [`train`](Self::train), while the observer sees each epoch and can cancel.
+    pub fn train_with(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Model, AlignError> {
+        train(self, &self.coarsener, None, problem, observer)
+    }
+
+    /// FAROS with any coarsener and any layer, in place of the fields `coarsener` and `layer`.
+    pub fn compose(self, coarsener: impl Coarsener + 'static, layer: impl Layer + 'static) -> ComposedFaros {
+        ComposedFaros { settings: self, coarsener: Arc::new(coarsener), layer: Arc::new(layer) }
+    }
+}
+
+/// [`Faros`] with a caller's own parts. [`Faros::compose`] makes it.
+#[derive(Clone)]
+pub struct ComposedFaros {
+    settings: Faros,
+    coarsener: Arc<dyn Coarsener>,
+    layer: Arc<dyn Layer>,
+}
+
+impl ComposedFaros {
+    /// As [`Faros::train`]. Once saved, the model loads with [`Model::load_with_layer`].
+    pub fn train(&self, problem: &Problem<'_>) -> Result<Model, AlignError> {
+        self.train_with(problem, &Silent)
+    }
+
+    /// As [`Faros::train_with`].
+    pub fn train_with(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Model, AlignError> {
+        train(&self.settings, &*self.coarsener, Some(self.layer.clone()), problem, observer)
+    }
+}
+
+impl std::fmt::Debug for ComposedFaros {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut fields = f.debug_struct("ComposedFaros");
+        fields.field("settings", &self.settings).field("coarsener", &self.coarsener.name());
+        fields.field("layer", &self.layer).finish()
+    }
+}
+
+super::align_by_training!(Faros, "faros");
+super::align_by_training!(ComposedFaros, "faros");
+
+fn train(
     settings: &Faros,
     coarsener: &dyn Coarsener,
     custom_layer: Option<Arc<dyn Layer>>,
@@ -41,7 +87,7 @@ pub(super) fn train(
 
     let shuffled = Renumbered::shuffled(problem, seed)?;
     let problem = shuffled.problem();
-    let full = sides(problem.graphs(), node_inputs(problem))?;
+    let full = View::balanced(problem.graphs(), node_inputs(problem))?;
     let coarse = settings.coarsen.then(|| coarse_sides(problem, coarsener, observer)).transpose()?;
     let objective = Objective::new(settings, coarse.as_ref().unwrap_or(&full))?;
 
@@ -73,24 +119,14 @@ pub(super) fn train(
     Ok(model)
 }
 
-/// Both graphs with one weight for all edges, which makes up for how dense they are.
-///
-/// A layer's weights could absorb the factor, so the network can express the same. Without it, the
-/// sums of a dense graph saturate tanh from the start, and nodes can no longer be told apart.
-pub(super) fn sides(graphs: [&Graph; 2], inputs: [SparseMatrix; 2]) -> Result<[Side; 2], GnnError> {
-    let total = |count: fn(&Graph) -> usize| (count(graphs[0]) + count(graphs[1])) as f32;
-    let weight = MEAN_WEIGHTED_DEGREE / (2.0 * total(Graph::edge_count) / total(Graph::node_count)).max(1.0);
-    Side::pair(graphs, inputs, weight)
-}
-
 /// The coarse graphs. A supernode's row is the sum of its nodes' rows over the root of their number.
 fn coarse_sides(
     problem: &Problem<'_>,
     coarsener: &dyn Coarsener,
     observer: &dyn Observer,
-) -> Result<[Side; 2], AlignError> {
+) -> Result<[View; 2], AlignError> {
     let coarsen = |graph: &Graph, input: SparseMatrix| {
-        let coarsening = coarsener.coarsen_with(&graph.clone().unweighted(), observer)?;
+        let coarsening = coarsener.coarsen_with(&graph.clone().plain().unweighted(), observer)?;
         let mut rows = coarsening.reduce_features(&Features::sparse(input)?)?.to_sparse().into_owned();
         rows.map_values(|supernode, _, mean| {
             mean * (coarsening.members().row(supernode).len() as f32).sqrt()
@@ -99,21 +135,21 @@ fn coarse_sides(
     };
     let ([source, target], [source_input, target_input]) = (problem.graphs(), node_inputs(problem));
     let (source, target) = (coarsen(source, source_input)?, coarsen(target, target_input)?);
-    Ok(sides([source.0.graph(), target.0.graph()], [source.1, target.1])?)
+    Ok(View::balanced([source.0.graph(), target.0.graph()], [source.1, target.1])?)
 }
 
 /// The loss on the graphs that are trained on.
 struct Objective<'a> {
     settings: &'a Faros,
-    sides: &'a [Side; 2],
+    sides: &'a [View; 2],
     /// For each graph, what each layer is to reconstruct: layer k, the proximity within k steps.
     targets: Vec<Vec<Proximity>>,
 }
 
 impl<'a> Objective<'a> {
-    fn new(settings: &'a Faros, sides: &'a [Side; 2]) -> Result<Self, GnnError> {
+    fn new(settings: &'a Faros, sides: &'a [View; 2]) -> Result<Self, GnnError> {
         let layers = if settings.reconstruction_weight > 0.0 { settings.layers } else { 0 };
-        let targets = |side: &Side| {
+        let targets = |side: &View| {
             let mut links = side.graph.adjacency().matrix().clone();
             links.map_values(|_, _, _| 1.0);
             let links = Topology::from_adjacency(links)?;
@@ -151,7 +187,7 @@ struct Watch {
 impl Watch {
     /// Accepts the network's weights if their agreement is near the peak, and tells whether it is so
     /// far below that more training is pointless.
-    fn has_collapsed(&mut self, network: &Network, full: &[Side; 2]) -> Result<bool, GnnError> {
+    fn has_collapsed(&mut self, network: &Network, full: &[View; 2]) -> Result<bool, GnnError> {
         let mut fall = 0.0;
         if self.tolerance < 1.0 {
             let share = agreement(&network.embed(&mut Tape::default(), full)?);

@@ -6,6 +6,7 @@ mod embedding;
 mod faros;
 mod faros_training;
 mod galign;
+mod galign_training;
 mod model;
 mod network;
 mod node_inputs;
@@ -13,7 +14,8 @@ mod refinement;
 #[cfg(test)]
 mod tests;
 
-pub use faros::{ComposedFaros, Faros, LayerKind};
+pub use faros::{Faros, LayerKind};
+pub use faros_training::ComposedFaros;
 pub use galign::GAlign;
 pub use graphmate_gnn::ModelError;
 pub use model::Model;

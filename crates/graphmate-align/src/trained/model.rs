@@ -7,9 +7,9 @@ use graphmate_gnn::{Gcn, GnnError, Layer, ModelError, ModelFile, Tape, Weights};
 use graphmate_graph::{Alignment, Observer, ParameterError, StopReason};
 use serde::{Deserialize, Serialize};
 
-use super::network::{Network, Side};
+use super::network::{Network, View};
 use super::node_inputs::{STRUCTURAL_WIDTH, node_inputs};
-use super::{Faros, GAlign, faros_training, inputs, refinement};
+use super::{Faros, GAlign, inputs, refinement};
 use crate::Renumbered;
 use crate::{AlignError, Aligner, Inputs, Problem};
 
@@ -208,11 +208,9 @@ impl Aligner for Model {
         let problem = shuffled.problem();
         let (graphs, inputs) = (problem.graphs(), node_inputs(problem));
         let [sources, targets] = match &self.description.settings {
-            Method::Faros(_) => {
-                self.network.embed(&mut Tape::default(), &faros_training::sides(graphs, inputs)?)?
-            }
+            Method::Faros(_) => self.network.embed(&mut Tape::default(), &View::balanced(graphs, inputs)?)?,
             Method::GAlign(galign) => {
-                refinement::refine(galign, &self.network, &Side::pair(graphs, inputs, 1.0)?, observer)?
+                refinement::refine(galign, &self.network, &View::pair(graphs, inputs, 1.0)?, observer)?
             }
         };
         shuffled.restore(&sources.align(&targets, self.top_k, observer)?.with_stop_reason(self.stop_reason))

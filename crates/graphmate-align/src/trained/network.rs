@@ -8,13 +8,16 @@ use graphmate_graph::{Graph, Matrix, ParameterError, SparseMatrix};
 use super::embedding::Embedding;
 use super::node_inputs::{stored, suits_dense};
 
+/// What the edges of an average node weigh together.
+const MEAN_WEIGHTED_DEGREE: f32 = 6.0;
+
 /// One graph as a network sees it.
-pub(super) struct Side {
+pub(super) struct View {
     pub(super) graph: Topology,
     pub(super) input: Input,
 }
 
-impl Side {
+impl View {
     /// Both graphs, with every edge weighing `edge_weight`.
     pub(super) fn pair(
         graphs: [&Graph; 2],
@@ -26,6 +29,17 @@ impl Side {
             Topology::uniform(graph, edge_weight).map(|graph| Self { graph, input: stored(input, dense) })
         };
         Ok([side(graphs[0], source)?, side(graphs[1], target)?])
+    }
+
+    /// Both graphs with one weight for all edges, which makes up for how dense they are.
+    ///
+    /// A layer's weights could absorb the factor, so the network can express the same. Without it, the
+    /// sums of a dense graph saturate tanh from the start, and nodes can no longer be told apart.
+    pub(super) fn balanced(graphs: [&Graph; 2], inputs: [SparseMatrix; 2]) -> Result<[Self; 2], GnnError> {
+        let total = |count: fn(&Graph) -> usize| (count(graphs[0]) + count(graphs[1])) as f32;
+        let weight =
+            MEAN_WEIGHTED_DEGREE / (2.0 * total(Graph::edge_count) / total(Graph::node_count)).max(1.0);
+        Self::pair(graphs, inputs, weight)
     }
 }
 
@@ -62,7 +76,7 @@ impl Network {
     }
 
     /// Each layer's output, with rows of unit length.
-    pub(super) fn forward(&self, tape: &mut Tape, side: &Side) -> Result<Vec<Var>, GnnError> {
+    pub(super) fn forward(&self, tape: &mut Tape, side: &View) -> Result<Vec<Var>, GnnError> {
         let mut hidden = tape.input(&side.input);
         let through = |block: &Block| {
             let output = block.forward(tape, &self.weights, &side.graph, hidden)?;
@@ -76,7 +90,7 @@ impl Network {
     pub(super) fn infer<T>(
         &self,
         tape: &mut Tape,
-        side: &Side,
+        side: &View,
         read: impl FnOnce(&[&Matrix]) -> T,
     ) -> Result<T, GnnError> {
         tape.start_inference();
@@ -85,8 +99,8 @@ impl Network {
     }
 
     /// Both graphs' inputs and layers, side by side.
-    pub(super) fn embed(&self, tape: &mut Tape, sides: &[Side; 2]) -> Result<[Embedding; 2], GnnError> {
-        let mut embed = |side: &Side| self.infer(tape, side, |layers| Embedding::new(&side.input, layers));
+    pub(super) fn embed(&self, tape: &mut Tape, sides: &[View; 2]) -> Result<[Embedding; 2], GnnError> {
+        let mut embed = |side: &View| self.infer(tape, side, |layers| Embedding::new(&side.input, layers));
         Ok([embed(&sides[0])?, embed(&sides[1])?])
     }
 }

@@ -6,7 +6,7 @@ use graphmate_graph::{Matrix, Observer, Progress};
 use super::GAlign;
 use super::agreement::SAMPLE;
 use super::embedding::Embedding;
-use super::network::{Network, Side};
+use super::network::{Network, View};
 use crate::AlignError;
 
 /// Refinement ends after this many rounds without a better score.
@@ -18,14 +18,14 @@ const MAX_INFLUENCE: f32 = 1e9;
 pub(super) fn refine(
     settings: &GAlign,
     network: &Network,
-    sides: &[Side; 2],
+    sides: &[View; 2],
     observer: &dyn Observer,
 ) -> Result<[Embedding; 2], AlignError> {
     let mut influence = sides.each_ref().map(|side| vec![1.0; side.graph.node_count()]);
     let sample: Vec<u32> = (0..influence[0].len().min(2 * SAMPLE) as u32).collect();
     let mut tape = Tape::default();
-    let mut run = |side: &Side, influence: &[f32]| {
-        let side = Side { graph: side.graph.with_influence(influence)?, input: side.input.clone() };
+    let mut run = |side: &View, influence: &[f32]| {
+        let side = View { graph: side.graph.with_influence(influence)?, input: side.input.clone() };
         let read = |layers: &[&Matrix]| {
             (Embedding::new(&side.input, layers), layers.iter().copied().map(Embedding::of_layer).collect())
         };

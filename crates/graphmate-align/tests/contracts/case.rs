@@ -6,62 +6,42 @@ use graphmate_align::{Aligner, Problem};
 use graphmate_graph::{Alignment, Features, Graph, Matrix, Noise, SparseMatrix, generate};
 use graphmate_linalg::random::hash;
 
-/// The owner of a problem's parts.
-#[derive(Clone)]
-pub(crate) struct Case {
-    pub(crate) graphs: [Graph; 2],
-    pub(crate) features: Option<[Features; 2]>,
-    pub(crate) anchors: Vec<(u32, u32)>,
-    pub(crate) prior: Option<SparseMatrix>,
-    pub(crate) truth: Vec<(u32, u32)>,
+/// Two graphs, with their first nodes anchored so that every method can run.
+pub(crate) fn anchored(source: &Graph, target: &Graph) -> Problem<'static> {
+    Problem::new(source.clone(), target.clone()).with_anchors(&[(0, 0)]).unwrap()
 }
 
-impl Case {
-    /// Two graphs, with their first nodes anchored so that every method can run.
-    pub(crate) fn of(source: &Graph, target: &Graph) -> Self {
-        let graphs = [source.clone(), target.clone()];
-        Self { graphs, features: None, anchors: vec![(0, 0)], prior: None, truth: Vec::new() }
-    }
-
-    /// A graph and a shuffled copy that lacks a few nodes and edges, with every kind of input.
-    pub(crate) fn easy(nodes: usize) -> Self {
-        let source = generate::power_law(nodes, 1).unwrap();
-        let copy = Noise { remove_edges: 0.01, remove_nodes: 0.01, seed: 2, ..Noise::default() };
-        let copy = copy.apply(&source).unwrap();
-        let targets = copy.graph.node_count();
-        let values =
-            Matrix::from_fn(nodes, 8, |node, col| f32::from(hash(node as u64, col as u64).is_multiple_of(3)));
-        let features = Features::dense(values).unwrap();
-        let mut originals = vec![0; targets];
-        copy.truth.iter().for_each(|&(source, target)| originals[target as usize] = source);
-        let hints = copy.truth.iter().step_by(3).flat_map(|&(source, target)| {
+/// A graph and a shuffled copy that lacks a few nodes and edges, with every kind of input.
+pub(crate) fn easy_with_truth(nodes: usize) -> (Problem<'static>, Vec<(u32, u32)>) {
+    let source = generate::power_law(nodes, 1).unwrap();
+    let copy = Noise { remove_edges: 0.01, remove_nodes: 0.01, seed: 2, ..Noise::default() };
+    let copy = copy.apply(&source).unwrap();
+    let targets = copy.graph.node_count();
+    let values =
+        Matrix::from_fn(nodes, 8, |node, col| f32::from(hash(node as u64, col as u64).is_multiple_of(3)));
+    let features = Features::dense(values).unwrap();
+    let mut originals = vec![0; targets];
+    copy.truth.iter().for_each(|&(source, target)| originals[target as usize] = source);
+    let hints =
+        copy.truth.iter().step_by(3).flat_map(|&(source, target)| {
             [(source, target, 0.9), (source, (target + 1) % targets as u32, 0.4)]
         });
-        Self {
-            features: Some([features.clone(), features.select(&originals)]),
-            anchors: copy.truth.iter().copied().step_by(4).collect(),
-            prior: Some(SparseMatrix::from_triplets(nodes, targets, hints).unwrap()),
-            graphs: [source, copy.graph],
-            truth: copy.truth,
-        }
-    }
+    let prior = SparseMatrix::from_triplets(nodes, targets, hints).unwrap();
+    let anchors: Vec<_> = copy.truth.iter().copied().step_by(4).collect();
+    let problem = Problem::new(source, copy.graph).with_anchors(&anchors).unwrap().with_prior(prior).unwrap();
+    (problem.with_features(features.clone(), features.select(&originals)).unwrap(), copy.truth)
+}
 
-    /// The problem with all the inputs, whether or not a method can use them.
-    pub(crate) fn problem(&self) -> Problem<'_> {
-        let mut problem = Problem::new(&self.graphs[0], &self.graphs[1]).with_anchors(&self.anchors).unwrap();
-        if let Some([source, target]) = &self.features {
-            problem = problem.with_features(source, target).unwrap();
-        }
-        self.prior.iter().try_fold(problem, Problem::with_prior).unwrap()
-    }
+pub(crate) fn easy(nodes: usize) -> Problem<'static> {
+    easy_with_truth(nodes).0
+}
 
-    /// Aligns with the inputs that the method can use, and checks that the result is sound.
-    pub(crate) fn solve(&self, aligner: &dyn Aligner) -> Alignment {
-        let problem = self.problem().limited_to(aligner.inputs());
-        let alignment = aligner.align(&problem).unwrap();
-        assert_sound(&problem, &alignment);
-        alignment
-    }
+/// Aligns with the inputs that the method can use, and checks that the result is sound.
+pub(crate) fn solve(problem: &Problem<'_>, aligner: &dyn Aligner) -> Alignment {
+    let problem = problem.limited_to(aligner.inputs());
+    let alignment = aligner.align(&problem).unwrap();
+    assert_sound(&problem, &alignment);
+    alignment
 }
 
 fn assert_sound(problem: &Problem<'_>, alignment: &Alignment) {

@@ -4,7 +4,7 @@ use graphmate_align::{AlignError, Need};
 use graphmate_graph::{Features, Graph, Matrix, SparseMatrix, generate};
 
 use crate::Make;
-use crate::case::Case;
+use crate::case::{anchored, easy, solve};
 
 pub(crate) fn odd_graphs_give_sound_results(make: Make) {
     let graphs = [
@@ -27,10 +27,10 @@ pub(crate) fn odd_graphs_give_sound_results(make: Make) {
     for (one, next) in graphs.iter().zip(graphs.iter().cycle().skip(1)) {
         for (source, target) in [(one, one), (one, next), (next, one)] {
             println!("{} to {}", source.0, target.0);
-            let case = Case::of(&source.1, &target.1);
-            case.solve(&*aligner);
+            let problem = anchored(&source.1, &target.1);
+            solve(&problem, &*aligner);
             if aligner.inputs().anchors && aligner.inputs().needs == Need::Nothing {
-                Case { anchors: Vec::new(), ..case }.solve(&*aligner);
+                solve(&problem.with_anchors(&[]).unwrap(), &*aligner);
             }
         }
     }
@@ -38,7 +38,7 @@ pub(crate) fn odd_graphs_give_sound_results(make: Make) {
 
 pub(crate) fn odd_inputs_give_sound_results(make: Make) {
     let (graph, aligner) = (generate::random_tree(16, 1).unwrap(), make(0, 10));
-    let plain = Case::of(&graph, &graph);
+    let plain = anchored(&graph, &graph);
     let dense = |cols, value: fn(usize, usize) -> f32| Features::dense(Matrix::from_fn(16, cols, value));
     for (name, features) in [
         ("no columns", dense(0, |_, _| 0.0)),
@@ -57,23 +57,24 @@ pub(crate) fn odd_inputs_give_sound_results(make: Make) {
     ] {
         println!("features: {name}");
         let features = features.unwrap();
-        Case { features: Some([features.clone(), features]), ..plain.clone() }.solve(&*aligner);
+        solve(&plain.clone().with_features(features.clone(), features).unwrap(), &*aligner);
     }
     for entries in [&[][..], &[(1, 2, 0.0)], &[(1, 2, f32::MAX), (1, 3, f32::MAX), (4, 0, 1e-44)]] {
         println!("prior: {entries:?}");
         let prior = SparseMatrix::from_triplets(16, 16, entries.iter().copied()).unwrap();
-        Case { prior: Some(prior), ..plain.clone() }.solve(&*aligner);
+        solve(&plain.clone().with_prior(prior).unwrap(), &*aligner);
     }
     println!("every node anchored");
-    Case { anchors: graph.nodes().zip(graph.nodes().rev()).collect(), ..plain }.solve(&*aligner);
+    let anchors: Vec<_> = graph.nodes().zip(graph.nodes().rev()).collect();
+    solve(&plain.with_anchors(&anchors).unwrap(), &*aligner);
 }
 
 pub(crate) fn top_k_may_be_any_count_but_zero(make: Make) {
-    let case = Case::easy(20);
-    let [one, all] = [1, usize::MAX].map(|top_k| case.solve(&*make(0, top_k)));
-    assert!(case.graphs[0].nodes().all(|source| one.candidates(source).len() <= 1));
-    assert!(case.graphs[0].nodes().any(|source| all.candidates(source).len() > 1));
+    let problem = easy(20);
+    let [one, all] = [1, usize::MAX].map(|top_k| solve(&problem, &*make(0, top_k)));
+    assert!((0..20).all(|source| one.candidates(source).len() <= 1));
+    assert!((0..20).any(|source| all.candidates(source).len() > 1));
     let aligner = make(0, 0);
-    let result = aligner.align(&case.problem().limited_to(aligner.inputs()));
+    let result = aligner.align(&problem.limited_to(aligner.inputs()));
     assert!(matches!(result, Err(AlignError::Parameter(error)) if error.name == "top_k"));
 }

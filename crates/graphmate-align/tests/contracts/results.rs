@@ -3,37 +3,37 @@
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use graphmate_align::AlignError;
+use graphmate_align::{AlignError, Problem};
 use graphmate_graph::{Features, Graph, Matrix, Progress, generate};
 
 use crate::Make;
-use crate::case::Case;
+use crate::case::{anchored, easy, easy_with_truth, solve};
 
 pub(crate) fn an_easy_pair_is_matched_one_to_one(make: Make) {
-    let case = Case::easy(120);
-    let alignment = case.solve(&*make(0, 3));
-    let open: Vec<_> = case.truth.iter().filter(|pair| !case.anchors.contains(pair)).collect();
+    let (problem, truth) = easy_with_truth(120);
+    let alignment = solve(&problem, &*make(0, 3));
+    let open: Vec<_> = truth.iter().filter(|pair| !problem.anchors().contains(pair)).collect();
     let right =
         open.iter().filter(|pair| alignment.match_of(pair.0).is_some_and(|found| found.target == pair.1));
     let right = right.count();
     assert!(2 * right > open.len(), "{right} of {} are right", open.len());
-    assert!(case.graphs[0].nodes().all(|source| alignment.candidates(source).len() <= 3));
+    assert!((0..120).all(|source| alignment.candidates(source).len() <= 3));
 }
 
 pub(crate) fn one_seed_gives_one_result_on_any_number_of_threads(make: Make) {
     // Enough nodes for the kernels to cut their work into several tasks.
-    let case = Case::easy(420);
+    let problem = easy(420);
     let [one, five] = [1, 5].map(|threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| case.solve(&*make(7, 10)))
+        pool.install(|| solve(&problem, &*make(7, 10)))
     });
     assert!(one == five);
 }
 
 pub(crate) fn the_order_of_lines_changes_nothing(make: Make) {
-    let case = Case::easy(50);
+    let problem = easy(50);
     let [forward, backward] = [false, true].map(|reversed| {
-        let graphs = case.graphs.each_ref().map(|graph| {
+        let graphs = problem.graphs().map(|graph| {
             let mut lines: Vec<_> = graph.edges().map(|(a, b)| (format!("v{a}"), format!("v{b}"))).collect();
             if reversed {
                 lines = lines.into_iter().rev().map(|(a, b)| (b, a)).collect();
@@ -42,8 +42,9 @@ pub(crate) fn the_order_of_lines_changes_nothing(make: Make) {
         });
         let find = |side: usize, node: u32| graphs[side].find(&format!("v{node}"));
         let anchors =
-            case.anchors.iter().filter_map(|&(source, target)| find(0, source).zip(find(1, target)));
-        Case { anchors: anchors.collect(), ..Case::of(&graphs[0], &graphs[1]) }.solve(&*make(0, 10))
+            problem.anchors().iter().filter_map(|&(source, target)| find(0, source).zip(find(1, target)));
+        let named = Problem::new(&graphs[0], &graphs[1]).with_anchors(&anchors.collect::<Vec<_>>()).unwrap();
+        solve(&named, &*make(0, 10))
     });
     assert!(forward == backward);
 }
@@ -55,8 +56,9 @@ pub(crate) fn equal_names_and_positions_do_not_help(make: Make) {
         let names: Vec<String> = graph.nodes().map(|node| format!("user {node}")).collect();
         let graph = graph.with_names(names.iter().map(String::as_str).collect()).unwrap();
         let alike = Features::dense(Matrix::from_fn(graph.node_count(), 2, |_, _| 1.0)).unwrap();
-        for features in [None, Some([alike.clone(), alike])] {
-            let alignment = Case { features, ..Case::of(&graph, &graph) }.solve(&*make(0, 10));
+        let bare = anchored(&graph, &graph);
+        for problem in [bare.clone(), bare.with_features(alike.clone(), alike).unwrap()] {
+            let alignment = solve(&problem, &*make(0, 10));
             let matched = alignment.matches().filter(|found| found.source == found.target).count();
             let leads = |node: &u32| alignment.candidates(*node).first().is_some_and(|best| best.0 == *node);
             let first = graph.nodes().filter(leads).count();
@@ -67,8 +69,8 @@ pub(crate) fn equal_names_and_positions_do_not_help(make: Make) {
 }
 
 pub(crate) fn the_observer_can_cancel(make: Make) {
-    let (case, aligner) = (Case::easy(50), make(0, 10));
-    let problem = case.problem().limited_to(aligner.inputs());
+    let aligner = make(0, 10);
+    let problem = easy(50).limited_to(aligner.inputs());
     let run = |allowed: usize| {
         let reports = AtomicUsize::new(0);
         let observer = |progress: &Progress<'_>| {

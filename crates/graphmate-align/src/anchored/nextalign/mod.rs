@@ -5,7 +5,7 @@ mod sampling;
 
 use graphmate_embed::WalkDirection;
 use graphmate_gnn::{Adam, GnnError, Tape, Var, Weights};
-use graphmate_graph::{Alignment, Matrix, Observer, ParameterError, Progress, Rows};
+use graphmate_graph::{Alignment, Matrix, Observer, ParameterError, Progress, Rows, Side};
 use graphmate_linalg::random::{hash, rng};
 use serde::{Deserialize, Serialize};
 
@@ -78,7 +78,7 @@ impl NextAlign {
         let layers = if problem.features().is_some() { 16 } else { 11 };
         let network = memory::network(problem, self.dimensions, layers, 8.0 * anchors * self.samples as f64);
         // While the positions are merged, the target graph's are held twice.
-        let merging = problem.sizes()[1] as f64 * anchors;
+        let merging = problem.sizes()[Side::Target] as f64 * anchors;
         let values = positions::values_held(problem) + UnitRows::values_held(problem.features());
         memory::estimate(problem, values + network.max(merging), self.top_k)
     }
@@ -106,8 +106,8 @@ impl NextAlign {
         }
         tape.start_inference();
         let embeddings = network.embed(&mut tape, &weights)?;
-        let sources = tape.gather(embeddings, &merged.node_of[0])?;
-        let targets = tape.gather(embeddings, &merged.node_of[1])?;
+        let sources = tape.gather(embeddings, &merged.node_of[Side::Source])?;
+        let targets = tape.gather(embeddings, &merged.node_of[Side::Target])?;
         let queries = network.queries(&mut tape, &weights, sources, 0)?;
         let queries = tape.normalize_rows(queries);
         Ok(best_products(problem, [tape.value(queries), tape.value(targets)], self.top_k))

@@ -1,7 +1,7 @@
 //! NeXtAlign's network, on the two graphs merged at the anchors.
 
 use graphmate_gnn::{GnnError, Input, Operator, Tape, Var, WeightId, WeightSpec, Weights};
-use graphmate_graph::{Features, Matrix, SparseMatrix};
+use graphmate_graph::{Features, Matrix, Side, SparseMatrix};
 use graphmate_linalg::simd;
 
 use crate::Problem;
@@ -26,7 +26,7 @@ pub(super) struct Merged {
 
 impl Merged {
     pub(super) fn of(problem: &Problem<'_>) -> Self {
-        let sources = problem.graphs()[0].nodes();
+        let sources = problem.graphs()[Side::Source].nodes();
         let mut count = sources.end;
         let number = |partner: &Option<u32>| {
             partner.unwrap_or_else(|| {
@@ -72,7 +72,7 @@ impl Merged {
     fn positions(&self, [source, target]: [Matrix; 2]) -> Matrix {
         let mut merged = source;
         merged.reshape(self.count, self.anchors.len());
-        for (node, &place) in self.node_of[1].iter().enumerate() {
+        for (node, &place) in self.node_of[Side::Target].iter().enumerate() {
             merged.row_mut(place as usize).copy_from_slice(target.row(node));
         }
         for (axis, &anchor) in self.anchors.iter().enumerate() {
