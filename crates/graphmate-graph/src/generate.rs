@@ -81,7 +81,7 @@ pub fn disjoint_union(parts: &[&Graph]) -> Result<Graph, GraphError> {
 
 /// The same graph with each edge pointing one way or the other by the toss of a coin.
 pub fn random_directions(graph: &Graph, seed: u64) -> Graph {
-    graph.with_each_edge(graph.schema(), |edge| {
+    graph.with_each_edge(graph.schema(), &|edge| {
         let (from, to) =
             if lot(edge, hash(seed, 0)) & 1 == 0 { (edge.from, edge.to) } else { (edge.to, edge.from) };
         Edge { from, to, directed: true, ..edge }
@@ -105,7 +105,7 @@ pub fn random_types(graph: &Graph, types: usize, seed: u64) -> Result<Graph, Gra
         "from 1 to 536,870,912",
     )?;
     let schema = graph.schema().with_relations((0..types).map(|number| format!("t{number}")).collect());
-    Ok(graph.with_each_edge(schema, |edge| Edge {
+    Ok(graph.with_each_edge(schema, &|edge| Edge {
         relation: (lot(edge, hash(seed, 1)) % types as u64) as u32,
         ..edge
     }))

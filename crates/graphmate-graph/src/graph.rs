@@ -88,7 +88,7 @@ impl Graph {
         if self.is_plain() {
             return Self { weights: None, ..self };
         }
-        self.with_each_edge(self.schema().with_weights(false), |edge| edge)
+        self.with_each_edge(self.schema().with_weights(false), &|edge| edge)
     }
 
     /// The number of nodes.

@@ -194,7 +194,7 @@ impl Graph {
         if !self.is_directed() {
             return self;
         }
-        self.with_each_edge(self.schema(), |edge| Edge { directed: false, ..edge })
+        self.with_each_edge(self.schema(), &|edge| Edge { directed: false, ..edge })
     }
 
     /// The same graph without types. Of edges that become the same, the strongest stays.
@@ -203,7 +203,7 @@ impl Graph {
             return self;
         }
         let schema = EdgeSchema::default().with_weights(self.is_weighted());
-        self.with_each_edge(schema, |edge| Edge { relation: 0, ..edge })
+        self.with_each_edge(schema, &|edge| Edge { relation: 0, ..edge })
     }
 
     /// The same graph without directions, types and signs: what a method sees that ignores them.
@@ -211,7 +211,7 @@ impl Graph {
         Self { links: None, ..self }
     }
 
-    pub(crate) fn with_each_edge(&self, schema: EdgeSchema, change: impl Fn(Edge) -> Edge + Clone) -> Self {
+    pub(crate) fn with_each_edge(&self, schema: EdgeSchema, change: &dyn Fn(Edge) -> Edge) -> Self {
         let changed = Self::from_typed_edges(self.node_count(), self.typed_edges().map(change), schema);
         Self { names: self.names.clone(), ..changed.expect("the edges are a graph's") }
     }

@@ -12,9 +12,12 @@ const RESOLUTION: f64 = (1u64 << 40) as f64;
 /// The one-to-one matching of rows to columns with the largest total weight, as each row's column.
 ///
 /// `weights` lists each row's `(column, weight)`, with columns below `cols`. Any row may stay
-/// unmatched, so entries that are not positive and finite are never used. The total is exact to one
+/// unmatched, so entries that are not positive are never used. The total is exact to one
 /// part in 2⁴⁰ of the largest weight for each row. A row whose best column is free costs its length;
 /// a contested one costs a search of the rows that it displaces.
+///
+/// # Panics
+/// If a weight is NaN or +∞, with which no total is the largest.
 ///
 /// ```
 /// use graphmate_linalg::{Rows, max_weight_matching};
@@ -25,10 +28,11 @@ const RESOLUTION: f64 = (1u64 << 40) as f64;
 /// assert_eq!(max_weight_matching(&weights, 2), [Some(1), Some(0)]);
 /// ```
 pub fn max_weight_matching(weights: &Rows<(u32, f32)>, cols: usize) -> Vec<Option<u32>> {
-    let usable = weights.items().iter().map(|entry| entry.1).filter(|weight| weight.is_finite());
+    let all = weights.items().iter().map(|entry| entry.1);
+    assert!(all.clone().all(|weight| weight < f32::INFINITY), "a weight is NaN or infinite");
     let mut solver = Solver {
         weights,
-        scale: RESOLUTION / f64::from(usable.fold(f32::MIN_POSITIVE, f32::max)),
+        scale: RESOLUTION / f64::from(all.fold(f32::MIN_POSITIVE, f32::max)),
         columns: vec![Column { price: 0, loss: i64::MAX, owner: FREE, reached_from: FREE }; cols],
         profit: vec![0; weights.len()],
         choice: vec![FREE; weights.len()],
@@ -105,7 +109,7 @@ impl Solver<'_> {
             *exit = Exit { loss: unmatched, row, col: FREE };
         }
         for &(col, weight) in self.weights.row(row as usize) {
-            if !(weight > 0.0 && weight.is_finite()) {
+            if weight <= 0.0 {
                 continue;
             }
             let column = &mut self.columns[col as usize];

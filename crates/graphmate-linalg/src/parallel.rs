@@ -8,6 +8,8 @@ use std::sync::Mutex;
 
 use rayon::prelude::*;
 
+const VALUES_PER_TASK: usize = 512;
+
 /// Calls `task` on each number below `count`.
 pub fn run(count: usize, task: &(dyn Fn(usize) + Sync)) {
     match count {
@@ -45,6 +47,25 @@ pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, task: impl Fn(T
         results.push(result.expect("each task has run"));
     }
     results
+}
+
+/// The values of `value(index)` for each index below `len`, such as one for each node. It is called
+/// twice for index 0.
+///
+/// ```
+/// assert_eq!(graphmate_linalg::parallel::tabulate(3000, |index| 2 * index), Vec::from_iter((0..6000).step_by(2)));
+/// ```
+pub fn tabulate<T: Clone + Send>(len: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    let mut values = if len == 0 { Vec::new() } else { vec![value(0); len] };
+    fill_blocks(&mut values, &|first, block| (first..).zip(block).for_each(|(index, to)| *to = value(index)));
+    values
+}
+
+#[inline(never)]
+fn fill_blocks<T: Send>(values: &mut [T], fill: &(dyn Fn(usize, &mut [T]) + Sync)) {
+    for_each((0..).step_by(VALUES_PER_TASK).zip(values.chunks_mut(VALUES_PER_TASK)), |(first, block)| {
+        fill(first, block)
+    });
 }
 
 /// The results of `task` on two items, such as the two sides of a problem.

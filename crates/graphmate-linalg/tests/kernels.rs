@@ -128,6 +128,12 @@ fn a_search_ends_at_the_first_error_and_passes_over_nan() {
 }
 
 #[test]
+#[should_panic(expected = "NaN")]
+fn the_matching_does_not_pass_over_nan() {
+    max_weight_matching(&Rows::from_parts(vec![0, 1], vec![(0, f32::NAN)]), 1);
+}
+
+#[test]
 fn sinkhorn_stays_finite_on_extreme_scores() {
     let mut table = Rows::default();
     table.push([(0, 9e4), (1, -9e4)]);

@@ -18,9 +18,8 @@ pub(super) fn nearest_targets(
 ) -> Result<Rows<(u32, f32)>, Cancelled> {
     let source_classes = Classes::new(&embedding, 0..sources);
     let target_classes = Classes::new(&embedding, sources..embedding.rows());
-    let [queries, keys] =
-        [&source_classes, &target_classes].map(|classes| embedding.select_rows(&classes.leaders));
-    drop(embedding);
+    let keys = embedding.select_rows(&target_classes.leaders);
+    let queries = cut_down(embedding, &source_classes.leaders);
     let search = Search::distances(&queries, &keys).within(FOREST);
     let nearest_classes =
         search.top_with(k, |done, steps| Progress::new("search", done, steps).report(observer))?;
@@ -41,7 +40,18 @@ pub(super) fn nearest_targets(
     }))
 }
 
-/// Groups of equal rows.
+/// The given rows, which are in rising order, without a second copy of them.
+fn cut_down(matrix: Matrix, rows: &[u32]) -> Matrix {
+    let (cols, mut values) = (matrix.cols(), matrix.into_values());
+    for (new, &old) in rows.iter().enumerate() {
+        values.copy_within(old as usize * cols..(old as usize + 1) * cols, new * cols);
+    }
+    values.truncate(rows.len() * cols);
+    values.shrink_to_fit();
+    Matrix::new(rows.len(), cols, values).expect("the rows are whole")
+}
+
+/// Groups of equal rows, by their first.
 struct Classes {
     /// The first row of each.
     leaders: Vec<u32>,
@@ -53,7 +63,8 @@ impl Classes {
         let bits = |row: u32| embedding.row(row as usize).iter().map(|value| value.to_bits());
         let mut sorted: Vec<u32> = (rows.start as u32..rows.end as u32).collect();
         sorted.par_sort_by(|&a, &b| bits(a).cmp(bits(b)));
-        let classes: Vec<&[u32]> = sorted.chunk_by(|&a, &b| bits(a).eq(bits(b))).collect();
+        let mut classes: Vec<&[u32]> = sorted.chunk_by(|&a, &b| bits(a).eq(bits(b))).collect();
+        classes.sort_unstable_by_key(|class| class[0]);
         let mut members = Rows::default();
         classes.iter().for_each(|class| members.push(class.iter().copied()));
         Self { leaders: classes.iter().map(|class| class[0]).collect(), members }
