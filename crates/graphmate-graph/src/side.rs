@@ -9,7 +9,8 @@ use std::ops::{Index, IndexMut};
 /// let sizes = [10, 12];
 /// assert_eq!(sizes[Side::Source.other()], 12);
 /// ```
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Side {
     /// The graph whose nodes are looked for.
     Source,

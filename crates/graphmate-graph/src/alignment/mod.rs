@@ -1,11 +1,13 @@
 //! The result of aligning two graphs.
 
 mod findings;
+mod reasons;
 mod stored;
 mod transform;
 
-pub use findings::{Findings, Verdict};
+pub use findings::{Findings, Fork, RelationMatch, Verdict};
 use graphmate_linalg::{Rows, max_weight_matching};
+pub use reasons::{EdgeReason, Reasons};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{check_finite, check_node};
@@ -85,6 +87,7 @@ impl Alignment {
 
     /// States what the method found out beyond the pairs.
     pub fn with_findings(self, findings: Findings) -> Result<Self, GraphError> {
+        findings.check([self.source_count(), self.targets])?;
         Ok(Self { findings, ..self })
     }
 
