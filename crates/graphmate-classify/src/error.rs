@@ -27,9 +27,6 @@ pub enum ClassifyError {
         /// Columns in training.
         expected: usize,
     },
-    /// The features lack a column, named here, that the model needs.
-    #[error("the model was trained with the feature column {0:?}, which these features lack")]
-    MissingColumn(String),
     /// A label or a split names a node that the graph lacks.
     #[error("there is no node {node} among {nodes} nodes")]
     UnknownNode {
@@ -47,6 +44,16 @@ pub enum ClassifyError {
     /// All training nodes have the class named here.
     #[error("every training node has the class {0:?}, but at least two classes are needed")]
     SingleClass(String),
+    /// Nearly every label occurs once, as names and measurements do.
+    #[error(
+        "the {labels} labels have {classes} different values, so they look like names or measurements, not classes"
+    )]
+    DistinctLabels {
+        /// How many nodes have a label.
+        labels: usize,
+        /// How many different labels there are.
+        classes: usize,
+    },
     /// A node is in two parts of the split.
     #[error("the split overlaps: the node {name:?} is both a {} and a {} node", parts[0], parts[1])]
     Overlap {
@@ -83,7 +90,7 @@ pub enum ClassifyError {
     /// SiCAT's similar nodes could not be found.
     #[error(transparent)]
     Similarity(#[from] SimilarityError),
-    /// SiCAT's graph could not be built.
+    /// SiCAT's graph could not be built, or features lack columns that a model needs.
     #[error(transparent)]
     Graph(#[from] GraphError),
     /// The observer ended the job.

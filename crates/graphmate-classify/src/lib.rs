@@ -22,6 +22,7 @@ mod error;
 mod model;
 mod mvmgr;
 mod network;
+mod pass;
 mod prediction;
 mod scaling;
 mod sicat;

@@ -6,7 +6,7 @@ use graphmate_gnn::{
 use graphmate_graph::ParameterError;
 use serde::{Deserialize, Serialize};
 
-use crate::network::Pass;
+use crate::pass::Pass;
 
 const MAX_LEVELS: usize = 64;
 

@@ -8,6 +8,7 @@ use graphmate_gnn::{
 use graphmate_graph::{Features, Graph, Observer};
 
 use crate::mvmgr::UNet;
+use crate::pass::Pass;
 use crate::scaling::Scaling;
 use crate::sicat::JointAttention;
 use crate::{Classifier, ClassifyError, Model};
@@ -39,13 +40,6 @@ pub(crate) struct Prepared {
     /// SiCAT's structure share of each edge.
     structure: Option<Input>,
     pub(crate) added_edges: usize,
-}
-
-/// The results of a pass.
-pub(crate) struct Pass {
-    /// The first layer's output.
-    pub(crate) hidden: Var,
-    pub(crate) logits: Var,
 }
 
 impl Network {

@@ -47,7 +47,7 @@ impl Scaling {
     }
 
     /// Whether the column is a measurement, for which 0 is no usual value.
-    pub(crate) fn is_centered(self, weights: &Weights, col: usize) -> bool {
+    fn is_centered(self, weights: &Weights, col: usize) -> bool {
         weights.get(self.0)[(CENTERS, col)] != 0.0
     }
 

@@ -6,6 +6,11 @@ use graphmate_linalg::random::hash;
 
 use crate::ClassifyError;
 
+/// One label for each of up to this many classes may be meant, unless most nodes have one.
+const MOST_LONE_CLASSES: usize = 200;
+/// Under this many labels, distinct ones say nothing about what they are.
+const FEWEST_TELLING_LABELS: usize = 10;
+
 /// A graph, its features and the labels of some of its nodes. Each part is checked as it is added.
 #[derive(Debug, Clone)]
 pub struct Task<'a> {
@@ -41,7 +46,11 @@ impl<'a> Task<'a> {
                 return Err(ClassifyError::LabeledTwice(graph.name(node).into_owned()));
             }
         }
-        let train = graph.nodes().filter(|&node| class_of[node as usize].is_some()).collect();
+        let train = graph.nodes().filter(|&node| class_of[node as usize].is_some()).collect::<Vec<_>>();
+        let is_many = classes.len() > MOST_LONE_CLASSES || 2 * train.len() > graph.node_count();
+        if is_many && train.len() >= FEWEST_TELLING_LABELS && 10 * classes.len() > 8 * train.len() {
+            return Err(ClassifyError::DistinctLabels { labels: train.len(), classes: classes.len() });
+        }
         let task = Self { graph, features, classes, class_of, split: Split::default() };
         task.with_split(Split { train, ..Split::default() })
     }

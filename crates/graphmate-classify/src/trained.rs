@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use graphmate_gnn::{ModelError, ModelFile, Tape, Weights};
-use graphmate_graph::{Features, Graph, Names, ParameterError, Silent, SparseMatrix};
+use graphmate_graph::{Column, ColumnMatch, Features, Graph, Names, ParameterError, Silent};
 use serde::{Deserialize, Serialize};
 
 use crate::network::{Network, Prepared};
@@ -17,7 +17,7 @@ pub struct TrainedClassifier {
     pub(crate) settings: Classifier,
     pub(crate) classes: Names,
     pub(crate) width: usize,
-    pub(crate) columns: Option<Names>,
+    pub(crate) columns: Option<Vec<Column>>,
     /// The factor on the logits that calibrates the probabilities.
     pub(crate) sharpness: f32,
     pub(crate) network: Network,
@@ -30,51 +30,25 @@ struct Stored {
     settings: Classifier,
     classes: Vec<String>,
     width: usize,
-    columns: Option<Vec<String>>,
+    columns: Option<Vec<Column>>,
     sharpness: f32,
 }
 
 impl TrainedClassifier {
-    /// Labels every node of a graph.
+    /// Labels every node of a graph. If the features' columns have names and had them in training, they
+    /// are [matched by name](ColumnMatch), and otherwise by their order.
     pub fn predict(&self, graph: &Graph, features: &Features) -> Result<Prediction, ClassifyError> {
         check_features(graph, features)?;
+        let fitted = self.columns.as_ref().map(|known| features.fitted_to(known)).transpose()?;
+        let features = fitted.as_deref().unwrap_or(features);
         check_width(features.width(), self.width)?;
         let data = self.network.prepare(&self.settings, &self.weights, (graph, features), &Silent)?;
         self.run(&mut Tape::default(), graph, &data)
     }
 
-    /// The same model, knowing the name of each feature column that it was trained on.
-    pub fn with_columns(self, columns: Names) -> Result<Self, ClassifyError> {
-        check_width(columns.len(), self.width)?;
-        Ok(Self { columns: Some(columns), ..self })
-    }
-
-    /// As [`predict`](Self::predict), for features whose `columns` have names. If the model
-    /// [knows its own](Self::with_columns), they may come in any order, and others are ignored. A column
-    /// that was mostly 0 in training, such as a word or a rare category, may be missing.
-    pub fn predict_by_name(
-        &self,
-        graph: &Graph,
-        features: &Features,
-        columns: &Names,
-    ) -> Result<Prediction, ClassifyError> {
-        let Some(own) = &self.columns else { return self.predict(graph, features) };
-        check_width(features.width(), columns.len())?;
-        let places: Vec<Option<u32>> = columns.iter().map(|name| own.find(name)).collect();
-        let shares_none = places.iter().all(Option::is_none);
-        let is_needed = |col: usize| shares_none || self.network.scaling.is_centered(&self.weights, col);
-        if let Some((_, name)) =
-            own.iter().enumerate().find(|&(col, name)| is_needed(col) && columns.find(name).is_none())
-        {
-            return Err(ClassifyError::MissingColumn(name.into()));
-        }
-        let values = features.to_sparse();
-        let arranged = SparseMatrix::build(values.rows(), self.width, |node, row| {
-            row.extend(
-                values.row(node).iter().filter_map(|&(col, value)| Some((places[col as usize]?, value))),
-            );
-        });
-        self.predict(graph, &Features::sparse(arranged)?)
+    /// How the features' columns differ from those that it was trained on, if they do.
+    pub fn column_differences(&self, features: &Features) -> Option<ColumnMatch> {
+        ColumnMatch::new(features.columns()?, self.columns.as_ref()?).ok().filter(|found| !found.is_exact())
     }
 
     pub(crate) fn run(
@@ -114,12 +88,11 @@ impl TrainedClassifier {
 
     /// The model as it is stored.
     pub fn to_file(&self) -> Result<ModelFile, ClassifyError> {
-        let listed = |names: &Names| names.iter().map(String::from).collect();
         let stored = Stored {
             settings: self.settings.clone(),
-            classes: listed(&self.classes),
+            classes: self.classes.iter().map(String::from).collect(),
             width: self.width,
-            columns: self.columns.as_ref().map(listed),
+            columns: self.columns.clone(),
             sharpness: self.sharpness,
         };
         Ok(ModelFile::new(KIND, &stored, &self.weights)?)
@@ -133,8 +106,8 @@ impl TrainedClassifier {
         let (classes, mut weights): (Names, _) = (classes.iter().collect(), file.into_weights());
         let network =
             Network::declare(&settings, &mut weights, width, classes.len()).map_err(ModelError::from)?;
-        let model = Self { settings, classes, width, columns: None, sharpness, network, weights };
-        columns.into_iter().try_fold(model, |model, columns| model.with_columns(columns.iter().collect()))
+        columns.iter().try_for_each(|columns| check_width(columns.len(), width))?;
+        Ok(Self { settings, classes, width, columns, sharpness, network, weights })
     }
 }
 

@@ -111,7 +111,7 @@ pub(crate) fn fit(
         settings: settings.resolved(),
         classes,
         width,
-        columns: None,
+        columns: task.features.columns().map(<[_]>::to_vec),
         sharpness,
         network,
         weights,

@@ -7,6 +7,7 @@ mod methods;
 mod options;
 mod problem_files;
 mod progress;
+mod reading;
 mod scoring;
 mod session;
 
@@ -39,9 +40,11 @@ fn main() -> ExitCode {
     match program.command.run() {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if error.downcast_ref().is_some_and(FileError::is_closed_pipe) => ExitCode::SUCCESS,
-        Err(error) => {
+        Err(mut error) => {
+            let hint = error.downcast_mut::<FileError>().and_then(|error| error.hint.take());
+            let advice = hint.map_or_else(String::new, |hint| format!("; {}", reading::advice(&hint)));
             // With standard error closed, the exit code is all that is left to tell.
-            writeln!(io::stderr(), "error: {error}").ok();
+            writeln!(io::stderr(), "error: {error}{advice}").ok();
             ExitCode::FAILURE
         }
     }

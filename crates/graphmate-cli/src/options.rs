@@ -4,13 +4,13 @@ use std::fs;
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
-use clap::{Args, ValueEnum};
-use graphmate::io::{ReadOptions, Separator};
+use clap::Args;
 use graphmate::methods::{MethodError, Parameters};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::Result;
+use crate::reading::Reading;
 
 /// The options of every command. Flatten it last, since it brings its own headings to the help.
 #[derive(Args)]
@@ -30,66 +30,6 @@ pub(crate) struct Common {
     pub(crate) json: bool,
     #[command(flatten)]
     pub(crate) reading: Reading,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = "Reading files")]
-pub(crate) struct Reading {
-    /// Take the first row of every table as a header
-    #[arg(long, conflicts_with = "no_header")]
-    header: bool,
-    /// Take the first row of every table as data
-    #[arg(long)]
-    no_header: bool,
-    /// What separates the cells of tables [default: found from the first rows]
-    #[arg(long, value_enum)]
-    separator: Option<SeparatorName>,
-    /// The encoding of text without a byte-order mark, such as windows-1252 [default: utf-8]
-    #[arg(long, value_name = "NAME")]
-    encoding: Option<String>,
-    /// Ignore edge weights
-    #[arg(long)]
-    unweighted: bool,
-    /// Let the edges of a plain list point from the first column to the second
-    #[arg(long, conflicts_with = "undirected")]
-    directed: bool,
-    /// Ignore the directions that a file declares
-    #[arg(long)]
-    undirected: bool,
-    /// Ignore edge types
-    #[arg(long)]
-    untyped: bool,
-    /// Take a feature column as categories although it holds numbers; may be repeated
-    #[arg(long, value_name = "COLUMN")]
-    categorical: Vec<String>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum SeparatorName {
-    Tab,
-    Comma,
-    Semicolon,
-    Space,
-}
-
-impl Reading {
-    pub(crate) fn options(&self) -> ReadOptions {
-        let separator = self.separator.map(|name| match name {
-            SeparatorName::Tab => Separator::Tab,
-            SeparatorName::Comma => Separator::Comma,
-            SeparatorName::Semicolon => Separator::Semicolon,
-            SeparatorName::Space => Separator::Space,
-        });
-        ReadOptions {
-            header: (self.header || self.no_header).then_some(self.header),
-            separator,
-            encoding: self.encoding.clone(),
-            unweighted: self.unweighted,
-            directed: (self.directed || self.undirected).then_some(self.directed),
-            untyped: self.untyped,
-            categorical: self.categorical.clone(),
-        }
-    }
 }
 
 /// The options of a command that runs a method with parameters.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use graphmate::align::{Input, Inputs, Naming, Problem};
-use graphmate::io::{self, GraphFiles, Reader};
+use graphmate::io::{self, Columns, GraphFiles, Reader};
 use graphmate::metrics::Truth;
 
 use crate::Result;
@@ -12,10 +12,13 @@ use crate::scoring::Scoring;
 
 #[derive(Args)]
 pub(crate) struct ProblemFiles {
-    /// An edge list, Matrix Market, SciPy .npz, GraphML, LEDA or SIF file; - is standard input
+    /// An edge list, triples, a matrix, GraphML, GEXF, GML, JSON or RDF; - is standard input
     source: PathBuf,
     /// The graph in which to find the source's nodes
     target: PathBuf,
+    /// The target graph's columns, if they are not those of --columns
+    #[arg(long, value_name = "CHOICE")]
+    target_columns: Option<Columns>,
     /// The source nodes' features: a table, svmlight or .npy
     #[arg(long, value_name = "FILE", requires = "target_features")]
     source_features: Option<PathBuf>,
@@ -63,12 +66,14 @@ impl ProblemFiles {
             features: self.source_features.clone(),
             text: self.source_text.clone(),
             kinds: self.source_kinds.clone(),
+            columns: None,
         };
         let target = GraphFiles {
             graph: self.target.clone(),
             features: self.target_features.clone(),
             text: self.target_text.clone(),
             kinds: self.target_kinds.clone(),
+            columns: self.target_columns.clone(),
         };
         io::ProblemFiles {
             graphs: [source, target],

@@ -12,8 +12,11 @@ use serde::{Deserialize, Serialize};
 
 use crate::{GnnError, Weights};
 
-/// The version of the model files that this release writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
+/// The version of the model files that this release writes, and the newest that it reads. Version 2
+/// adds the names of the feature columns to a trained aligner's parameters.
+pub const FORMAT_VERSION: u32 = 2;
+/// As many links as Linux follows.
+const MOST_LINKS: usize = 40;
 
 /// The one entry of the metadata. Several would be written in an order that varies.
 const METADATA_KEY: &str = "graphmate";
@@ -116,10 +119,15 @@ impl ModelFile {
         Weights::saved(self.matrices)
     }
 
-    /// Writes the file. An earlier file of that name is replaced only once the new one is whole.
+    /// Writes the file, following links. An earlier file is replaced only once the new one is whole.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<(), ModelError> {
         let path = path.as_ref();
         let write = || {
+            let follow = |link: &PathBuf| Some(link.parent()?.join(std::fs::read_link(link).ok()?));
+            let path = &std::iter::successors(Some(path.to_owned()), follow)
+                .take(MOST_LINKS)
+                .last()
+                .unwrap_or_default();
             let folder = path.parent().unwrap_or(path);
             let mut file =
                 tempfile::Builder::new().make_in(folder, |name| std::fs::File::create_new(name))?;
@@ -165,7 +173,7 @@ impl ModelFile {
         let header = header.ok_or_else(|| damaged("it has no graphmate metadata"))?;
         // The version is read alone, because a newer header may have other fields.
         match serde_json::from_str::<Version>(header).map_err(damaged)?.format_version {
-            FORMAT_VERSION => {}
+            1..=FORMAT_VERSION => {}
             0 => return Err(damaged("its format version is 0")),
             newer => return Err(ModelError::Newer(newer)),
         }

@@ -9,7 +9,9 @@ use crate::graph::check_ends;
 use crate::links::check_finite_weight;
 use crate::names::NameList;
 use crate::serials::Serials;
-use crate::{Direction, Edge, EdgeSchema, Graph, GraphError, Label, MAX_RELATIONS, Names, Repeats};
+use crate::{
+    Direction, Edge, EdgeSchema, Graph, GraphError, Label, MAX_RELATIONS, Names, Repeats, Repetition,
+};
 
 /// Marks an end that is a serial number, rather than the number of one of the other names.
 const SERIAL: u32 = 1 << 31;
@@ -43,11 +45,14 @@ struct Edges {
 
 /// What a [`GraphBuilder`] left out.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
+#[non_exhaustive]
 pub struct Cleanup {
     /// Edges from a node to itself. The node stays.
     pub self_loops: usize,
     /// Edges that were already there, with the same type and direction.
     pub repeated_edges: usize,
+    /// How they were repeated.
+    pub repetition: Repetition,
 }
 
 impl GraphBuilder {
@@ -72,24 +77,29 @@ impl GraphBuilder {
         }
     }
 
-    /// Takes the direction from every edge so far. Edges that become the same are then repeats.
-    pub fn drop_directions(&mut self) {
-        self.change_labels(|label| Label::new(label.relation(), Direction::Undirected));
+    /// Takes the direction from every edge so far, and tells whether any had one. Edges that become the
+    /// same are then repeats.
+    pub fn drop_directions(&mut self) -> bool {
+        self.change_labels(|label| Label::new(label.relation(), Direction::Undirected))
     }
 
-    /// Takes the type from every edge so far. Edges that become the same are then repeats.
-    pub fn drop_types(&mut self) {
-        self.change_labels(|label| Label::new(0, label.direction()));
+    /// As [`drop_directions`](Self::drop_directions), for the types.
+    pub fn drop_types(&mut self) -> bool {
         self.relations = Names::default();
+        self.change_labels(|label| Label::new(0, label.direction()))
     }
 
-    fn change_labels(&mut self, change: impl Fn(Label) -> Label) {
+    fn change_labels(&mut self, change: impl Fn(Label) -> Label) -> bool {
+        let mut has_changed = false;
         for Edges { labels, .. } in self.merged.iter_mut().chain([&mut self.edges]) {
-            labels.iter_mut().for_each(|label| *label = change(*label));
+            labels
+                .iter_mut()
+                .for_each(|label| has_changed |= std::mem::replace(label, change(*label)) != *label);
             if labels.iter().all(|&label| label == Label::PLAIN) {
                 *labels = Vec::new();
             }
         }
+        has_changed
     }
 
     /// Adds a node, if it is new.
@@ -209,7 +219,17 @@ impl GraphBuilder {
         let Self { serials, names, edges, merged: mut lists, relations, repeats } = self;
         lists.push(edges);
         let names = number_by_name(names, &serials.unwrap_or_default(), &mut lists);
-        let self_loops = lists.iter().flat_map(|edges| &edges.ends).filter(|(a, b)| a == b).count();
+        // The sample goes by the final numbers, so it does not depend on the order of adding.
+        let (is_sampled, mut self_loops, mut sample) = (Repetition::sampler(listed), 0, Vec::new());
+        for edges in &lists {
+            for (at, &(a, b)) in edges.ends.iter().enumerate() {
+                self_loops += usize::from(a == b);
+                if is_sampled(a, b) {
+                    let Edge { relation, weight, .. } = edges.get(at);
+                    sample.push((a.min(b), a.max(b), relation, a > b, weight.to_bits()));
+                }
+            }
+        }
 
         let weighted = lists.iter().any(|edges| !edges.weights.is_empty());
         let graph = if repeats == Repeats::Sum || !lists.iter().all(Edges::is_plain) {
@@ -219,8 +239,9 @@ impl GraphBuilder {
         } else {
             Graph::from_weighted_halves(nodes, halves(nodes, lists, |weight| weight.copied().unwrap_or(1.0)))
         };
-        let cleanup = Cleanup { self_loops, repeated_edges: listed - self_loops - graph.typed_edge_count() };
-        Ok((graph.with_names(names)?, cleanup))
+        let repeated_edges = listed - self_loops - graph.typed_edge_count();
+        let repetition = if repeated_edges > 0 { Repetition::of(sample) } else { Repetition::default() };
+        Ok((graph.with_names(names)?, Cleanup { self_loops, repeated_edges, repetition }))
     }
 
     #[inline(always)]
@@ -249,12 +270,15 @@ impl Edges {
         self.labels.is_empty() && self.weights.iter().all(|&weight| weight >= 0.0)
     }
 
+    #[inline]
+    fn get(&self, at: usize) -> Edge {
+        let ((from, to), label) = (self.ends[at], self.labels.get(at).copied().unwrap_or_default());
+        let (directed, weight) = (label.direction() != Direction::Undirected, self.weights.get(at));
+        Edge { from, to, directed, relation: label.relation(), weight: weight.copied().unwrap_or(1.0) }
+    }
+
     fn typed(&self) -> impl Iterator<Item = Edge> + Clone {
-        self.ends.iter().enumerate().map(|(at, &(from, to))| {
-            let label = self.labels.get(at).copied().unwrap_or_default();
-            let (directed, weight) = (label.direction() != Direction::Undirected, self.weights.get(at));
-            Edge { from, to, directed, relation: label.relation(), weight: weight.copied().unwrap_or(1.0) }
-        })
+        (0..self.ends.len()).map(|at| self.get(at))
     }
 
     /// Looks each end up in the table for its kind. Serials stay as they are if theirs is empty.

@@ -57,6 +57,17 @@ pub enum GraphError {
         /// How many columns there are.
         columns: usize,
     },
+    /// Features lack attributes that a model was trained with.
+    #[error(
+        "the model was trained with the feature columns {lacking}, which these features lack{}",
+        if extra.is_empty() { String::new() } else { format!("; only they have {extra}") }
+    )]
+    OtherColumns {
+        /// The attributes that only the model has, in words.
+        lacking: String,
+        /// Those that only the features have.
+        extra: String,
+    },
     /// Something that needs one item a node has another number of them.
     #[error("{found} {what} were given for {nodes} nodes")]
     Count {

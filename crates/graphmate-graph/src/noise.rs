@@ -25,7 +25,7 @@ use crate::{Edge, Graph, GraphError, Names, ParameterError};
 pub struct Noise {
     /// The share of edges to remove, from 0 to 1.
     pub remove_edges: f64,
-    /// How many edges to add, as a share of the edges there were. They join uniformly chosen nodes that
+    /// How many edges to add, as a share of those there were, up to 10. They join uniformly chosen nodes that
     /// the original does not join. Each is like a random edge in its weight, its type and in whether
     /// it has a direction, which is then random.
     pub add_edges: f64,
@@ -49,7 +49,8 @@ impl Noise {
     /// Makes the copy, in O((nodes + edges) × log edges). Weights, directions and types are kept.
     pub fn apply(&self, graph: &Graph) -> Result<NoisyCopy, GraphError> {
         ParameterError::check_share("remove_edges", self.remove_edges)?;
-        ParameterError::check_non_negative("add_edges", self.add_edges)?;
+        let expected = "a share of the edges from 0 to 10, not a count";
+        ParameterError::check("add_edges", self.add_edges, (0.0..=10.0).contains(&self.add_edges), expected)?;
         ParameterError::check_share("remove_nodes", self.remove_nodes)?;
         // The generators use the low streams, and may be given the same seed.
         let mut random = rng(self.seed, u64::MAX);

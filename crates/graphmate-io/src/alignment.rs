@@ -61,7 +61,7 @@ impl Reader {
     }
 
     fn candidates(&self, path: &Path) -> Result<Vec<Candidate>> {
-        let mut table = Table::open(path, &self.options, Subject::Pairs)?;
+        let mut table = Table::open(path, &self.options, Subject::Pairs(&[]))?;
         let columns = table.end_columns()?;
         let (scores, ranks) = match &table.header {
             Some(header) => (table.value_column(), find_column(header, &["rank"])),
@@ -71,7 +71,7 @@ impl Reader {
         while table.advance()? {
             let number = |column: usize, what| {
                 let cell = table.required(column, what)?;
-                let number = parse_number(cell, table.separator).filter(|number| number.is_finite());
+                let number = parse_number::<f32>(cell, table.separator).filter(|number| number.is_finite());
                 number.ok_or_else(|| table.bad_value(what, cell, "a finite number"))
             };
             let rank = ranks.map_or(Ok(1.0), |column| number(column, "rank"))?;
@@ -95,16 +95,16 @@ impl Reader {
     fn graph_with_aligned(&self, file: &Path, path: &Path, rows: &[Candidate], side: usize) -> Result<Graph> {
         let mut file = GraphFile::read(file, &self.options)?;
         file.check_not_empty()?;
-        let is_new = |row: &&Candidate| !file.builder.contains(&row.names[side]);
+        let is_new = |row: &&Candidate| !file.contents.builder.contains(&row.names[side]);
         let new: Vec<&Candidate> = rows.iter().filter(is_new).collect();
         if let Some(row) = new.first().filter(|_| new.len() == rows.len()) {
-            let is_swapped = file.builder.contains(&row.names[1 - side]);
+            let is_swapped = file.contents.builder.contains(&row.names[1 - side]);
             let (name, hint) =
                 (excerpt(&row.names[side]), if is_swapped { SWAPPED.into() } else { String::new() });
             return Err(Cause::UnknownName { name, graph: GRAPHS[side], hint }.at(path, row.line));
         }
         let names: Names = new.iter().map(|row| &row.names[side]).collect();
-        names.iter().for_each(|name| file.builder.add_node(name));
+        names.iter().for_each(|name| file.contents.builder.add_node(name));
         let (graph, mut report) = file.build()?;
         let rest = format!("added from the alignment: {}", listed(names.iter()));
         report.note_count(names.len(), "isolated node", &rest);
@@ -138,7 +138,7 @@ impl Reader {
     }
 
     fn true_names(&self, path: &Path, rows: &[Candidate]) -> Result<Vec<[String; 2]>> {
-        let mut table = Table::open(path, &self.options, Subject::Pairs)?;
+        let mut table = Table::open(path, &self.options, Subject::Pairs(&[]))?;
         let (columns, mut names) = (table.end_columns()?, Vec::new());
         let ranks = table.header.as_ref().and_then(|header| find_column(header, &["rank"]));
         while table.advance()? {

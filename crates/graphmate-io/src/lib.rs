@@ -3,6 +3,9 @@
 //! A [`Reader`] reads every kind of input and keeps a [`FileReport`] of what each file held and what was
 //! skipped. An [`Output`] writes a file whole or not at all.
 //!
+//! Three Cargo features, all on by default, add the formats that need libraries of their own: `compression`
+//! (bzip2, xz and zstd), `excel` (`.xlsx`) and `rdf` (N-Triples and Turtle).
+//!
 //! ```
 //! use graphmate_io::{Output, Reader};
 //!
@@ -21,14 +24,17 @@
 
 mod alignment;
 mod attributed;
+mod copy;
 mod error;
 mod features;
 mod folder;
 mod graph;
+mod hint;
 pub mod limits;
 mod lookalike;
 mod nodes;
 mod numpy;
+mod options;
 mod output;
 mod pairs;
 mod problem;
@@ -39,12 +45,15 @@ mod table;
 
 pub use alignment::NamedAlignment;
 pub use attributed::GraphFiles;
+pub use copy::is_truth_of_a_copy;
 pub use error::{Cause, FileError};
 pub use folder::PairFolder;
+pub use hint::Hint;
 pub use nodes::Labels;
-pub use output::{Output, discard_unfinished_outputs};
+pub use options::{BadOption, Columns, Format, Measure, PriorColumns, ReadOptions};
+pub use output::{Batch, Content, Output, discard_unfinished_outputs};
 pub use pairs::TruePairs;
 pub use problem::ProblemFiles;
-pub use reader::{GraphPair, ReadOptions, Reader, read_graph};
+pub use reader::{GraphPair, Reader, read_graph};
 pub use report::{FileReport, counted, grouped};
 pub use table::{Separator, TableWriter};

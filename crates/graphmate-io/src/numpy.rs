@@ -29,7 +29,7 @@ fn malformed(problem: impl Into<String>) -> Cause {
 fn fill(bytes: &mut impl Read, buffer: &mut [u8]) -> Result<(), Cause> {
     bytes.read_exact(buffer).map_err(|error| match error.kind() {
         io::ErrorKind::UnexpectedEof => malformed("it is cut off, and holds less than its header declares"),
-        _ => Cause::Read(error),
+        _ => error.into(),
     })
 }
 
@@ -77,6 +77,15 @@ impl<R: Read> Array<R> {
             (_, 4) => Ok(f32::from_bits(bits as u32).into()),
             (_, 8) => Ok(f64::from_bits(bits)),
             _ => Err(self.unusable_type()),
+        }
+    }
+
+    /// The next value, which must be a whole number that a float holds exactly.
+    #[inline]
+    pub(crate) fn next_index(&mut self) -> Result<u64, Cause> {
+        match self.next()? {
+            value if value as u64 as f64 == value && value < (1u64 << 53) as f64 => Ok(value as u64),
+            value => Err(malformed(format!("{value} is not the number of a node"))),
         }
     }
 

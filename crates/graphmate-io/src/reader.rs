@@ -6,28 +6,7 @@ use graphmate_graph::{Features, Graph};
 use crate::attributed::Attributed;
 use crate::error::Result;
 use crate::features::TextColumns;
-use crate::graph::GraphFile;
-use crate::{FileReport, GraphFiles, Separator};
-
-/// What to assume of a file where it does not show. The default suits nearly all files.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
-pub struct ReadOptions {
-    /// Whether tables start with a header row. `None` looks at the rows.
-    pub header: Option<bool>,
-    /// What separates the cells of tables. `None` looks at the rows.
-    pub separator: Option<Separator>,
-    /// The encoding of files without a byte-order mark, such as `windows-1252`. `None` is UTF-8.
-    pub encoding: Option<String>,
-    /// Whether to ignore edge weights, bad ones included.
-    pub unweighted: bool,
-    /// `Some(true)` makes the edges of a plain list point from the first column to the second, and
-    /// `Some(false)` drops every direction. `None` keeps the directions that a file declares.
-    pub directed: Option<bool>,
-    /// Whether to ignore edge types.
-    pub untyped: bool,
-    /// Feature columns that are categories although they hold numbers, by name or by number from 1.
-    pub categorical: Vec<String>,
-}
+use crate::{FileReport, GraphFiles, ReadOptions};
 
 /// Reads every kind of input, and keeps a report on each file. The path `-` is standard input.
 ///
@@ -67,15 +46,14 @@ impl Reader {
         self.reports.lock().unwrap_or_else(PoisonError::into_inner).push(report);
     }
 
-    /// Reads an edge list, Matrix Market, SciPy `.npz`, GraphML, LEDA or SIF.
+    /// Reads a graph in any [`Format`](crate::Format). [`graphs`](Self::graphs) reads its nodes' attributes too.
     pub fn graph(&self, path: impl AsRef<Path>) -> Result<Graph> {
-        let (graph, report) = GraphFile::read(path.as_ref(), &self.options)?.build()?;
-        self.record(report);
-        Ok(graph)
+        let [side] = self.with_features([(path.as_ref(), None)])?;
+        Ok(side.graph)
     }
 
-    /// Reads a graph and its features: a table, svmlight or `.npy`. A node that only the features name
-    /// becomes an isolated node. Every column of text is taken as categories.
+    /// Reads a graph and its features: a table, svmlight, `.npy`, or the node attributes of a graph file. A
+    /// node that only the features name becomes an isolated node. Every column of text is taken as categories.
     pub fn graph_with_features(
         &self,
         graph: impl AsRef<Path>,
@@ -83,6 +61,17 @@ impl Reader {
     ) -> Result<(Graph, Features)> {
         let [side] = self.with_features([(graph.as_ref(), Some(features.as_ref()))])?;
         Ok((side.graph, side.features.expect("a path was given")))
+    }
+
+    /// Reads a graph with the features of a file or, without one, those of the node attributes that the
+    /// options name. Every column of text is taken as categories.
+    pub fn graph_and_any_features(
+        &self,
+        graph: &Path,
+        features: Option<&Path>,
+    ) -> Result<(Graph, Option<Features>)> {
+        let [side] = self.with_features([(graph, features)])?;
+        Ok((side.graph, side.features))
     }
 
     /// Reads a source and a target graph at the same time, with their features if there are any.

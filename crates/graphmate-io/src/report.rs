@@ -1,5 +1,7 @@
 use std::path::Path;
 
+use crate::Hint;
+
 /// What a file held, and what was skipped.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
@@ -12,11 +14,14 @@ pub struct FileReport {
     pub content: String,
     /// What was skipped, merged or assumed, in words.
     pub notes: Vec<String>,
+    /// Options that would read more of it, or read it in another way that may be meant.
+    pub hints: Vec<Hint>,
 }
 
 impl FileReport {
     pub(crate) fn new(path: &Path, format: impl Into<String>) -> Self {
-        Self { file: display_name(path), format: format.into(), content: String::new(), notes: Vec::new() }
+        let (content, notes, hints) = Default::default();
+        Self { file: display_name(path), format: format.into(), content, notes, hints }
     }
 
     /// Notes `3 self-loops dropped`, unless there are none.

@@ -22,6 +22,7 @@
 //! | `embed` | Node embeddings |
 //! | `gnn` | Graph neural network layers and their training |
 //! | `io` | Reading and writing files |
+//! | `formats` | Reading `.xlsx`, RDF, bzip2, xz and zstd too |
 //! | `metrics` | Scores for alignments and classifiers |
 //! | `similarity` | Similarity indices, such as Adamic-Adar |
 //! | `petgraph`, `nalgebra` | Those libraries' graphs and matrices, in and out |

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use graphmate_gnn::{Gcn, GnnError, Layer, ModelError, ModelFile, Tape, Weights};
-use graphmate_graph::{Alignment, Observer, ParameterError, StopReason};
+use graphmate_graph::{Alignment, Column, ColumnMatch, Observer, ParameterError, StopReason};
 use serde::{Deserialize, Serialize};
 
 use super::network::{Network, View};
@@ -27,6 +27,9 @@ struct Description<Settings> {
     settings: Settings,
     /// `None` for a model of bare graphs.
     feature_columns: Option<usize>,
+    /// The names of those columns, if they had any. Format version 1 has none.
+    #[serde(default)]
+    column_names: Option<Vec<Column>>,
     /// The name of a layer that the caller supplied.
     custom_layer: Option<String>,
 }
@@ -36,6 +39,7 @@ impl<Settings> Description<Settings> {
         Description {
             settings: wrap(self.settings),
             feature_columns: self.feature_columns,
+            column_names: self.column_names,
             custom_layer: self.custom_layer,
         }
     }
@@ -43,8 +47,8 @@ impl<Settings> Description<Settings> {
 
 /// A trained [`Faros`] or [`GAlign`] network: an [`Aligner`] that does not train again.
 ///
-/// It aligns any pair that has the feature columns it was trained on, in the same order. One that was
-/// trained without features aligns any pair without features.
+/// It aligns any pair that has the feature columns it was trained on: [by name](ColumnMatch) if both have
+/// names, and otherwise in the same order. One that was trained without features aligns any pair without.
 ///
 /// ```
 /// use graphmate_align::trained::{Faros, Model};
@@ -92,8 +96,10 @@ impl Model {
         problem: &Problem<'_>,
     ) -> Result<Self, GnnError> {
         let custom_layer = layer.as_ref().map(|layer| layer.name().into());
+        let column_names =
+            problem.features().and_then(|features| features[0].columns()).map(<[Column]>::to_vec);
         Self::build(
-            Description { settings, feature_columns: feature_columns(problem), custom_layer },
+            Description { settings, feature_columns: feature_columns(problem), column_names, custom_layer },
             layer,
             None,
         )
@@ -139,6 +145,13 @@ impl Model {
     /// The number of feature columns that it needs, or `None` if it was trained without features.
     pub fn feature_columns(&self) -> Option<usize> {
         self.description.feature_columns
+    }
+
+    /// How the problem's feature columns differ from those that it was trained on, if they do.
+    pub fn column_differences(&self, problem: &Problem<'_>) -> Option<ColumnMatch> {
+        let found =
+            ColumnMatch::new(problem.features()?[0].columns()?, self.description.column_names.as_ref()?);
+        found.ok().filter(|found| !found.is_exact())
     }
 
     /// Writes the weights and the settings of their training as a [`ModelFile`].
@@ -200,6 +213,14 @@ impl Aligner for Model {
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {
         ParameterError::check_count("top_k", self.top_k)?;
+        let fitted = match problem.features().zip(self.description.column_names.as_ref()) {
+            Some(([source, target], known)) => Some([source.fitted_to(known)?, target.fitted_to(known)?]),
+            None => None,
+        };
+        let problem = &match &fitted {
+            Some([source, target]) => problem.clone().with_features(&**source, &**target)?,
+            None => problem.clone(),
+        };
         let (trained, given) = (self.feature_columns(), feature_columns(problem));
         if trained != given {
             return Err(AlignError::Other(OtherFeatures { trained, given }.into()));

@@ -1,6 +1,6 @@
 use graphmate_classify::{ClassifyError, Model, TrainedClassifier};
 use graphmate_gnn::{ModelFile, Weights};
-use graphmate_graph::{Features, Matrix, Names};
+use graphmate_graph::{Column, Features, Matrix};
 
 use crate::{Sample, class_of, quick};
 
@@ -40,24 +40,32 @@ fn a_model_labels_a_graph_that_it_has_not_seen() {
 fn named_columns_may_come_in_any_order() {
     let Sample { graph, features } = Sample::new(1);
     let words = features.to_dense();
-    // Column 0 is a measurement, 1 to 59 are words, and any other is new to the model.
-    let table = |columns: &[usize]| {
+    // Column 0 is a measurement, 1 to 59 are the values of a category, and any other is new to the model.
+    let table = |columns: Vec<usize>| {
         let value = |node, at: usize| match columns[at] {
             0 => node as f32,
             word => words[(node, word % 60)],
         };
-        let names: Names = columns.iter().map(|column| format!("c{column}")).collect();
-        (Features::dense(Matrix::from_fn(180, columns.len(), value)).unwrap(), names)
+        let name = |&column: &usize| {
+            Column::from(if column == 0 { "size".into() } else { format!("word={column}") })
+        };
+        let names: Vec<Column> = columns.iter().map(name).collect();
+        Features::dense(Matrix::from_fn(180, columns.len(), value)).unwrap().with_columns(names).unwrap()
     };
-    let (features, names) = table(&(0..60).collect::<Vec<_>>());
-    let sample = Sample { graph, features };
+    let sample = Sample { graph, features: table((0..60).collect()) };
     let fit = quick(Model::Gcn, 5).fit(&sample.task()).unwrap();
-    let model = reloaded(&fit.model.with_columns(names).unwrap());
-    let predict = |columns: Vec<usize>| {
-        let (features, names) = table(&columns);
-        model.predict_by_name(&sample.graph, &features, &names)
-    };
+    let model = reloaded(&fit.model);
+    let predict = |columns: Vec<usize>| model.predict(&sample.graph, &table(columns));
     assert!(predict((0..65).rev().collect()).unwrap() == fit.prediction);
     assert!(predict((0..58).collect()).is_ok());
-    assert!(matches!(predict((1..61).collect()), Err(ClassifyError::MissingColumn(name)) if name == "c0"));
+    assert!(
+        predict((1..61).collect()).unwrap_err().to_string().contains("\"size\", which these features lack")
+    );
+
+    assert_eq!(model.column_differences(&table((0..60).rev().collect())), None);
+    let differences = model.column_differences(&table((0..59).chain([70]).collect())).unwrap();
+    assert_eq!(
+        (differences.unknown, differences.absent),
+        (vec!["word=70".to_owned().into()], vec!["word=59".to_owned().into()])
+    );
 }

@@ -3,6 +3,7 @@ use std::time::Instant;
 
 use clap::Args;
 use graphmate::align::Aligner;
+use graphmate::io::{Content, limits};
 use graphmate::methods::AlignMethod;
 use graphmate::report;
 use graphmate::summary::Assessment;
@@ -50,9 +51,9 @@ pub(crate) struct Align {
 impl Align {
     pub(crate) fn run(self) -> Result {
         let inputs = self.files.paths().chain(&self.tuning.config).chain(&self.load_model);
-        let mut session = Session::start(&self.common, inputs)?;
-        let report = session.add_output(self.report.as_deref())?;
-        let model_file = session.add_output(self.save_model.as_deref())?;
+        let mut session = Session::start(&self.common, Content::Table, inputs)?;
+        let report = session.add_output(self.report.as_deref(), Content::Page)?;
+        let model_file = session.add_output(self.save_model.as_deref(), Content::Model)?;
         let method = self.load_model.as_deref().map_or(Ok(self.method), methods::load)?;
         let method = self.tuning.apply(|changes| method.with_parameters(changes))?;
         let mut method = method.ranking_at_least(self.top_k.unwrap_or(0));
@@ -60,6 +61,7 @@ impl Align {
             method.check_trainable().map_err(|error| format!("--save-model: {error}"))?;
         }
         let (problem, truth) = self.files.read(&session.reader, method.inputs())?;
+        limits::check_top_k(self.top_k.unwrap_or(0), problem.sizes())?;
 
         session.progress.stage("aligning");
         let start = Instant::now();
@@ -75,7 +77,13 @@ impl Align {
         session.progress.stage("scoring");
         let assessment =
             assessment.with_added_time(training).with_min_score(self.min_score).with_truth(truth);
-        let summary = assessment.summary();
+        let mut summary = assessment.summary();
+        if let AlignMethod::Trained(model) = &method {
+            model
+                .column_differences(assessment.problem())
+                .iter()
+                .for_each(|found| summary.say(found.to_string()));
+        }
         if let Some(report) = report {
             let page = report::alignment(&assessment, &session.reader.reports())?;
             report.write(|sink| sink.write_all(page.as_bytes()))?;

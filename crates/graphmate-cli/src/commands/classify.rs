@@ -6,15 +6,15 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use graphmate::classify::{
     Classifier, ClassifyError, Fit, Model, Prediction, Split, Task, TrainedClassifier,
 };
-use graphmate::graph::{Features, Graph, Names, StopReason};
-use graphmate::io::{Labels, counted};
+use graphmate::graph::{Features, Graph, StopReason};
+use graphmate::io::{Content, Labels, counted};
 use graphmate::report::{self, Outcome, Scores};
 use graphmate::summary::{Summary, percent};
 use serde_json::json;
 
 use crate::Result;
 use crate::options::{Common, Tuning};
-use crate::session::Session;
+use crate::session::{Session, note_plain_edges};
 
 const EXAMPLE: &str = "\
 Example:
@@ -27,8 +27,8 @@ pub(crate) struct Classify {
     /// The graph
     graph: PathBuf,
     /// The nodes' features
-    #[arg(long, value_name = "FILE")]
-    features: PathBuf,
+    #[arg(long, value_name = "FILE", required_unless_present = "attributes")]
+    features: Option<PathBuf>,
     /// Rows of a node and its class; with --load-model they are only scored on
     #[arg(long, value_name = "FILE", required_unless_present = "load_model")]
     labels: Option<PathBuf>,
@@ -58,19 +58,18 @@ pub(crate) struct Classify {
 struct Inputs {
     graph: Graph,
     features: Features,
-    /// The feature columns' names, unless the format has none.
-    columns: Option<Names>,
     labels: Option<Labels>,
     split: Option<Split>,
 }
 
 impl Classify {
     pub(crate) fn run(self) -> Result {
-        let optional =
-            [&self.labels, &self.split, &self.load_model, &self.tuning.config].into_iter().flatten();
-        let mut session = Session::start(&self.common, optional.chain([&self.graph, &self.features]))?;
-        let report = session.add_output(self.report.as_deref())?;
-        let model_file = session.add_output(self.save_model.as_deref())?;
+        let optional = [&self.features, &self.labels, &self.split, &self.load_model, &self.tuning.config]
+            .into_iter()
+            .flatten();
+        let mut session = Session::start(&self.common, Content::Table, optional.chain([&self.graph]))?;
+        let report = session.add_output(self.report.as_deref(), Content::Page)?;
+        let model_file = session.add_output(self.save_model.as_deref(), Content::Model)?;
         let configured = self.tuning.parameters(Classifier::default())?;
         let classifier = Classifier { model: self.model.unwrap_or(configured.model), ..configured };
         let loaded = self.load_model.as_ref().map(TrainedClassifier::load).transpose()?;
@@ -81,12 +80,13 @@ impl Classify {
         let outcome = match loaded {
             Some(model) => {
                 session.progress.stage("labeling");
-                let found = match &inputs.columns {
-                    Some(columns) => model.predict_by_name(&inputs.graph, &inputs.features, columns),
-                    None => model.predict(&inputs.graph, &inputs.features),
-                };
-                applied = found.map_err(in_file(Some(&self.features)))?;
+                let file = self.features.as_ref().unwrap_or(&self.graph);
+                applied = model.predict(&inputs.graph, &inputs.features).map_err(in_file(Some(file)))?;
                 summary.say(format!("Applied a saved {} model.", model.settings().model));
+                model
+                    .column_differences(&inputs.features)
+                    .iter()
+                    .for_each(|found| summary.say(found.to_string()));
                 summary.set("model", model.settings().model);
                 let all: Vec<u32> = inputs.graph.nodes().collect();
                 let (part, nodes) =
@@ -102,15 +102,11 @@ impl Classify {
                 Outcome { graph: &inputs.graph, prediction: &fit.prediction, fit: Some(&fit), scores }
             }
         };
+        note_plain_edges(&mut summary, &inputs.graph, "classification");
         describe_result(&outcome, &mut summary);
 
         if let (Some(file), Some(fit)) = (model_file, outcome.fit) {
-            let model = inputs
-                .columns
-                .iter()
-                .cloned()
-                .try_fold(fit.model.clone(), TrainedClassifier::with_columns)?;
-            let bytes = model.to_file()?.to_bytes();
+            let bytes = fit.model.to_file()?.to_bytes();
             file.write(|sink| sink.write_all(&bytes))?;
         }
         if let Some(report) = report {
@@ -130,11 +126,11 @@ impl Classify {
 
     fn read(&self, session: &Session) -> Result<Inputs> {
         let reader = &session.reader;
-        let (graph, features) = reader.graph_with_features(&self.graph, &self.features)?;
-        let columns = features.columns().map(|columns| columns.iter().map(ToString::to_string).collect());
+        let (graph, features) = reader.graph_and_any_features(&self.graph, self.features.as_deref())?;
+        let features = features.expect("--features or --attributes is required");
         let labels = self.labels.as_ref().map(|path| reader.labels(path, &graph)).transpose()?;
         let split = self.split.as_ref().map(|path| reader.split(path, &graph)).transpose()?;
-        Ok(Inputs { graph, features, columns, labels, split })
+        Ok(Inputs { graph, features, labels, split })
     }
 
     fn train(

@@ -4,17 +4,17 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 use graphmate::coarsen::{CoarsenMethod, Coarsener, Coarsening};
 use graphmate::graph::Graph;
-use graphmate::io::counted;
+use graphmate::io::{Content, counted};
 use graphmate::summary::{Summary, percent};
 use serde_json::json;
 
 use crate::Result;
 use crate::options::{Common, Tuning, count};
-use crate::session::Session;
+use crate::session::{Session, note_plain_edges};
 
 const EXAMPLE: &str = "\
 Example:
-  graphmate coarsen network.edges --ratio 0.7 -o coarse.tsv --map supernodes.tsv";
+  graphmate coarsen network.edges --ratio 0.7 -o coarse.edges --map supernodes.tsv";
 
 /// Make a graph smaller by merging connected nodes into supernodes
 #[derive(Args)]
@@ -42,12 +42,17 @@ pub(crate) struct Coarsen {
 
 impl Coarsen {
     pub(crate) fn run(self) -> Result {
-        let mut session = Session::start(&self.common, [&self.graph].into_iter().chain(&self.tuning.config))?;
-        let map = session.add_output(self.map.as_deref())?;
+        let mut session = Session::start(
+            &self.common,
+            Content::Graph,
+            [&self.graph].into_iter().chain(&self.tuning.config),
+        )?;
+        let map = session.add_output(self.map.as_deref(), Content::Table)?;
         let method = self.method()?;
         let graph = session.reader.graph(&self.graph)?;
         let coarsening = method.coarsen_with(&graph, &session.progress)?;
         let mut summary = describe(&graph, &coarsening);
+        note_plain_edges(&mut summary, &graph, "coarsening");
         summary.set("method", method.name());
         if let Some(count) = self.eigenvalues {
             describe_errors(

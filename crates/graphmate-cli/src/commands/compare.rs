@@ -1,5 +1,6 @@
 use clap::Args;
 use graphmate::align::{Aligner, Input, Inputs};
+use graphmate::io::Content;
 use graphmate::methods::{AlignMethod, Parameters};
 use graphmate::summary::Comparison;
 
@@ -33,7 +34,7 @@ pub(crate) struct Compare {
 
 impl Compare {
     pub(crate) fn run(self) -> Result {
-        let session = Session::start(&self.common, self.files.paths())?;
+        let session = Session::start(&self.common, Content::Table, self.files.paths())?;
         let (problem, truth) = self.files.read(&session.reader, Inputs::of(Input::ALL))?;
         let (seed, mut methods) = (Parameters::default().with_seed(self.seed), Vec::new());
         for method in if self.methods.is_empty() { AlignMethod::all() } else { self.methods } {

@@ -4,13 +4,13 @@ use std::time::Instant;
 use clap::{Args, ValueEnum};
 use graphmate::embed::{Embedder, Node2Vec, WalkPositions, XNetMf};
 use graphmate::graph::{Features, Graph, Matrix, Observer};
-use graphmate::io::counted;
+use graphmate::io::{Content, counted};
 use graphmate::summary::Summary;
 use serde_json::json;
 
 use crate::Result;
 use crate::options::{Common, Tuning};
-use crate::session::Session;
+use crate::session::{Session, note_plain_edges};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,12 +61,10 @@ impl Embed {
     pub(crate) fn run(self) -> Result {
         self.check_options()?;
         let inputs = [&self.features, &self.tuning.config].into_iter().flatten().chain([&self.graph]);
-        let mut session = Session::start(&self.common, inputs)?;
-        let nodes = session.add_output(self.nodes.as_deref())?;
-        let (graph, features) = match &self.features {
-            Some(path) => session.reader.graph_with_features(&self.graph, path).map(|(g, f)| (g, Some(f)))?,
-            None => (session.reader.graph(&self.graph)?, None),
-        };
+        let mut session = Session::start(&self.common, Content::Vectors, inputs)?;
+        let nodes = session.add_output(self.nodes.as_deref(), Content::Table)?;
+        let (graph, features) =
+            session.reader.graph_and_any_features(&self.graph, self.features.as_deref())?;
 
         let start = Instant::now();
         let vectors = self.embed(&graph, features.as_ref(), &session.progress)?;
@@ -93,6 +91,7 @@ impl Embed {
                 "node2vec or deepwalk",
             ),
             ("--features", self.features.is_some(), &[Method::Xnetmf], "xnetmf"),
+            ("--attributes", !self.common.reading.attributes.is_empty(), &[Method::Xnetmf], "xnetmf"),
             ("--anchor", !self.anchors.is_empty(), &[Method::Positions], "positions"),
         ] {
             if is_given && !fits.contains(&self.method) {
@@ -134,6 +133,7 @@ impl Embed {
         if self.method == Method::Xnetmf && graph.is_weighted() {
             summary.say("The edge weights were ignored, since xnetmf does not use them.");
         }
+        note_plain_edges(&mut summary, graph, &method);
         summary.set_all(json!({
             "method": method, "nodes": vectors.rows(), "dimensions": vectors.cols(), "seconds": seconds,
         }));

@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use graphmate::io::{NamedAlignment, counted};
+use graphmate::io::{Content, NamedAlignment, counted};
 use graphmate::metrics::Truth;
 use graphmate::summary::evaluate;
 
@@ -41,7 +41,7 @@ pub(crate) struct Evaluate {
 impl Evaluate {
     pub(crate) fn run(self) -> Result {
         let optional = [&self.truth, &self.source, &self.target, &self.anchors].into_iter().flatten();
-        let session = Session::start(&self.common, optional.chain([&self.alignment]))?;
+        let session = Session::start(&self.common, Content::Words, optional.chain([&self.alignment]))?;
         let graphs = self.source.as_deref().zip(self.target.as_deref()).map(<[_; 2]>::from);
         let NamedAlignment { graphs: [source, target], alignment, is_ranked, truth } =
             session.reader.alignment(&self.alignment, graphs, self.truth.as_deref())?;

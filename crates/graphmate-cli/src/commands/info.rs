@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use graphmate::io::counted;
+use graphmate::io::{Content, GraphFiles, counted};
 use graphmate::summary::{Summary, percent, share};
 use serde_json::json;
 
@@ -13,27 +13,30 @@ use crate::session::Session;
 #[derive(Args)]
 #[command(after_help = "Example:\n  graphmate info network.csv --features nodes.csv")]
 pub(crate) struct Info {
-    /// An edge list, Matrix Market, SciPy .npz, GraphML, LEDA or SIF file; - is standard input
+    /// An edge list, triples, a matrix, GraphML, GEXF, GML, JSON or RDF; - is standard input
     graph: PathBuf,
     /// Read the nodes' features too: a table, svmlight or .npy
     #[arg(long, value_name = "FILE")]
     features: Option<PathBuf>,
+    /// Read the nodes' text too
+    #[arg(long, value_name = "FILE")]
+    text: Option<PathBuf>,
+    /// Read the nodes' kinds too
+    #[arg(long, value_name = "FILE")]
+    kinds: Option<PathBuf>,
     #[command(flatten)]
     common: Common,
 }
 
 impl Info {
     pub(crate) fn run(self) -> Result {
-        let session = Session::start(&self.common, [&self.graph].into_iter().chain(&self.features))?;
+        let Self { graph, features, text, kinds, common } = self;
+        let inputs = [&features, &text, &kinds].into_iter().flatten().chain([&graph]);
+        let session = Session::start(&common, Content::Words, inputs)?;
+        let files = GraphFiles { graph, features, text, kinds, columns: None };
+        let (graph, attributes) = session.reader.graphs(&[files])?.swap_remove(0);
         let mut summary = Summary::default();
-        let graph = match &self.features {
-            Some(path) => {
-                let (graph, features) = session.reader.graph_with_features(&self.graph, path)?;
-                summary.set("features", features.width());
-                graph
-            }
-            None => session.reader.graph(&self.graph)?,
-        };
+        attributes.features.iter().for_each(|features| summary.set("features", features.width()));
 
         let (nodes, edges) = (graph.node_count(), graph.edge_count());
         let mut degrees: Vec<usize> = graph.nodes().map(|node| graph.degree(node)).collect();
@@ -58,11 +61,12 @@ impl Info {
         summary.set_all(json!({
             "nodes": nodes, "edges": edges, "weighted": graph.is_weighted(), "isolated_nodes": isolated,
             "min_degree": least, "median_degree": median, "mean_degree": mean, "max_degree": most,
-            "components": count, "largest_component": largest,
+            "components": count, "largest_component": largest, "directed": graph.is_directed(),
+            "typed_edges": graph.typed_edge_count(), "edge_types": graph.relations().map_or(0, |types| types.len()),
         }));
         if graph.is_weighted() && edges > 0 {
-            let weights = graph.weighted_edges().map(|edge| edge.2);
-            let (low, high) = (weights.clone().fold(f32::MAX, f32::min), weights.fold(0.0, f32::max));
+            let weights = graph.typed_edges().map(|edge| edge.weight);
+            let (low, high) = (weights.clone().fold(f32::MAX, f32::min), weights.fold(f32::MIN, f32::max));
             summary.say(format!("Weights run from {low} to {high}."));
             summary.set_all(json!({ "min_weight": low, "max_weight": high }));
         }

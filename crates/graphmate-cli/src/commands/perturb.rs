@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use graphmate::graph::Noise;
-use graphmate::io::counted;
+use graphmate::io::{Content, counted, is_truth_of_a_copy};
 use graphmate::summary::Summary;
 use serde_json::json;
 
@@ -24,13 +24,13 @@ pub(crate) struct Perturb {
     /// The share of edges to remove, from 0 to 1
     #[arg(long, value_name = "SHARE")]
     remove_edges: Option<f64>,
-    /// How many edges to add, as a share of those there are
+    /// How many edges to add, as a share of those there are, up to 10
     #[arg(long, value_name = "SHARE")]
     add_edges: Option<f64>,
     /// The share of nodes to remove, from 0 to 1
     #[arg(long, value_name = "SHARE")]
     remove_nodes: Option<f64>,
-    /// Write each node's name in the graph and in the copy to this file
+    /// Write each node's name in the graph and in the copy to this file; only its own may be replaced
     #[arg(long, value_name = "FILE")]
     truth: PathBuf,
     #[command(flatten)]
@@ -41,8 +41,16 @@ pub(crate) struct Perturb {
 
 impl Perturb {
     pub(crate) fn run(self) -> Result {
-        let mut session = Session::start(&self.common, [&self.graph].into_iter().chain(&self.tuning.config))?;
-        let truth = session.add_output(Some(&self.truth))?.expect("a path was given");
+        let mut session = Session::start(
+            &self.common,
+            Content::Graph,
+            [&self.graph].into_iter().chain(&self.tuning.config),
+        )?;
+        let truth = session.add_output(Some(&self.truth), Content::Table)?.expect("a path was given");
+        if truth.replaces().is_some_and(|old| !is_truth_of_a_copy(old)) {
+            let path = self.truth.display();
+            return Err(format!("{path}: perturb writes --truth, and would replace a file that it did not write: choose another name, or delete it").into());
+        }
         let configured = self.tuning.parameters(Noise::default())?;
         let noise = Noise {
             remove_edges: self.remove_edges.unwrap_or(configured.remove_edges),
@@ -54,18 +62,8 @@ impl Perturb {
         session.progress.stage("copying");
         let copy = noise.apply(&graph)?;
 
-        // A copy that fails leaves the old truth with the old copy. A closed pipe is no failure.
-        let written = match session.output().write_graph(&copy.graph) {
-            Err(error) if !error.is_closed_pipe() => return Err(error.into()),
-            written => written,
-        };
-        truth.write_table(&["source", "target"], |table| {
-            let mut pairs = copy.truth.iter();
-            pairs.try_for_each(|&(old, new)| {
-                table.text(&graph.name(old)).text(&copy.graph.name(new)).end_row()
-            })
-        })?;
-        written?;
+        session.output().write_graph(&copy.graph)?;
+        truth.write_truth_of_copy(&graph, &copy)?;
 
         let (nodes, edges) = (copy.graph.node_count(), copy.graph.edge_count());
         let mut summary = Summary::default();

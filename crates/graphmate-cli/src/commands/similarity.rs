@@ -3,14 +3,14 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use graphmate::graph::Graph;
-use graphmate::io::counted;
+use graphmate::io::{Content, counted, limits};
 use graphmate::similarity::{self, AdamicAdar, IndexMethod, SimilarityIndex, SimilarityOptions};
 use graphmate::summary::Summary;
 use serde_json::json;
 
 use crate::Result;
 use crate::options::{Common, Tuning, count};
-use crate::session::Session;
+use crate::session::{Session, note_plain_edges};
 
 const DEFAULT_TOP_K: usize = 10;
 
@@ -55,9 +55,10 @@ pub(crate) struct Similarity {
 impl Similarity {
     pub(crate) fn run(self) -> Result {
         let inputs = [&self.graph].into_iter().chain(&self.pairs).chain(&self.tuning.config);
-        let session = Session::start(&self.common, inputs)?;
+        let session = Session::start(&self.common, Content::Table, inputs)?;
         let (index, options) = (self.index()?, self.options()?);
         let graph = session.reader.graph(&self.graph)?;
+        self.top_k.iter().try_for_each(|&top_k| limits::check_top_k(top_k, [graph.node_count(); 2]))?;
         let similarity = similarity::Similarity::with_options(&graph, &index, options)?;
 
         let written = if let Some(path) = &self.pairs {
@@ -80,6 +81,7 @@ impl Similarity {
         if graph.is_weighted() {
             summary.say("The edge weights play no part in this index.");
         }
+        note_plain_edges(&mut summary, &graph, index.name());
         summary.set_all(json!({ "index": index.name(), "pairs": written }));
         session.finish(&summary)
     }

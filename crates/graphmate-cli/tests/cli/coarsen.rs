@@ -7,7 +7,7 @@ fn the_coarse_graph_and_the_map_are_written() {
     let sandbox = Sandbox::new();
     sandbox.write("square.edges", "a b 9\nb c 1\nc d 9\nd a 2\n");
     let (table, _) = sandbox.run("coarsen square.edges --ratio 0.5 --method heavy-edge --map map.tsv");
-    assert_eq!(table, "source\ttarget\tweight\n0\t1\t3\n");
+    assert_eq!(table, "0\t1\t3\n");
     assert_eq!(sandbox.read("map.tsv"), "node\tsupernode\na\t0\nb\t0\nc\t1\nd\t1\n");
 }
 

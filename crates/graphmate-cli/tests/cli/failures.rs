@@ -27,7 +27,8 @@ fn bad_input_exits_with_1_and_keeps_the_old_output() {
         ("g g --anchors unknown", &["unknown, line 2", "\"z\""]),
         ("g g --anchors twice", &["twice, line 2", "line 1"]),
         ("g g --source-features age.csv --target-features size.csv", &["size.csv", "age"]),
-        ("g g --report out.tsv", &["same place"]),
+        ("g g --report out.tsv", &[".html"]),
+        ("g g --top-k 1000000000", &["top_k"]),
         ("g out.tsv", &["input"]),
         ("- -", &["standard input"]),
     ] {
@@ -38,7 +39,47 @@ fn bad_input_exits_with_1_and_keeps_the_old_output() {
     sandbox.assert_fails("align g absent -o nowhere/out.tsv", 1, &["nowhere"]);
     sandbox.assert_fails("perturb g --remove-edges 2 --truth t", 1, &["remove_edges"]);
     sandbox.assert_fails("perturb g --truth t -o copy.sif", 1, &["copy.sif"]);
+    sandbox.assert_fails("perturb g --truth t --add-edges 2000", 1, &["a share"]);
     assert!(!sandbox.path("t").exists());
+    sandbox.assert_fails("align g g --report out -o out", 1, &["same place"]);
+    sandbox.assert_fails("align g absent -o out.xlsx", 1, &["out.xlsx", ".csv"]);
+    sandbox.assert_fails("similarity g --top-k 1000000000", 1, &["top_k"]);
+}
+
+#[test]
+fn perturb_replaces_only_a_truth_of_its_own() {
+    let sandbox = Sandbox::new();
+    sandbox.write("g", "a b\nb c\n");
+    for mine in ["source\ttarget\na\tx\n", "a\tn0\n", "source\ttarget\na\tn0\nb\tn7\n", "notes"] {
+        sandbox.write("mine.tsv", mine);
+        sandbox.assert_fails("perturb g --truth mine.tsv", 1, &["mine.tsv", "did not write"]);
+        assert_eq!(sandbox.read("mine.tsv"), mine);
+    }
+    for _ in 0..2 {
+        sandbox.run("perturb g --truth own.csv.gz");
+    }
+}
+
+#[test]
+fn outputs_are_replaced_together_or_not_at_all() {
+    let sandbox = Sandbox::new();
+    // The truth is written last, and a tab-separated file cannot hold this name.
+    sandbox.write("g.csv", "source,target\n\"a\t\nb\",c\n");
+    sandbox.write("copy.edges", "old");
+    sandbox.assert_fails("perturb g.csv --truth t.tsv -o copy.edges", 1, &["t.tsv"]);
+    assert_eq!(sandbox.read("copy.edges"), "old");
+    assert_eq!(std::fs::read_dir(sandbox.path("")).unwrap().count(), 3);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_log_that_standard_error_appends_to_is_kept() {
+    let sandbox = Sandbox::new();
+    sandbox.write("log", "earlier\n");
+    let log = std::fs::File::options().append(true).open(sandbox.path("log")).unwrap();
+    assert!(sandbox.command(&format!("align {PAIR} -o /dev/stderr")).stderr(log).status().unwrap().success());
+    let log = sandbox.read("log");
+    assert!(log.starts_with("earlier\nsource\ttarget") && log.contains("Read "), "{log}");
 }
 
 #[test]
@@ -62,15 +103,21 @@ fn a_closed_pipe_ends_quietly() {
     let sandbox = Sandbox::new();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output =
-        sandbox.command(&format!("align {PAIR}")).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    let output = sandbox
+        .command(&format!("align {PAIR} --report r.html"))
+        .stdout(writer)
+        .stderr(Stdio::piped())
+        .output()
+        .unwrap();
     assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+    assert!(sandbox.path("r.html").exists());
 }
 
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 #[test]
-fn an_interrupted_write_leaves_the_old_output_and_nothing_else() {
+fn a_signal_leaves_the_old_output_and_nothing_else_unless_it_is_ignored() {
     use std::os::unix::process::ExitStatusExt;
+    use std::process::Command;
 
     let sandbox = Sandbox::new();
     // A million edges are slow enough to compress that the signal arrives during the write.
@@ -78,21 +125,28 @@ fn an_interrupted_write_leaves_the_old_output_and_nothing_else() {
     sandbox.write_graph("clique.mtx", &graph);
     std::fs::create_dir(sandbox.path("out")).unwrap();
     sandbox.write("out/copy.graphml.gz", "old");
-    let files = || std::fs::read_dir(sandbox.path("out")).unwrap().count();
-    let mut child =
-        sandbox.command("perturb clique.mtx --truth t -o out/copy.graphml.gz -q").spawn().unwrap();
-    let is_writing = || {
-        std::fs::read_dir(sandbox.path("out"))
-            .unwrap()
-            .flatten()
-            .any(|file| file.file_name().to_string_lossy().starts_with(".graphmate-"))
+    let files = || std::fs::read_dir(sandbox.path("out")).unwrap().flatten();
+    let signalled = |disposition: &str, signal: &str| {
+        // The tests themselves may have been started with a signal ignored.
+        let mut command = Command::new("env");
+        command
+            .args([&format!("--{disposition}-signal={signal}"), crate::PROGRAM])
+            .current_dir(sandbox.path(""));
+        let mut child = command
+            .args("perturb clique.mtx --truth t -o out/copy.graphml.gz -q".split(' '))
+            .spawn()
+            .unwrap();
+        while !files().any(|file| file.file_name().to_string_lossy().starts_with(".graphmate-")) {
+            assert!(child.try_wait().unwrap().is_none(), "it ended before it was seen writing");
+            std::thread::sleep(std::time::Duration::from_millis(1));
+        }
+        let kill = format!("kill -{signal} {}", child.id());
+        assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+        child.wait().unwrap()
     };
-    while !is_writing() {
-        assert!(child.try_wait().unwrap().is_none(), "it ended before it was seen writing");
-        std::thread::sleep(std::time::Duration::from_millis(1));
+    for (signal, number) in [("HUP", 1), ("INT", 2)] {
+        assert_eq!(signalled("default", signal).signal(), Some(number));
+        assert_eq!((files().count(), sandbox.read("out/copy.graphml.gz").as_str()), (1, "old"));
     }
-    let signal = format!("kill -INT {}", child.id());
-    assert!(std::process::Command::new("sh").args(["-c", &signal]).status().unwrap().success());
-    assert_eq!(child.wait().unwrap().signal(), Some(2));
-    assert_eq!((files(), sandbox.read("out/copy.graphml.gz").as_str()), (1, "old"));
+    assert!(signalled("ignore", "INT").success());
 }

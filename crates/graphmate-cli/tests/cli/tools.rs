@@ -53,3 +53,48 @@ fn every_command_has_an_example_and_completions() {
         assert!(script.contains(command));
     }
 }
+
+#[test]
+fn hints_name_options_that_work() {
+    let sandbox = Sandbox::new();
+    sandbox.write("synapses.csv", "pre,post,far away\na,b,7\na,b,8\nb,a,9\n");
+    let words = sandbox.run("info synapses.csv").0;
+    for advice in ["pass --directed", "pass --repeats sum", "pass --columns 'weight=far away'"] {
+        assert!(words.contains(advice), "{words}");
+    }
+    let info = sandbox.summary("info synapses.csv --directed --repeats sum --columns weight=3");
+    assert_eq!([&info["edges"], &info["typed_edges"]], [1, 2]);
+    assert_eq!(info["max_weight"], 15.0);
+    sandbox.write("numbers", "0 7 1\n1 7 2\n2 7 0\n");
+    sandbox.assert_fails("info numbers", 1, &["pass --columns source=1,target=3,type=2"]);
+    assert_eq!(sandbox.summary("info numbers --columns source=1,target=3,type=2")["edge_types"], 1);
+}
+
+#[test]
+fn a_method_of_plain_edges_says_that_it_ignores_the_rest() {
+    let sandbox = Sandbox::new();
+    sandbox.write("g", "a in b\nb in c\nc near a\n");
+    for command in ["coarsen", "similarity", "embed"] {
+        assert!(
+            sandbox.run(&format!("{command} g")).1.contains("directions, types and signs were ignored"),
+            "{command}"
+        );
+    }
+}
+
+#[test]
+fn text_is_refused_only_if_it_was_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.write("g.nt", "<e:a> <e:r> <e:b> .\n<e:a> <e:name> \"Ada\" .\n");
+    sandbox.write("words", "e:a\tAda\n");
+    sandbox.write("pair", "e:a e:b\n");
+    assert!(sandbox.run("align g.nt g.nt --method regal").1.contains("text left out"));
+    for (options, input) in [
+        ("--source-text words --target-text words", "text"),
+        ("--source-kinds words --target-kinds words", "kinds"),
+        ("--forbid pair", "forbidden"),
+        ("--compare-names", "names"),
+    ] {
+        sandbox.assert_fails(&format!("align g.nt g.nt --method regal {options}"), 1, &["cannot use", input]);
+    }
+}

@@ -1,12 +1,11 @@
 use std::borrow::Cow;
-use std::fmt;
 use std::ops::Range;
 use std::sync::Arc;
 
 use graphmate_linalg::{Matrix, Rows, SparseMatrix};
 
 use crate::error::{check_finite, check_node};
-use crate::{GraphError, ParameterError};
+use crate::{Column, ColumnMatch, GraphError, ParameterError};
 
 /// How feature values are stored.
 #[derive(Debug, Clone, PartialEq)]
@@ -15,22 +14,6 @@ pub enum FeatureValues {
     Dense(Matrix),
     /// Values that are not stored are 0.
     Sparse(SparseMatrix),
-}
-
-/// The name of one column of [`Features`].
-#[derive(Debug, Clone, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
-pub struct Column {
-    /// The attribute that it holds, such as `age` or `city`.
-    pub name: String,
-    /// If the attribute is a category, the value for which this column is 1.
-    pub category: Option<String>,
-}
-
-impl fmt::Display for Column {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&self.name)?;
-        self.category.iter().try_for_each(|category| write!(f, "={category}"))
-    }
 }
 
 /// One row of finite numbers for each node. A category is one column for each of its values.
@@ -124,6 +107,35 @@ impl Features {
     /// The columns' names, if they have them.
     pub fn columns(&self) -> Option<&[Column]> {
         self.columns.as_deref()
+    }
+
+    /// These features under the `known` columns of a model, [matched by name](ColumnMatch). Features without
+    /// names are returned as they are, and so are those that have just these columns.
+    pub fn fitted_to(&self, known: &[Column]) -> Result<Cow<'_, Self>, GraphError> {
+        let Some(given) = self.columns().filter(|&given| given != known) else {
+            return Ok(Cow::Borrowed(self));
+        };
+        let found = ColumnMatch::new(given, known)?;
+        let stored = self.to_sparse();
+        let moved = SparseMatrix::build(self.node_count(), found.width, |node, row| {
+            row.extend(
+                stored
+                    .row(node)
+                    .iter()
+                    .filter_map(|&(col, value)| Some((found.places[col as usize]?, value))),
+            );
+        });
+        let values = match self.values {
+            FeatureValues::Dense(_) => FeatureValues::Dense(moved.to_dense()),
+            FeatureValues::Sparse(_) => FeatureValues::Sparse(moved),
+        };
+        let unknown = Rows::build(self.node_count(), |node, spans: &mut Vec<(u32, u32)>| {
+            let places = self.unknown(node as u32).flatten().filter_map(|col| found.places[col as usize]);
+            let mut places: Vec<u32> = places.collect();
+            places.sort_unstable();
+            spans.extend(places.chunk_by(|a, b| a + 1 == *b).map(|run| (run[0], run[run.len() - 1] + 1)));
+        });
+        Ok(Cow::Owned(Self { values, unknown, columns: Some(known.into()) }))
     }
 
     /// The number of rows.

@@ -1,11 +1,13 @@
 //! What is known of a graph's nodes: numbers and categories, text, and a kind.
 
+mod columns;
 mod features;
 mod kinds;
 mod split;
 mod text;
 
-pub use features::{Column, FeatureValues, Features};
+pub use columns::{Column, ColumnMatch};
+pub use features::{FeatureValues, Features};
 pub use kinds::Kinds;
 pub use split::Split;
 pub use text::Text;

@@ -1,5 +1,6 @@
 //! Feature formats, and the matching of two files' columns.
 
+mod attributes;
 mod join;
 mod npy;
 mod svmlight;
@@ -12,6 +13,7 @@ use graphmate_graph::{GraphBuilder, Names, Rows};
 pub(crate) use join::{TextColumns, join};
 
 use crate::error::{Result, excerpt};
+use crate::nodes::NodeValues;
 use crate::source::Source;
 use crate::table::Table;
 use crate::{Cause, FileReport, ReadOptions, nodes, numpy};
@@ -98,9 +100,9 @@ pub(crate) struct FeatureFile {
 
 impl FeatureFile {
     /// Reads the file, and adds to the graph the nodes that only the file names.
-    pub(crate) fn read(path: &Path, options: &ReadOptions, graph: &mut GraphBuilder) -> Result<Self> {
-        let source = Source::open(path)?;
-        let mut file = if source.starts_with(numpy::MAGIC) {
+    pub(crate) fn read(source: Source, options: &ReadOptions, graph: &mut GraphBuilder) -> Result<Self> {
+        let path = &source.path().to_owned();
+        let file = if source.starts_with(numpy::MAGIC) {
             npy::read(source, graph).map_err(|cause| cause.in_file(path))?
         } else {
             match source.into_text(options)? {
@@ -108,8 +110,22 @@ impl FeatureFile {
                 text => tabular::read(text, options, graph)?,
             }
         };
-        nodes::add_new(&file.rows.names, graph, path, &mut file.report)?;
-        Ok(file)
+        file.added_to(graph)
+    }
+
+    /// As [`read`](Self::read), for node attributes from the graph file at `path`.
+    pub(crate) fn of_attributes(
+        values: &NodeValues,
+        path: &Path,
+        options: &ReadOptions,
+        graph: &mut GraphBuilder,
+    ) -> Result<Self> {
+        attributes::features(values, path, options).map_err(|cause| cause.in_file(path))?.added_to(graph)
+    }
+
+    fn added_to(mut self, graph: &mut GraphBuilder) -> Result<Self> {
+        nodes::add_new(&self.rows.names, graph, &self.path, &mut self.report)?;
+        Ok(self)
     }
 
     /// How many cells of each column of a table hold a category.

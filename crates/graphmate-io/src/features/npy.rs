@@ -38,10 +38,10 @@ pub(super) fn read(source: Source, graph: &GraphBuilder) -> Result<FeatureFile, 
     let columns = (1..=width)
         .map(|number| Column { name: number.to_string(), kind: Kind::Numbers, is_categorical: false })
         .collect();
-    let mut report = FileReport::new(&source.path, "NumPy array");
+    let mut report = FileReport::new(&source.origin.path, "NumPy array");
     report.notes.push(format!("the rows are the nodes {first} to {}", first + height - 1));
     Ok(FeatureFile {
-        path: source.path,
+        path: source.origin.path,
         rows,
         columns: Columns::Table { columns, has_header: false },
         report,

@@ -3,7 +3,7 @@
 use super::{Columns, FeatureFile, FeatureRows, Value};
 use crate::error::Result;
 use crate::limits::{MAX_FEATURE_COLUMNS, within};
-use crate::source::{Text, extension};
+use crate::source::Text;
 use crate::table::{Table, parse_number};
 use crate::{FileReport, ReadOptions, Separator};
 
@@ -14,9 +14,9 @@ pub(super) fn is_svmlight(text: &Text) -> bool {
     let lines = text.rest().split(['\n', '\r']).filter(|line| !line.starts_with(['#', '%', '`'])).take(20);
     let mut second_words = lines.filter_map(|line| line.split_whitespace().nth(1)).peekable();
     let has_entries = second_words.peek().is_some() && second_words.all(is_entry);
-    match extension(&text.path).as_str() {
+    match text.origin.extension().as_str() {
         "svm" | "svmlight" | "libsvm" => true,
-        "csv" => false,
+        "csv" | "xlsx" => false,
         _ => has_entries,
     }
 }
@@ -51,6 +51,6 @@ pub(super) fn read(text: Text, options: &ReadOptions) -> Result<FeatureFile> {
 #[inline]
 fn entry(word: &str) -> Option<(u64, f32)> {
     let (index, value) = word.split_at(word.bytes().position(|byte| byte == b':')?);
-    let value = parse_number(&value[1..], Separator::Space).filter(|value| value.is_finite())?;
+    let value = parse_number::<f32>(&value[1..], Separator::Space).filter(|value| value.is_finite())?;
     Some((index.parse().ok()?, value))
 }

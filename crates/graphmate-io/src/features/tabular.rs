@@ -75,7 +75,7 @@ fn value(table: &Table, cell: &str, column: &mut Column) -> Result<Value> {
     if let Kind::Categories(categories) = &mut column.kind {
         return Ok(if cell.is_empty() { Value::Unknown } else { Value::Category(categories.intern(cell)) });
     }
-    match parse_number(cell, table.separator) {
+    match parse_number::<f32>(cell, table.separator) {
         Some(number) if number.is_finite() => Ok(Value::Number(number)),
         _ if is_missing(cell) => Ok(Value::Unknown),
         _ => Err(table.fault(Cause::BadFeature { value: excerpt(cell), column: excerpt(&column.name) })),

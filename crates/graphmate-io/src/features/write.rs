@@ -2,7 +2,7 @@ use graphmate_graph::{Graph, GraphError, Matrix};
 
 use crate::error::Result;
 use crate::source::extension;
-use crate::{Cause, Output, numpy};
+use crate::{Cause, Content, Output, numpy};
 
 impl Output {
     /// Writes a row of numbers for each node, as a table of `node` and the named `columns`.
@@ -10,6 +10,7 @@ impl Output {
     /// A name that ends in `.npy` gives a NumPy array instead. That has no names: its rows are in the
     /// order of the nodes, which is that of their names.
     pub fn write_features(&self, graph: &Graph, columns: &[&str], values: &Matrix) -> Result<()> {
+        self.check(Content::Vectors)?;
         if values.rows() != graph.node_count() {
             let error = GraphError::Count { what: "rows", found: values.rows(), nodes: graph.node_count() };
             return Err(Cause::Graph(error).in_file(self.path()));

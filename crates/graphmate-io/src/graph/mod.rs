@@ -1,130 +1,139 @@
 //! Graph formats.
 
-mod edge_list;
-mod graphml;
-mod leda;
-mod matrix_market;
-mod npz;
-mod numbered;
+mod contents;
+mod detect;
+mod document;
+mod list;
+mod matrix;
+#[cfg(feature = "rdf")]
+mod rdf;
 mod sif;
-mod xml;
+mod write;
 
 use std::path::{Path, PathBuf};
 
-use graphmate_graph::{Graph, GraphBuilder, GraphError};
+pub(crate) use contents::Contents;
+pub(crate) use detect::is_document;
+use graphmate_graph::{Graph, GraphError};
 
-use crate::error::{Result, excerpt};
-use crate::source::{Source, extension};
-use crate::{Cause, FileReport, Output, ReadOptions, counted, lookalike};
+use crate::error::{Result, printable};
+use crate::source::Source;
+use crate::{Cause, FileReport, Format, Hint, ReadOptions, counted, lookalike};
 
-/// A graph that has been read, and to which a feature file may still add nodes.
+/// A graph that has been read, and to which other files may still add nodes.
 pub(crate) struct GraphFile {
     path: PathBuf,
-    pub(crate) builder: GraphBuilder,
-    report: FileReport,
+    pub(crate) contents: Contents,
+    options: ReadOptions,
 }
 
 impl GraphFile {
     pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let mut builder = GraphBuilder::default();
-        let report = read_any(Source::open(path)?, options, &mut builder)?;
-        if options.directed == Some(false) {
-            builder.drop_directions();
+        let sheets: Vec<&str> = options.sheet.as_deref().map_or(vec!["edges", "links"], |sheet| vec![sheet]);
+        let source = Source::open(path, &sheets).map_err(|error| match &*error.cause {
+            Cause::SeveralSheets(_) => error.with_hint(Hint::value("to choose one", "sheet", "NAME")),
+            _ => error,
+        })?;
+        Self::from_source(source, options)
+    }
+
+    pub(crate) fn from_source(source: Source, options: &ReadOptions) -> Result<Self> {
+        let path = source.path().to_owned();
+        let mut contents = read_any(source, options)?;
+        let Contents { builder, report, says_directions, .. } = &mut contents;
+        match options.directed {
+            Some(true) if !*says_directions => builder.direct_all(),
+            Some(false) if builder.drop_directions() => report.notes.push("directions not used".into()),
+            _ => {}
         }
-        if options.untyped {
-            builder.drop_types();
+        if options.untyped && builder.drop_types() {
+            report.notes.push("edge types not used".into());
         }
-        Ok(Self { path: path.into(), builder, report })
+        options.repeats.into_iter().for_each(|repeats| builder.set_repeats(repeats));
+        Ok(Self { path, contents, options: options.clone() })
     }
 
     pub(crate) fn check_not_empty(&self) -> Result<()> {
-        match self.builder.node_count() {
+        match self.contents.builder.node_count() {
             0 => Err(Cause::Graph(GraphError::Empty).in_file(&self.path)),
             _ => Ok(()),
         }
     }
 
     pub(crate) fn build(self) -> Result<(Graph, FileReport)> {
-        let Self { path, builder, mut report } = self;
-        let (graph, cleanup) = builder.build().map_err(|error| Cause::Graph(error).in_file(&path))?;
+        let Contents {
+            builder, mut report, first_row, keeps_positive, says_directions, sums_repeats, ..
+        } = self.contents;
+        let fault = |error| Cause::Graph(error).in_file(&self.path);
+        let (mut graph, cleanup) = builder.build().map_err(fault)?;
+        if keeps_positive {
+            let edges = graph.typed_edges().filter(|edge| edge.weight > 0.0);
+            let kept = Graph::from_typed_edges(graph.node_count(), edges, graph.schema().with_weights(false));
+            graph = graph
+                .names()
+                .into_iter()
+                .cloned()
+                .try_fold(kept.map_err(fault)?, Graph::with_names)
+                .map_err(fault)?;
+        }
         // A plain adjacency matrix, or a column of ones, says nothing about weights.
-        let is_uniform = graph.is_weighted() && graph.typed_edges().all(|edge| edge.weight == 1.0);
-        let graph = if is_uniform { graph.unweighted() } else { graph };
-        let words = [(graph.is_directed(), "directed "), (graph.is_weighted(), "weighted "), (true, "edge")];
-        let edge: String = words.into_iter().filter_map(|(applies, word)| applies.then_some(word)).collect();
-        report.content =
-            format!("{}, {}", counted(graph.node_count(), "node"), counted(graph.typed_edge_count(), &edge));
-        report.content.extend(graph.relations().map(|types| format!(" of {}", counted(types.len(), "type"))));
+        if graph.is_weighted() && graph.typed_edges().all(|edge| edge.weight == 1.0) {
+            graph = graph.unweighted();
+        }
+        report.content = describe(&graph);
         report.note_count(cleanup.repeated_edges, "repeated edge", "merged");
         report.note_count(cleanup.self_loops, "self-loop", "dropped");
         report.notes.extend(graph.names().and_then(|names| lookalike::note(names, "name")));
+        // A file that does not say whether its edges have directions may show it by how it lists them.
+        if cleanup.repetition.looks_directed && !says_directions && self.options.directed.is_none() {
+            list::suggest_directions(&mut report, "some pairs are listed both ways, and not all alike");
+        }
+        if self.options.directed == Some(true) && !graph.is_directed() && graph.edge_count() > 0 {
+            report.notes.push("the file says that its edges are undirected, so they stay so".into());
+        }
+        if cleanup.repetition.has_repeats && !sums_repeats && self.options.repeats.is_none() {
+            report.hints.push(Hint::value("to add up the repeated edges", "repeats", "sum"));
+        }
+        let is_alone = |name: &String| graph.find(name).is_some_and(|node| graph.degree(node) == 1);
+        if let Some([a, b]) = first_row.filter(|ends| graph.node_count() > 4 && ends.iter().all(is_alone)) {
+            let (a, b) = (printable(&a), printable(&b));
+            report.hints.push(Hint::switch(
+                format!("{a:?} and {b:?} occur only in the first row: if it is a header"),
+                "header",
+            ));
+        }
         Ok((graph, report))
     }
 }
 
-/// Tells the format by the content, and by the name where the content cannot.
-fn read_any(source: Source, options: &ReadOptions, builder: &mut GraphBuilder) -> Result<FileReport> {
-    let (path, start) = (source.path.clone(), source.ascii_start().to_lowercase());
-    let extension = extension(&path);
-    if source.starts_with(npz::MAGIC) {
-        return npz::read(source, options, builder).map_err(|cause| cause.in_file(&path));
-    }
-    if extension == "graphml" || ["<?xml", "<graphml", "<!", "<html"].iter().any(|tag| start.starts_with(tag))
-    {
-        return graphml::read(source, options, builder);
-    }
-    if let Some(found) = foreign_format(&start, &extension) {
-        let advice = "export the graph as GraphML or as an edge list";
-        return Err(Cause::WrongFormat { found, advice }.in_file(&path));
-    }
-    let text = source.into_text(options)?;
-    match extension.as_str() {
-        _ if matrix_market::has_banner(text.rest()) => matrix_market::read(text, options, builder),
-        _ if leda::has_banner(text.rest()) => leda::read(text, options, builder),
-        "mtx" => matrix_market::read(text, options, builder),
-        "gw" => leda::read(text, options, builder),
-        "sif" => sif::read(text, options, builder),
-        _ => edge_list::read(text, options, builder),
-    }
+fn describe(graph: &Graph) -> String {
+    let words = [(graph.is_directed(), "directed "), (graph.is_weighted(), "weighted "), (true, "edge")];
+    let edge: String = words.into_iter().filter_map(|(applies, word)| applies.then_some(word)).collect();
+    let types = graph.relations().map(|types| format!(" of {}", counted(types.len(), "type")));
+    let (nodes, edges) = (counted(graph.node_count(), "node"), counted(graph.typed_edge_count(), &edge));
+    format!("{nodes}, {edges}{}", types.unwrap_or_default())
 }
 
-/// Graph formats that we do not read, and that could pass for an edge list.
-fn foreign_format(start: &str, extension: &str) -> Option<&'static str> {
-    let starts = |words: &[&str]| words.iter().any(|word| start.starts_with(word));
-    match extension {
-        _ if starts(&["*vertices", "*network"]) => Some("a Pajek file"),
-        _ if extension == "gml" || starts(&["graph["]) => Some("a GML file"),
-        _ if extension == "json" || starts(&["{\""]) => Some("JSON"),
-        "dot" | "gv" => Some("a Graphviz file"),
-        "adjlist" => Some("an adjacency list"),
-        _ => None,
-    }
-}
-
-impl Output {
-    /// Writes a graph so that it reads back the same, isolated nodes included: as Matrix Market if the
-    /// name ends in `.mtx`, as GraphML for `.graphml`, and otherwise as an edge list.
-    pub fn write_graph(&self, graph: &Graph) -> Result<()> {
-        let check_names = |format, can_hold: fn(&str) -> bool| match graph
-            .names()
-            .and_then(|names| names.iter().find(|name| name.is_empty() || !can_hold(name)))
-        {
-            Some(name) => Err(Cause::UnwritableName { name: excerpt(name), format }.in_file(self.path())),
-            None => Ok(()),
-        };
-        match extension(self.path()).as_str() {
-            "mtx" => self.write(|sink| matrix_market::write(sink, graph)),
-            "graphml" => {
-                check_names("GraphML", graphml::can_hold)?;
-                self.write(|sink| graphml::write(sink, graph))
-            }
-            "gw" | "sif" | "npz" | "gml" | "json" | "dot" | "gv" | "adjlist" => {
-                Err(Cause::UnwritableFormat.in_file(self.path()))
-            }
-            _ => {
-                check_names("an edge list", |_| true)?;
-                edge_list::write(self, graph)
-            }
+fn read_any(source: Source, options: &ReadOptions) -> Result<Contents> {
+    let path = source.path().to_owned();
+    let format = options.format.map_or_else(|| detect::format(&source), |format| Ok(Some(format)))?;
+    match format {
+        Some(Format::Npy) => matrix::npy::read(source, options).map_err(|cause| cause.in_file(&path)),
+        Some(Format::Npz) => matrix::npz::read(source, options).map_err(|cause| cause.in_file(&path)),
+        Some(Format::MatrixMarket) => matrix::market::read(source.into_text(options)?, options),
+        Some(Format::Graphml | Format::Gexf) => document::read_xml(source, options),
+        Some(Format::Gml) => document::gml::read(source.into_text(options)?, options),
+        Some(Format::Json) => document::json::read(source, options),
+        Some(Format::Leda) => document::leda::read(source.into_text(options)?, options),
+        Some(Format::Sif) => sif::read(source.into_text(options)?, options),
+        #[cfg(feature = "rdf")]
+        Some(format @ (Format::NTriples | Format::Turtle)) => rdf::read(source, format, options),
+        #[cfg(not(feature = "rdf"))]
+        Some(Format::NTriples | Format::Turtle) => {
+            Err(Cause::NotBuilt { found: "RDF", feature: "rdf" }.in_file(&path))
+        }
+        Some(Format::EdgeList | Format::Triples | Format::Matrix) | None => {
+            list::read(source.into_text(options)?, options)
         }
     }
 }

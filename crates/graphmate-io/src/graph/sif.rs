@@ -1,31 +1,51 @@
 //! Cytoscape's simple interaction format: a node alone, or a node, a relation and its partners.
+//! It has no quoting and no header.
 
 use graphmate_graph::GraphBuilder;
 
-use super::edge_list::check_size;
-use crate::error::Result;
+use super::contents::{Contents, check_size};
+use crate::error::{Result, excerpt};
 use crate::source::Text;
-use crate::table::Table;
-use crate::{FileReport, ReadOptions, Separator};
+use crate::table::vocabulary::plain;
+use crate::{Cause, FileReport, ReadOptions, Separator};
 
-pub(super) fn read(text: Text, options: &ReadOptions, builder: &mut GraphBuilder) -> Result<FileReport> {
+/// The usual relations that hold both ways. Any other points from the node to its partners.
+const MUTUAL: &[&str] = &["pp", "gl", "interactswith", "incomplexwith", "reactswith", "neighborof"];
+
+pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Contents> {
     // If the file has tabs, names may hold spaces.
     let found = if text.rest().contains('\t') { Separator::Tab } else { Separator::Space };
-    let options = ReadOptions { separator: options.separator.or(Some(found)), ..options.clone() };
-    let mut table = Table::new(text, &options, None)?;
-    while table.advance()? {
-        let source = table.required(0, "source")?;
-        match table.len() {
-            1 => builder.add_node(source),
-            2 => return Err(table.short_row("target after the relation")),
-            cells => {
-                let targets = (2..cells).map(|column| table.cell(column));
-                targets
-                    .filter(|target| !target.is_empty())
-                    .for_each(|target| builder.add_edge(source, target));
-            }
+    let separator = options.separator.unwrap_or(found);
+    let separates =
+        |mark: char| mark == char::from(separator.byte()) || (mark == '\t' && separator == Separator::Space);
+    let (path, mut builder, mut comments) = (text.path().to_owned(), GraphBuilder::default(), 0);
+    while let Some((number, line)) = text.next_filled_line()? {
+        if line.starts_with("# ") || line.starts_with("```") {
+            comments += 1;
+            continue;
         }
-        check_size(builder).map_err(|cause| table.fault(cause))?;
+        let line = line.trim_start_matches('\u{feff}');
+        let mut cells = line.split(separates).map(str::trim).filter(|cell| !cell.is_empty()).peekable();
+        let Some(source) = cells.next() else { continue };
+        let mut add = || {
+            if line.contains('\0') {
+                return Err(Cause::Binary);
+            }
+            builder.add_node(source);
+            if let Some(relation) = cells.next() {
+                let missing =
+                    || Cause::ShortRow { row: excerpt(line), missing: "target after the relation".into() };
+                cells.peek().ok_or_else(missing)?;
+                let directed = options.directed == Some(true) || !MUTUAL.contains(&plain(relation).as_str());
+                cells.try_for_each(|target| {
+                    builder.add_typed_edge(source, target, directed, Some(relation), None)
+                })?;
+            }
+            check_size(&builder)
+        };
+        add().map_err(|cause| cause.at(&path, number))?;
     }
-    Ok(table.report("SIF"))
+    let mut report = FileReport::new(&path, format!("SIF, {} separated", separator.name()));
+    report.note_count(comments, "comment line", "skipped");
+    Ok(Contents::new(builder, report, true))
 }

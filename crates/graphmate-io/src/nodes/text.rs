@@ -63,7 +63,7 @@ pub(crate) fn read_kinds(
     add_new(&nodes, graph, path, &mut report)?;
     let mut values = NodeValues::default();
     for (node, (word, _)) in nodes.iter().zip(rows) {
-        values.add(node, "kind", word.map_or("", |word| words.get(word)));
+        word.into_iter().for_each(|word| values.add(node, "kind", words.get(word)));
     }
     let (count, kinds) = (counted(values.nodes.len(), "node"), counted(words.len(), "kind"));
     report.content = format!("{count} of {kinds}: {}", listed(words.iter()));

@@ -1,108 +1,27 @@
-//! Recognises a header among a table's first rows, and the columns that it names.
+//! Recognises a header among a table's first rows.
 
-use super::layout::SampleRow;
 use super::number::{is_missing, looks_numeric};
+use super::sample::SampleRow;
+use super::vocabulary::{DESCRIPTION_NAMES, end_columns, find_column, is_index, node_column, plain, sort_of};
 
 /// How many rows of title may stand above a header.
 const TITLE_ROWS: usize = 12;
 
-const SOURCE_NAMES: &[&str] = &["source", "src", "from", "start", "head", "origin", "query", "qseqid", "row"];
-const TARGET_NAMES: &[&str] =
-    &["target", "dst", "dest", "destination", "tgt", "trg", "to", "end", "tail", "subject", "sseqid", "col"];
-/// Words that name both ends when they end in 1 and 2, or in A and B.
-const END_STEMS: &[&str] = &[
-    "node",
-    "nodeid",
-    "id",
-    "vertex",
-    "v",
-    "x",
-    "protein",
-    "gene",
-    "interactor",
-    "user",
-    "userid",
-    "name",
-    "item",
-    "entity",
-    "author",
-    "person",
-    "graph",
-    "network",
-    "column",
-    "col",
-    "var",
-    "officialsymbolinteractor",
-];
-/// Names of a weight or a score, the most telling first.
-pub(super) const VALUE_NAMES: &[&str] = &[
-    "weight",
-    "weights",
-    "edgeweight",
-    "combinedscore",
-    "score",
-    "similarity",
-    "bitscore",
-    "sim",
-    "confidence",
-    "probability",
-    "strength",
-    "value",
-    "count",
-    "w",
-];
-const NODE_NAMES: &[&str] =
-    &["id", "nodeid", "node", "nodename", "name", "vertex", "userid", "user", "gene", "protein"];
+/// How many rows must show a pattern before a first row that breaks it counts as a header.
+const FEWEST_ROWS_OF_A_PATTERN: usize = 5;
 
 /// What a table's rows are about, which tells how its header can be known.
 #[derive(Clone, Copy)]
 pub(crate) enum Subject<'a> {
-    /// Two nodes a row.
-    Pairs,
+    /// Two nodes a row. A row with all of these names, if there are any, is the header.
+    Pairs(&'a [&'a str]),
     /// One node a row. The function tells whether a name is a known node.
     Nodes(&'a dyn Fn(&str) -> bool),
 }
 
-/// A column name in lower case, without spaces and punctuation.
-fn plain(name: &str) -> String {
-    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-}
-
-/// The column that has the earliest of some plain names.
-pub(crate) fn find_column(header: &[String], names: &[&str]) -> Option<usize> {
-    let header: Vec<String> = header.iter().map(|name| plain(name)).collect();
-    names.iter().find_map(|name| header.iter().position(|cell| cell == name))
-}
-
-/// The column of node names, if the header has a usual name for it.
-pub(crate) fn node_column(header: &[String]) -> Option<usize> {
-    find_column(header, NODE_NAMES)
-}
-
-/// Whether a column is the row index that pandas and R write first.
-pub(crate) fn is_index(name: &str) -> bool {
-    name.is_empty() || name == "Unnamed: 0"
-}
-
-/// The source and the target column, each if the header has a usual name for it.
-pub(crate) fn end_columns(header: &[String]) -> [Option<usize>; 2] {
-    let header: Vec<String> = header.iter().map(|name| plain(name)).collect();
-    let named = |names: &[&str]| {
-        let is_named = |cell: &str, name: &str| {
-            let rest = cell.strip_prefix(name);
-            rest.is_some_and(|rest| ["", "id", "node", "nodeid", "name"].contains(&rest))
-        };
-        let exact = header.iter().position(|cell| cell == names[0]);
-        exact.or_else(|| names.iter().find_map(|name| header.iter().position(|cell| is_named(cell, name))))
-    };
-    let numbered = |stem: &str, endings: [&str; 2]| {
-        endings.map(|ending| header.iter().position(|cell| cell.strip_prefix(stem) == Some(ending)))
-    };
-    let by_name = [named(SOURCE_NAMES), named(TARGET_NAMES)];
-    let by_stem = END_STEMS.iter().flat_map(|stem| [numbered(stem, ["1", "2"]), numbered(stem, ["a", "b"])]);
-    // `gene1 gene2 start end` has two pairs of usual names, and the first are the ends.
-    let whole = [by_name].into_iter().chain(by_stem).filter(|ends| ends.iter().all(Option::is_some));
-    whole.min_by_key(|ends| (ends[0].is_none_or(|end| header[end] != "source"), ends[0])).unwrap_or(by_name)
+/// A name without its digits, which is the same for `node1` and `node7`.
+fn stem(name: &str) -> String {
+    name.replace(|c: char| c.is_ascii_digit(), "")
 }
 
 /// The row among the first that is the header.
@@ -136,13 +55,20 @@ pub(super) fn has_usual_names(rows: &[SampleRow], subject: Subject<'_>) -> bool 
     let (header, below) = (&rows[0].cells, &rows[1..]);
     match subject {
         Subject::Nodes(is_node) => {
-            node_column(header).is_some_and(|at| header.len() >= 2 && !is_node(&header[at]))
+            let describes = find_column(header, DESCRIPTION_NAMES).is_some_and(|at| at > 0)
+                && below.iter().all(|row| stem(row.cell(0)) != stem(&header[0]));
+            (describes || node_column(header).is_some_and(|at| header.len() >= 2 && !is_node(&header[at])))
                 && (!is_node(&header[0]) || header[0] == "0")
         }
-        Subject::Pairs => {
+        Subject::Pairs(wanted)
+            if !wanted.is_empty()
+                && wanted.iter().all(|name| header.iter().any(|cell| plain(cell) == plain(name))) =>
+        {
+            true
+        }
+        Subject::Pairs(_) => {
             let [Some(source), Some(target)] = end_columns(header) else { return false };
             // `node1 node2` is an edge if `node7` follows, and `from to` is one in a graph of words.
-            let stem = |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();
             let stems = [stem(&header[source]), stem(&header[target])];
             let others = below.iter().filter(|row| row.cells != *header);
             let recurs = others.flat_map(|row| &row.cells).any(|cell| stems.contains(&stem(cell)));
@@ -159,7 +85,7 @@ fn is_unusual_header(rows: &[SampleRow], subject: Subject<'_>) -> bool {
     }
     if is_index(&header[0]) && header[1..].iter().all(|name| !name.is_empty()) {
         return column(0).all(|cell| !cell.is_empty())
-            && (header.len() > 2 || !matches!(subject, Subject::Pairs));
+            && (header.len() > 2 || !matches!(subject, Subject::Pairs(_)));
     }
     let is_text = |cell: &str| !looks_numeric(cell) && !is_missing(cell);
     let all_text = header.iter().all(|cell| cell.is_empty() || is_text(cell));
@@ -167,7 +93,7 @@ fn is_unusual_header(rows: &[SampleRow], subject: Subject<'_>) -> bool {
     let above_numbers = all_text && (0..header.len()).any(|at| !header[at].is_empty() && holds_numbers(at));
     let recurs = |at: usize, among: usize| column(among).any(|cell| cell == header[at]);
     match subject {
-        Subject::Pairs => {
+        Subject::Pairs(_) => {
             let is_alone = matches!(end_columns(header), [Some(_), None] | [None, Some(_)])
                 && find_column(header, &["weight", "score", "similarity"]).is_some();
             // `a b #DIV/0!` and `a b about 3` are rows with a bad weight.
@@ -175,14 +101,26 @@ fn is_unusual_header(rows: &[SampleRow], subject: Subject<'_>) -> bool {
                 name.chars().next().is_none_or(char::is_alphabetic) && !name.split(' ').any(looks_numeric)
             };
             let has_words = holds_numbers(0) || header[2.min(header.len())..].iter().take(1).all(is_word);
-            ((above_numbers && has_words) || is_alone) && !(0..4).any(|pair| recurs(pair / 2, pair % 2))
+            let names_sorts = header[..2].iter().all(|name| sort_of(name).is_some());
+            let has_digit = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
+            let breaks_pattern = below.len() >= FEWEST_ROWS_OF_A_PATTERN
+                && (0..2).all(|at| !has_digit(&header[at]) && column(at).all(has_digit));
+            // pandas numbers the columns that have no names.
+            let holds_fractions = header.len() > 2 && column(2).all(|cell| cell.contains('.'));
+            let is_numbered = (0..).zip(header).all(|(number, cell): (u32, _)| *cell == number.to_string())
+                && ((0..2).all(|at| column(at).all(is_text)) || holds_fractions);
+            let is_apart = !(0..4).any(|pair| recurs(pair / 2, pair % 2));
+            is_numbered
+                || (is_apart && ((has_words && (above_numbers || names_sorts || breaks_pattern)) || is_alone))
         }
         Subject::Nodes(is_node) => {
             let counts_up =
                 header.len() > 3 && (0..).zip(&header[1..]).all(|(n, cell)| cell.parse() == Ok(n));
             let is_odd_one_out =
                 all_text && column(0).all(is_node) && (1..header.len()).all(|at| !recurs(at, at));
-            !is_node(&header[0]) && (above_numbers || counts_up || is_odd_one_out)
+            // A node without edges may come first, named as the others are.
+            let is_like_the_rest = column(0).any(|cell| stem(cell) == stem(&header[0]));
+            !is_node(&header[0]) && (above_numbers || counts_up || (is_odd_one_out && !is_like_the_rest))
         }
     }
 }

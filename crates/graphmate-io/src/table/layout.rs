@@ -2,36 +2,13 @@
 
 use super::header::{self, Subject};
 use super::number::looks_numeric;
-use super::split::{Cells, Fault, Separator, is_dictionary};
+use super::sample::{FEWEST_SAMPLE_ROWS, SampleRow, is_at_cell_limit, sample, shows_tags};
+use super::split::{Separator, is_dictionary};
+use super::vocabulary::{self, TIME_NAMES, TYPE_NAMES, VALUE_NAMES, find_column};
 use crate::ReadOptions;
 use crate::error::Result;
 use crate::limits::MAX_LINE_BYTES;
-use crate::source::{Text, line_end, line_end_length};
-
-const SAMPLE_ROWS: usize = 100;
-/// Wide tables give fewer sample rows, so that looking costs little.
-const SAMPLE_CELLS: usize = 20_000;
-const FEWEST_SAMPLE_ROWS: usize = 4;
-
-/// One of a table's first rows.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct SampleRow {
-    /// The cells up to the last that is not empty.
-    pub(crate) cells: Vec<String>,
-    pub(super) after_blank: bool,
-    /// Where the row starts and ends in the text.
-    pub(super) span: std::ops::Range<usize>,
-}
-
-impl SampleRow {
-    pub(crate) fn cell(&self, at: usize) -> &str {
-        self.cells.get(at).map_or("", String::as_str)
-    }
-
-    pub(super) fn filled(&self) -> usize {
-        self.cells.iter().filter(|cell| !cell.is_empty()).count()
-    }
-}
+use crate::source::Text;
 
 /// A table's first rows, by their part.
 pub(super) struct Layout {
@@ -39,6 +16,8 @@ pub(super) struct Layout {
     pub(super) title: Vec<SampleRow>,
     pub(super) header: Option<SampleRow>,
     pub(super) data: Vec<SampleRow>,
+    /// Whether a row that starts with `#tag` is data.
+    pub(super) has_tags: bool,
 }
 
 impl Layout {
@@ -48,33 +27,44 @@ impl Layout {
             && text.block.len() < MAX_LINE_BYTES
             && text.extend()?
         {}
-        let text = text.rest();
-        let separator = options.separator.unwrap_or_else(|| choose_separator(text));
-        let mut title = sample(text, separator, false);
+        let (is_sheet, text) = (text.origin.sheet.is_some(), text.rest());
+        let has_tags = subject.is_some() && shows_tags(text);
+        let separator = if is_sheet { Some(Separator::Tab) } else { options.separator };
+        let separator = separator.unwrap_or_else(|| choose_separator(text, has_tags));
+        let mut title = sample(text, separator, has_tags);
         let found = subject.and_then(|subject| header::find(&title, subject));
         let title_rows = (0..title.len()).take_while(|&at| header::is_title(&title[at..])).count();
+        let commented = || subject.and_then(|subject| commented_header(text, separator, &title, subject));
         let header_at = match options.header {
-            Some(true) if subject.is_some() => found.or(title.iter().position(|row| row.cells.len() > 1)),
+            Some(true) if subject.is_some() && commented().is_none() => {
+                found.or(title.iter().position(|row| row.cells.len() > 1))
+            }
             Some(_) => None,
             None => found,
         };
         let Some(header_at) = header_at else {
-            if let Some(subject) = subject.filter(|_| options.header.is_none())
-                && let Some(header) = commented_header(text, separator, &title, subject)
-            {
-                return Ok(Self { separator, title: Vec::new(), header: Some(header), data: title });
+            if let Some(header) = commented().filter(|_| options.header != Some(false)) {
+                return Ok(Self {
+                    separator,
+                    title: Vec::new(),
+                    header: Some(header),
+                    data: title,
+                    has_tags,
+                });
             }
-            let data = title.split_off(if matches!(subject, Some(Subject::Pairs)) { title_rows } else { 0 });
-            return Ok(Self { separator, title, header: None, data });
+            let data =
+                title.split_off(if matches!(subject, Some(Subject::Pairs(_))) { title_rows } else { 0 });
+            return Ok(Self { separator, title, header: None, data, has_tags });
         };
         title.truncate(header_at + 1);
         let header = title.pop();
         let start = header.as_ref().map_or(0, |row| row.span.end);
-        Ok(Self { separator, title, header, data: sample(&text[start..], separator, true) })
+        let has_tags = has_tags || separator != Separator::Space;
+        Ok(Self { separator, title, header, data: sample(&text[start..], separator, has_tags), has_tags })
     }
 }
 
-/// A header that is written as the last comment above the data, as STRING and NumPy do.
+/// A header that is written as the last comment above the data, as STRING, BioGRID and NumPy do.
 fn commented_header(
     text: &str,
     separator: Separator,
@@ -82,68 +72,30 @@ fn commented_header(
     subject: Subject<'_>,
 ) -> Option<SampleRow> {
     let above = text[..data.first()?.span.start].trim_end();
+    // BLAST lists its columns a line or two earlier, with commas between them.
+    if let Some(fields) = above.lines().rev().find_map(|line| line.strip_prefix("# Fields: ")) {
+        let cells = fields.split(',').map(|name| name.trim().into()).collect();
+        return Some(SampleRow { cells, after_blank: false, span: above.len()..above.len() });
+    }
     let start = above.rfind(['\n', '\r']).map_or(0, |end| end + 1);
     let mut header = sample(above[start..].strip_prefix('#')?, separator, false).pop()?;
     header.span = start..above.len();
-    let rows = [std::slice::from_ref(&header), data].concat();
+    let (names, rows) = (&header.cells, [std::slice::from_ref(&header), data].concat());
     let width = data.iter().map(|row| row.cells.len()).max()?;
-    // It is worth having only for the columns that it names beyond the two ends.
+    // It is worth having only if it says more than that the first two columns are the ends.
     let is_useful = match subject {
-        Subject::Pairs => width > 2 && header::find_column(&header.cells, header::VALUE_NAMES).is_some(),
+        Subject::Pairs(wanted) => {
+            !wanted.is_empty()
+                || vocabulary::end_columns(names) != [Some(0), Some(1)]
+                || [VALUE_NAMES, TYPE_NAMES, TIME_NAMES]
+                    .iter()
+                    .any(|usual| find_column(names, usual).is_some())
+        }
         Subject::Nodes(_) => separator != Separator::Space,
     };
-    (is_useful && header.cells.len() == width && header::has_usual_names(&rows, subject)).then_some(header)
-}
-
-/// Whether a line is a comment. Below a header, `#tag` followed by more cells is a name.
-#[inline]
-pub(super) fn is_comment(line: &[u8], separator: Separator, below_header: bool) -> bool {
-    if !matches!(line.first(), Some(b'#' | b'%' | b'`' | b' ' | b'\t')) {
-        return false;
-    }
-    let line = &line[..line_end(line, 0)];
-    // A leading tab may stand for an empty cell.
-    let indent = line.iter().take_while(|&&byte| byte == b' ' || (byte == b'\t' && !below_header)).count();
-    match &line[indent..] {
-        [b'#' | b'%', rest @ ..] if below_header && separator != Separator::Space => {
-            let last = rest.iter().rposition(|&byte| byte != separator.byte()).unwrap_or(0);
-            rest.starts_with(b" ") || !rest[..last].contains(&separator.byte())
-        }
-        [b'#' | b'%', ..] => true,
-        line => line.starts_with(b"```") && !line.contains(&separator.byte()),
-    }
-}
-
-/// The first rows that are neither blank nor comments.
-fn sample(text: &str, separator: Separator, below_header: bool) -> Vec<SampleRow> {
-    let (mut rows, mut cells, mut cell_count) = (Vec::new(), Cells::default(), 0);
-    let (mut at, mut after_blank) = (0, false);
-    while at < text.len()
-        && rows.len() < SAMPLE_ROWS
-        && (cell_count < SAMPLE_CELLS || rows.len() < FEWEST_SAMPLE_ROWS)
-    {
-        if is_comment(&text.as_bytes()[at..], separator, below_header) {
-            let end = line_end(text.as_bytes(), at);
-            at = end + line_end_length(&text.as_bytes()[end..]);
-            continue;
-        }
-        let next = match cells.split(text, at, separator) {
-            Ok(next) => next,
-            // One full row stands for it, so that this separator is chosen and the fault reported.
-            Err(Fault::TooManyCells) if rows.is_empty() => {
-                return vec![SampleRow { cells: vec!["0".into(); 2], after_blank, span: at..at }];
-            }
-            Err(_) => break,
-        };
-        let row: Vec<String> = (0..cells.len()).map(|at| cells.get(text, at).into()).collect();
-        cell_count += row.len();
-        let is_blank = row.is_empty();
-        if !is_blank {
-            rows.push(SampleRow { cells: row, after_blank, span: cells.row.clone() });
-        }
-        (at, after_blank) = (next, is_blank);
-    }
-    rows
+    // Between tabs, the last columns may be empty in all of the first rows.
+    let fits = names.len() == width || (names.len() > width && separator == Separator::Tab);
+    (is_useful && fits && header::has_usual_names(&rows, subject)).then_some(header)
 }
 
 /// How well a separator splits the first rows.
@@ -154,8 +106,8 @@ struct Trial {
 }
 
 impl Trial {
-    fn new(text: &str, separator: Separator) -> Self {
-        let rows = sample(text, separator, false);
+    fn new(text: &str, separator: Separator, has_tags: bool) -> Self {
+        let rows = sample(text, separator, has_tags);
         // A separator that occurs only inside a NetworkX dictionary does not count.
         let is_split = |row: &&SampleRow| {
             let has_empty_end = text[row.span.clone()].ends_with(char::from(separator.byte()));
@@ -181,7 +133,7 @@ impl Trial {
             // A few names may hold a separator. A long title above a header is no sign of that.
             _ => {
                 let is_header = |row: &SampleRow| {
-                    header::is_source_and_target(&row.cells) || header::node_column(&row.cells).is_some()
+                    header::is_source_and_target(&row.cells) || vocabulary::node_column(&row.cells).is_some()
                 };
                 let has_header = self.rows.iter().any(|row| row.cells.len() >= 2 && is_header(row));
                 let has_dictionary = words.iter().any(|row| is_dictionary(row.cell(2).as_bytes()));
@@ -192,17 +144,19 @@ impl Trial {
 }
 
 /// The separator that gives a usual header or else splits the most rows, the earlier among equals.
-fn choose_separator(text: &str) -> Separator {
-    let trials =
-        [Separator::Tab, Separator::Semicolon, Separator::Comma].map(|separator| Trial::new(text, separator));
+fn choose_separator(text: &str, has_tags: bool) -> Separator {
+    let trials = [Separator::Tab, Separator::Semicolon, Separator::Comma]
+        .map(|separator| Trial::new(text, separator, has_tags));
     let has_header =
         |trial: &&Trial| trial.rows.first().is_some_and(|row| header::is_source_and_target(&row.cells));
-    let best = trials
-        .iter()
-        .fold(&trials[0], |best, next| if next.split_rows > best.split_rows { next } else { best });
+    // A wide table gives fewer sample rows under the separator that parts it into the most cells.
+    let is_whole = |trial: &Trial| trial.split_rows == trial.rows.len() && is_at_cell_limit(&trial.rows);
+    let is_better =
+        |next: &Trial, best: &Trial| !is_whole(best) && (next.split_rows > best.split_rows || is_whole(next));
+    let best = trials.iter().fold(&trials[0], |best, next| if is_better(next, best) { next } else { best });
     match trials.iter().find(has_header) {
         Some(trial) => trial.separator,
-        None if best.loses_to_blanks(&sample(text, Separator::Space, false)) => Separator::Space,
+        None if best.loses_to_blanks(&sample(text, Separator::Space, has_tags)) => Separator::Space,
         None => best.separator,
     }
 }

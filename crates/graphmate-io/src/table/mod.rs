@@ -1,27 +1,38 @@
 //! The one table reader behind edge lists, anchors, truth, priors, features and labels.
 
+mod columns;
 mod header;
 mod layout;
 mod number;
+mod overlap;
 mod parallel;
+mod sample;
 mod split;
+pub(crate) mod vocabulary;
 mod writer;
 
 use std::path::Path;
 
-use header::node_column;
-pub(crate) use header::{Subject, find_column, is_index};
-use layout::{Layout, SampleRow, is_comment};
-pub(crate) use number::{is_missing, is_missing_word, looks_numeric, parse_number};
+pub(crate) use columns::wanted_names;
+pub(crate) use header::Subject;
+use layout::Layout;
+pub(crate) use number::{is_missing, is_missing_word, is_whole, looks_numeric, parse_number, says_directed};
+pub(crate) use overlap::{LOOK_AHEAD_ROWS, Overlap};
+use sample::{SampleRow, is_comment};
 pub use split::Separator;
 pub(crate) use split::is_dictionary;
 use split::{Cells, Fault};
+use vocabulary::node_column;
+pub(crate) use vocabulary::{find_column, is_index};
 pub use writer::TableWriter;
 
 use crate::error::{Result, excerpt, listed, printable};
 use crate::limits::MAX_LINE_BYTES;
 use crate::source::{Source, Text, count_line_ends};
-use crate::{Cause, FileError, FileReport, ReadOptions};
+use crate::{Cause, FileError, FileReport, Hint, ReadOptions};
+
+/// What workbooks call the sheet that describes the nodes.
+pub(crate) const NODE_SHEETS: &[&str] = &["nodes", "vertices"];
 
 /// A file of rows. [`advance`](Self::advance) moves to the next row, which the other methods describe.
 pub(crate) struct Table {
@@ -44,24 +55,27 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn open(path: &Path, options: &ReadOptions, subject: Subject<'_>) -> Result<Self> {
-        Self::new(Source::open(path)?.into_text(options)?, options, Some(subject))
+        let sheets = if matches!(subject, Subject::Nodes(_)) { NODE_SHEETS } else { &[] };
+        Self::new(Source::open(path, sheets)?.into_text(options)?, options, Some(subject))
     }
 
     /// A table that starts where the text stands. Without a `subject` it has no title or header.
     pub(crate) fn new(mut text: Text, options: &ReadOptions, subject: Option<Subject<'_>>) -> Result<Self> {
-        let Layout { separator, title, header, data } = Layout::of(&mut text, options, subject)?;
+        let Layout { separator, title, header, data, has_tags } = Layout::of(&mut text, options, subject)?;
         let written = |row: &SampleRow| &text.rest()[row.span.clone()];
         let mut notes = Vec::new();
         if let Some(first) = title.first() {
             let more = if title.len() > 1 { format!(" ({} rows)", title.len()) } else { String::new() };
             notes.push(format!("title skipped: {}{more}", printable(first.cells.join(" ").trim())));
         }
+        if header.is_none() && !has_tags && separator != Separator::Space {
+            notes.extend(row_like_comment(text.rest(), separator, &data));
+        }
         let header_text = header.as_ref().map_or("", written).to_owned();
         let skipped = header.as_ref().or(title.last()).map_or(0, |row| row.span.end);
         text.line += count_line_ends(&text.rest().as_bytes()[..skipped]);
         text.position += skipped;
 
-        let has_tags = header.is_some() && !header_text.starts_with(['#', '%']);
         let mut header = header.map(|row| row.cells);
         if let Some(names) = &mut header {
             notes.push(format!("header: {}", listed(names.iter().filter(|name| !name.is_empty()))));
@@ -69,7 +83,13 @@ impl Table {
             let is_short = !data.is_empty() && data.iter().all(|row| row.cells.len() == names.len() + 1);
             let counts_rows = data.iter().all(|row| row.cell(0).parse::<u64>().is_ok());
             let has_row_names = match subject {
-                Some(Subject::Pairs) => header_text.starts_with('"') && counts_rows,
+                Some(Subject::Pairs(_)) => {
+                    let rise =
+                        data.iter().map(|row| row.cell(0).parse::<u64>().ok()).is_sorted_by(|a, b| a < b);
+                    counts_rows
+                        && (header_text.starts_with('"')
+                            || (rise && data.len() > 2 && data[0].cell(0) != "0"))
+                }
                 _ => node_column(names).is_none() || (header_text.starts_with('"') && counts_rows),
             };
             if is_short && has_row_names {
@@ -177,7 +197,11 @@ impl Table {
 
     #[cold]
     pub(crate) fn short_row(&self, missing: &str) -> FileError {
-        self.fault(Cause::ShortRow { row: excerpt(self.written()), missing: missing.into() })
+        let error = self.fault(Cause::ShortRow { row: excerpt(self.written()), missing: missing.into() });
+        if self.separator == Separator::Tab && self.len() == 1 && self.cell(0).contains(' ') {
+            return error.with_hint(Hint::value("if spaces separate names too", "separator", "space"));
+        }
+        error
     }
 
     #[cold]
@@ -196,88 +220,52 @@ impl Table {
     }
 
     pub(crate) fn path(&self) -> &Path {
-        &self.text.path
+        self.text.path()
     }
 
-    /// The source and the target column: those so named, or else the first two after any row index.
-    pub(crate) fn end_columns(&self) -> Result<[usize; 2]> {
-        let Some(header) = &self.header else { return Ok([0, 1]) };
-        let first = usize::from(is_index(&header[0]) && header.len() > 2);
-        let lacks = |found: usize, missing| {
-            Err(Cause::MissingColumn { found: excerpt(&header[found]), missing }.in_file(self.path()))
-        };
-        match header::end_columns(header) {
-            [Some(source), Some(target)] => Ok([source, target]),
-            [None, Some(target)] if target == first => lacks(target, "source"),
-            [Some(source), None] if self.value_column() == Some(first + 1) => lacks(source, "target"),
-            _ => Ok([first, first + 1]),
-        }
+    /// The name of the file or, in an archive, of its member, without its folders.
+    pub(crate) fn name(&self) -> &std::ffi::OsStr {
+        self.text.origin.name.file_name().unwrap_or_default()
     }
 
-    /// Whether the header has usual names for both ends.
-    pub(crate) fn names_ends(&self) -> bool {
-        self.header.as_ref().is_some_and(|header| header::end_columns(header).iter().all(Option::is_some))
+    pub(crate) fn extension(&self) -> String {
+        self.text.origin.extension()
     }
 
-    /// The column of node names: the first, unless the header names another that holds as many nodes.
-    pub(crate) fn name_column(&self, is_node: &dyn Fn(&str) -> bool) -> usize {
-        let nodes = |at: usize| self.sample.iter().filter(|row| is_node(row.cell(at))).count();
-        let Some(header) = &self.header else { return 0 };
-        match node_column(header) {
-            Some(named) if nodes(named) >= nodes(0) => named,
-            // Row numbers can pass for the names of numbered nodes.
-            Some(named) if is_index(&header[0]) && nodes(named) > 0 => named,
-            None if is_index(&header[0]) && nodes(0) == 0 && nodes(1) > 0 => 1,
-            _ => 0,
-        }
+    /// Whether the sample holds every row. Ask before the first row is read.
+    pub(crate) fn is_all_sampled(&self) -> bool {
+        let mut rows = 0;
+        let ended = sample::visit_rows(self.text.rest(), self.separator, self.has_tags, |_, _| {
+            rows += 1;
+            rows <= self.sample.len()
+        });
+        self.text.is_all_here() && ended.is_ok() && rows == self.sample.len()
     }
 
-    /// The column that the header names as a weight or a score.
-    pub(crate) fn value_column(&self) -> Option<usize> {
-        find_column(self.header.as_ref()?, header::VALUE_NAMES)
-    }
-
-    /// Whether any of the first rows has a number in a column.
-    pub(crate) fn has_numbers(&self, column: usize) -> bool {
-        self.sample.iter().any(|row| looks_numeric(row.cell(column)))
-    }
-
-    /// Refuses rows of pairs that are longer than is usual in a table without a header, where they have
-    /// most likely split a name or a number, or list a node's neighbours.
-    pub(crate) fn limit_width(&mut self) {
-        let always_allowed = match self.separator {
-            // KONECT has a weight and perhaps a time. Longer rows are an adjacency list.
-            Separator::Space if self.has_numbers(2) => 4,
-            Separator::Space | Separator::Comma => 3,
-            Separator::Tab | Separator::Semicolon => return,
-        };
-        if self.header.is_none() {
-            let mut widths: Vec<usize> = self.sample.iter().map(|row| row.cells.len()).collect();
-            widths.sort_unstable();
-            self.width =
-                widths.get(widths.len().saturating_sub(1) / 2).map_or(0, |&usual| usual).max(always_allowed);
-        }
-    }
-
-    /// Notes the columns that hold something but are not among those used.
-    pub(crate) fn note_unused(&mut self, used: &[usize]) {
-        let width = self.sample.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        let name = |at: usize| match self.header.as_ref().and_then(|header| header.get(at)) {
-            Some(name) if !name.is_empty() => name.clone(),
-            _ => format!("column {}", at + 1),
-        };
-        let unused = listed((0..width).filter(|at| !used.contains(at)).map(name));
-        if !unused.is_empty() {
-            self.notes.push(format!("not used: {unused}"));
-        }
+    pub(crate) fn note(&mut self, note: String) {
+        self.notes.push(note);
     }
 
     /// The start of a report on this file, with what the table skipped.
     pub(crate) fn report(&self, format: &str) -> FileReport {
-        let mut report =
-            FileReport::new(self.path(), format!("{format}, {} separated", self.separator.name()));
+        let layout = match &self.text.origin.sheet {
+            Some(sheet) => format!("Excel sheet {}", printable(sheet)),
+            None => format!("{} separated", self.separator.name()),
+        };
+        let mut report = FileReport::new(self.path(), format!("{format}, {layout}"));
         report.notes.clone_from(&self.notes);
         report.note_count(self.comments, "comment line", "skipped");
         report
     }
+}
+
+/// A note on a line such as `#rust,ada` below the first row, which is a comment or a row with a hashtag.
+fn row_like_comment(text: &str, separator: Separator, data: &[SampleRow]) -> Option<String> {
+    let (first, last) = (data.first()?, data.last()?);
+    let mut lines = text[first.span.start..last.span.end].lines();
+    let line = lines.find(|line| line.starts_with('#') && !is_comment(line.as_bytes(), separator, true))?;
+    Some(format!(
+        "{:?} is taken as a comment: if it is data, add a header or quote the name",
+        printable(line)
+    ))
 }

@@ -1,13 +1,15 @@
 //! Numbers as people and spreadsheets write them.
 
+use std::str::FromStr;
+
 use super::Separator;
 
 /// The number in a cell, which may be NaN or infinite. A decimal comma is taken unless it could be a
 /// thousands comma: `1,234` is a number only between semicolons, where spreadsheets use decimal commas.
 #[inline]
-pub(crate) fn parse_number(cell: &str, separator: Separator) -> Option<f32> {
+pub(crate) fn parse_number<N: FromStr + From<u8>>(cell: &str, separator: Separator) -> Option<N> {
     if let [digit @ b'0'..=b'9'] = cell.as_bytes() {
-        return Some(f32::from(digit - b'0'));
+        return Some(N::from(digit - b'0'));
     }
     cell.parse().ok().or_else(|| {
         let (whole, fraction) = cell.split_once(',')?;
@@ -37,4 +39,17 @@ pub(crate) fn is_missing(cell: &str) -> bool {
 /// Case counts, since `none` and `Na` are words, and so is `-` beside `+`.
 pub(crate) fn is_missing_word(cell: &str) -> bool {
     ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "None", "?", "\\N"].contains(&cell)
+}
+
+/// Whether a cell is a whole number in plain digits.
+pub(crate) fn is_whole(cell: &str) -> bool {
+    !cell.is_empty() && cell.bytes().all(|byte| byte.is_ascii_digit())
+}
+
+/// Whether a word such as Gephi's `Directed` or `Undirected` gives an edge a direction.
+pub(crate) fn says_directed(word: &str) -> Option<bool> {
+    ["directed", "undirected", "mutual"]
+        .iter()
+        .position(|known| word.eq_ignore_ascii_case(known))
+        .map(|at| at == 0)
 }

@@ -22,6 +22,9 @@ impl<'a> TableWriter<'a> {
     pub(crate) fn new(sink: &'a mut dyn Write, separator: Separator, header: &[&str]) -> io::Result<Self> {
         let (first_column, pending) = (String::new(), String::new());
         let mut table = Self { sink, separator, first_column, pending, is_row_open: false, unwritable: None };
+        if header.is_empty() {
+            return Ok(table);
+        }
         for name in header {
             table.text(name);
         }
@@ -40,7 +43,7 @@ impl<'a> TableWriter<'a> {
             || text.starts_with(['#', '%', ' ', '{', '`', '\u{feff}'])
             || text.ends_with(' ')
             // The reader skips a row that repeats the header.
-            || text == self.first_column;
+            || (text == self.first_column && !text.is_empty());
         self.start_cell();
         if needs_quotes {
             if self.separator == Separator::Tab && spans_rows(text) {

@@ -97,12 +97,12 @@ fn text_is_decoded_or_refused() {
     assert_reads("g", units().flat_map(u16::to_le_bytes).collect::<Vec<_>>(), "é-中");
     assert_reads("g", units().flat_map(u16::to_be_bytes).collect::<Vec<_>>(), "é-中");
     let latin = b"a b\n\xe9 c\n";
-    assert_fails(read("g", latin), &["line 2", "--encoding"]);
+    assert_fails(read("g", latin), &["line 2", "`encoding`"]);
     let named = |label: &str| ReadOptions { encoding: Some(label.into()), ..Default::default() };
     assert_eq!(describe(&read_with("g", latin, named("latin1")).unwrap()), "a-b c-é");
     assert_fails(read_with("g", latin, named("shift_jis")), &["line 2", "Shift_JIS"]);
     assert_fails(read_with("g", latin, named("klingon")), &["klingon"]);
-    assert_fails(read("g", "a\0 \0b\0\n\0"), &["line 1", "--encoding"]);
+    assert_fails(read("g", "a\0 \0b\0\n\0"), &["line 1", "`encoding`"]);
 }
 
 #[test]
@@ -120,10 +120,10 @@ fn faults_name_their_line() {
         ("p q\r\n\r\n# note\r\nr\r\n", ["line 4", "too few"]),
         ("r\np q\n", ["line 1", "too few"]),
         ("source,target\n\"p\nq\",r\n,s\n", ["line 4", "source is missing"]),
-        ("p q 1\nq r two\n", ["line 2", "--unweighted"]),
-        ("p,q,#DIV/0!\nr,s,2\n", ["line 1", "--unweighted"]),
+        ("p q 1\nq r two\n", ["line 2", "`unweighted`"]),
+        ("p,q,#DIV/0!\nr,s,2\n", ["line 1", "`unweighted`"]),
         ("0 1 2 3 4\n1 2\n2 3 4\n", ["line 1", "5 fields"]),
-        ("p q inf\n", ["line 1", "--unweighted"]),
+        ("p q inf\n", ["line 1", "`unweighted`"]),
         ("p\tq\t1,234\n", ["line 1", "1,234"]),
         ("p,q,1\nq,r,2\nr,s,1,234.5\n", ["line 3", "4 fields"]),
         ("source,target\np,q\nAcme, Inc.,q\n", ["line 3", "quotes"]),
@@ -132,8 +132,6 @@ fn faults_name_their_line() {
         ("target,weight\np,1\n", ["graph.txt", "source"]),
         ("source,target\n", ["graph.txt", "empty"]),
         ("", ["graph.txt", "empty"]),
-        ("0 1 0 0 1\n1 0 1 0 0\n0 1 0 1 0\n0 0 1 0 1\n1 0 0 1 0\n", ["graph.txt", "adjacency matrix"]),
-        (",a,b,c\na,0,1,0\nb,1,0,1\nc,0,1,0\n", ["graph.txt", "adjacency matrix"]),
         ("*Vertices 2\n1 a\n2 b\n", ["graph.txt", "Pajek"]),
     ] {
         assert_fails(read("graph.txt", content), &words);

@@ -73,7 +73,7 @@ fn columns_match_by_name_and_categories_by_value() {
     assert_eq!(rows(&read("who,town\np,Oslo\nq,Rome\n").unwrap()), [[1.0, 0.0], [0.0, 1.0]]);
 
     let (numbers, text) = ("id,zone\np,1\nq,01\n", "id,zone\np,X\nq,X\n");
-    assert_fails(read_pair(numbers, text, Default::default()), &["zone", "--categorical"]);
+    assert_fails(read_pair(numbers, text, Default::default()), &["zone", "`categorical`"]);
     let options = ReadOptions { categorical: vec!["zone".into()], ..Default::default() };
     assert_eq!(read_pair(numbers, text, options).unwrap()[0], [[0.0, 1.0, 0.0], [1.0, 0.0, 0.0]]);
 }

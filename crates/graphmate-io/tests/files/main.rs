@@ -1,12 +1,17 @@
 //! Reads files as people save them, and what we write ourselves.
 
+mod documents;
 mod edge_lists;
 mod features;
 mod formats;
+mod matrices;
 mod outputs;
+mod packed;
 mod pairs;
+mod priors;
 mod problems;
 mod properties;
+mod tables_of_edges;
 
 use std::fs;
 use std::io::Write;
@@ -14,7 +19,7 @@ use std::path::PathBuf;
 
 use flate2::Compression;
 use flate2::write::GzEncoder;
-use graphmate_graph::Graph;
+use graphmate_graph::{Edge, Graph};
 use graphmate_io::{FileError, ReadOptions, Reader};
 use tempfile::TempDir;
 
@@ -44,14 +49,46 @@ fn read(name: &str, content: impl AsRef<[u8]>) -> Result<Graph, FileError> {
     read_with(name, content, ReadOptions::default())
 }
 
-/// The edges as `a-b` or `a-b:weight`, then the isolated nodes.
+/// The edges as `a-b`, or `a>b` with a direction, each with any `/type` and `:weight`. Then the isolated nodes.
 fn describe(graph: &Graph) -> String {
-    let edge = |(a, b, weight): (u32, u32, f32)| {
-        let weight = if graph.is_weighted() { format!(":{weight}") } else { String::new() };
-        format!("{}-{}{weight}", graph.name(a), graph.name(b))
+    let edge = |edge: Edge| {
+        let relation =
+            graph.relations().map_or_else(String::new, |names| format!("/{}", names.get(edge.relation)));
+        let weight = if graph.is_weighted() { format!(":{}", edge.weight) } else { String::new() };
+        let (from, to) = (graph.name(edge.from), graph.name(edge.to));
+        format!("{from}{}{to}{relation}{weight}", if edge.directed { '>' } else { '-' })
     };
     let isolated = graph.nodes().filter(|&node| graph.degree(node) == 0).map(|node| graph.name(node).into());
-    graph.weighted_edges().map(edge).chain(isolated).collect::<Vec<_>>().join(" ")
+    graph.typed_edges().map(edge).chain(isolated).collect::<Vec<_>>().join(" ")
+}
+
+/// The graph that a file gives with some options, or the error.
+fn outcome(name: &str, content: impl AsRef<[u8]>, change: impl FnOnce(&mut ReadOptions)) -> String {
+    let mut options = ReadOptions::default();
+    change(&mut options);
+    read_with(name, content, options).map_or_else(|error| error.to_string(), |graph| describe(&graph))
+}
+
+/// The report's notes and hints on a graph file, as one text.
+fn remarks(name: &str, content: impl AsRef<[u8]>) -> String {
+    let reader = Reader::default();
+    reader.graph(Folder::new().file(name, content)).unwrap();
+    let report = reader.reports().remove(0);
+    report
+        .notes
+        .into_iter()
+        .chain(report.hints.iter().map(ToString::to_string))
+        .collect::<Vec<_>>()
+        .join("; ")
+}
+
+fn zip_of(members: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    for (name, bytes) in members {
+        archive.start_file(*name, zip::write::SimpleFileOptions::default()).unwrap();
+        archive.write_all(bytes).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }
 
 #[track_caller]
@@ -86,15 +123,12 @@ fn npz(format: &str, indices: [(&str, &[i32]); 2]) -> Vec<u8> {
     let array = |values: &[i32]| {
         npy("<i4", false, &format!("{},", values.len()), values.iter().flat_map(|value| value.to_le_bytes()))
     };
-    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
     let fixed = [
         ("format", npy("|S3", false, "", format.bytes())),
         ("shape", array(&[4, 4])),
         ("data", array(&[2, 3, 0])),
     ];
-    for (name, bytes) in fixed.into_iter().chain(indices.map(|(name, values)| (name, array(values)))) {
-        archive.start_file(format!("{name}.npy"), zip::write::SimpleFileOptions::default()).unwrap();
-        archive.write_all(&bytes).unwrap();
-    }
-    archive.finish().unwrap().into_inner()
+    let members = fixed.into_iter().chain(indices.map(|(name, values)| (name, array(values))));
+    let members: Vec<_> = members.map(|(name, bytes)| (format!("{name}.npy"), bytes)).collect();
+    zip_of(&members.iter().map(|(name, bytes)| (&**name, &**bytes)).collect::<Vec<_>>())
 }

@@ -1,7 +1,7 @@
 use std::{fs, io};
 
 use graphmate_graph::{Graph, Matrix};
-use graphmate_io::{Output, Reader, read_graph};
+use graphmate_io::{Batch, Content, Output, Reader, read_graph};
 
 use crate::{Folder, assert_fails};
 
@@ -40,6 +40,12 @@ fn links_are_followed_and_permissions_kept() {
     Output::new(&link, &[]).unwrap().write(|sink| sink.write_all(b"new")).unwrap();
     assert_eq!(fs::read_to_string(&file).unwrap(), "new");
     assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
+
+    symlink("later.tsv", folder.path("dangling.tsv")).unwrap();
+    Output::new(folder.path("dangling.tsv"), &[]).unwrap().write(|sink| sink.write_all(b"new")).unwrap();
+    assert_eq!(fs::read_to_string(folder.path("later.tsv")).unwrap(), "new");
+    symlink("circle", folder.path("circle")).unwrap();
+    assert_fails(Output::new(folder.path("circle"), &[]), &["circle"]);
 }
 
 #[test]
@@ -79,4 +85,64 @@ fn written_features_read_back() {
         assert_eq!(*features.to_dense(), values);
         assert!(features.columns().unwrap().iter().map(|column| &column.name).eq(columns));
     }
+}
+
+#[test]
+fn a_batch_replaces_all_its_files_or_none() {
+    let folder = Folder::new();
+    let state = || ["a", "b"].map(|name| fs::read_to_string(folder.path(name)).unwrap_or_default());
+    let staged = || {
+        let batch = Batch::default();
+        for name in ["a", "b", "c"] {
+            Output::new(folder.path(name), &[])
+                .unwrap()
+                .in_batch(&batch)
+                .write(|sink| sink.write_all(b"new"))
+                .unwrap();
+        }
+        batch
+    };
+    let count = || fs::read_dir(folder.path("")).unwrap().count();
+    folder.file("a", "old");
+    drop(staged());
+    assert_eq!((state(), count()), (["old".into(), String::new()], 1));
+
+    let batch = staged();
+    fs::create_dir(folder.path("c")).unwrap();
+    assert_fails(batch.commit(), &["c: cannot write"]);
+    assert_eq!((state(), count()), (["old".into(), String::new()], 2));
+
+    fs::remove_dir(folder.path("c")).unwrap();
+    staged().commit().unwrap();
+    assert_eq!((state(), count()), (["new".into(), "new".into()], 3));
+}
+
+#[test]
+fn a_name_that_promises_another_format_is_refused() {
+    let folder = Folder::new();
+    let output = |name| Output::new(folder.path(name), &[]).unwrap();
+    for name in ["t.xlsx", "t.json", "t.parquet", "t.graphml", "t.npy", "t.tsv.xz", "t.zip", "t.json.gz"] {
+        assert_fails(output(name).write_table(&["node"], |_| Ok(())), &[name, ".tsv or .csv"]);
+    }
+    assert_fails(output("r.pdf").check(Content::Page), &[".html"]);
+    assert_eq!(fs::read_dir(folder.path("")).unwrap().count(), 0);
+}
+
+#[test]
+fn an_edge_list_has_a_first_line_only_where_it_needs_one() {
+    let folder = Folder::new();
+    let written = |content: &str| {
+        let output = Output::new(folder.path("out.edges"), &[]).unwrap();
+        output.write_graph(&read_graph(folder.file("in.csv", content)).unwrap()).unwrap();
+        fs::read_to_string(output.path()).unwrap()
+    };
+    assert_eq!(written("source,target,weight\na,b,-2\nz,z,1\n"), "a\tb\t-2\nz\tz\t1\n");
+    assert_eq!(
+        written("Source,Target\nsource,target\n"),
+        "# graphmate edges: source, target\nsource\ttarget\n"
+    );
+    assert_eq!(
+        written("head,relation,tail\nb,r,a\n"),
+        "# graphmate directed edges: source, target, relation\nb\ta\tr\n"
+    );
 }

@@ -29,7 +29,7 @@ fn anchors_are_checked() {
     assert_fails(anchors("a x\nb w\n"), &["line 2", "\"w\"", "target graph"]);
     assert_fails(anchors("A x\n"), &["line 1", "it has \"a\""]);
     assert_fails(anchors("x a\ny b\n"), &["line 1", "swapped"]);
-    assert_fails(anchors("yeast human\na x\n"), &["line 1", "--header"]);
+    assert_fails(anchors("yeast human\na x\n"), &["line 1", "`header`"]);
     assert_fails(anchors("a x\nb y\nc x\n"), &["line 3", "line 1", "\"x\""]);
     assert_fails(anchors("a x\na y\n"), &["line 2", "line 1", "\"a\""]);
     assert_fails(anchors("\n"), &["empty"]);

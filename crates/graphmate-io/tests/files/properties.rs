@@ -19,21 +19,35 @@ fn name() -> impl Strategy<Value = String> {
     vec(piece, 1..4).prop_map(|pieces| pieces.concat()).prop_filter("only CSV can hold it", fits_tabs)
 }
 
+/// Any graph, with or without weights, types and directions, which may be mixed.
 fn graph() -> impl Strategy<Value = Graph> {
-    let edge = (any::<Index>(), any::<Index>(), prop_oneof![Just(0f32), 2f32..1e30, 1e-30f32..0.5]);
-    (vec(name(), 1..8), vec(edge, 0..12), any::<bool>()).prop_map(|(names, edges, is_weighted)| {
-        let mut builder = GraphBuilder::default();
-        names.iter().for_each(|name| builder.add_node(name));
-        for (a, b, weight) in edges.into_iter().filter(|(a, b, _)| a.get(&names) != b.get(&names)) {
-            match is_weighted {
-                true => builder
-                    .add_weighted_edge(a.get::<String>(&names), b.get::<String>(&names), weight)
-                    .unwrap(),
-                false => builder.add_edge(a.get::<String>(&names), b.get::<String>(&names)),
+    let weight =
+        prop_oneof![Just(0f32), 2f32..1e30, 1e-30f32..0.5, -9f32..-2.0, (2..5u8).prop_map(f32::from)];
+    let edge =
+        (any::<[Index; 2]>(), weight, select(&["", "likes", "7", "Directed", "a, \"b\""][..]), any::<bool>());
+    let names = prop_oneof![vec(name(), 1..8), vec((0..5u8).prop_map(|number| number.to_string()), 1..8)];
+    (names, vec(edge, 0..12), any::<[bool; 2]>(), 0..4).prop_map(
+        |(names, edges, [has_weights, has_types], directions)| {
+            let mut builder = GraphBuilder::default();
+            names.iter().for_each(|name| builder.add_node(name));
+            for (ends, weight, relation, directed) in edges {
+                let [a, b] = ends.map(|end| end.get::<String>(&names));
+                let directed = directions == 3 || (directions == 2 && directed);
+                if a != b {
+                    builder
+                        .add_typed_edge(
+                            a,
+                            b,
+                            directed,
+                            has_types.then_some(relation),
+                            has_weights.then_some(weight),
+                        )
+                        .unwrap();
+                }
             }
-        }
-        builder.build().unwrap().0
-    })
+            builder.build().unwrap().0
+        },
+    )
 }
 
 /// A valid file of each format, to damage.
@@ -46,6 +60,12 @@ fn samples() -> Vec<Vec<u8>> {
         "%%MatrixMarket matrix coordinate real general\n% graphmate node names, version 1\n% name \"\\0a\"\n1 1 1\n1 1 2\n",
         "%%MatrixMarket matrix array real symmetric\n2 2\n0\n1\n0\n",
         "LEDA.GRAPH\nstring\nint\n-2\n2\n|{0}|\n|{1}|\n1\n1 2 0 |{3}|\n",
+        "graph [ directed 1 node [ id 0 label \"a\" x 1 g [ y 2 ] ] node [ id 1 ] edge [ source 0 target 1 value 2 ] ]",
+        r#"{"directed": true, "nodes": [{"id": 0, "x": [1, 2]}, {"id": 1}], "links": [{"source": 0, "target": 1}]}"#,
+        "<gexf><graph><nodes><node id='0' label='a'><attvalue for='x' value='1'/></node></nodes><edge source='0' target='1'/></graph></gexf>",
+        "@prefix e: <http://e/> .\ne:a e:r [ e:s \"text\"@en ], e:b .\n",
+        ",0,1,2\n0,0,1,2\n1,1,0,\n2,3,1,0\n",
+        "# Fields: query id, subject id, evalue\n0\t1\t1e-9\n",
         "<graphml><key id='weight'/><graph><edge source='0' target='1'><data key='weight'>&#50;</data></edge></graph></graphml>",
     ];
     let matrix = npz("csr", [("indptr", &[0, 1, 3, 3, 3]), ("indices", &[1, 2, 3])]);
@@ -79,10 +99,13 @@ proptest! {
     #[test]
     fn a_written_graph_reads_back(graph in graph()) {
         let folder = Folder::new();
-        for file in ["g.edges", "g.csv", "g.tsv.gz", "g.mtx", "g.graphml"] {
+        for file in ["g.edges", "g.csv", "g.tsv.gz", "g.mtx", "g.graphml", "g.triples"] {
             match Output::new(folder.path(file), &[]).unwrap().write_graph(&graph) {
                 Ok(()) => prop_assert_eq!(&read_graph(folder.path(file)).unwrap(), &graph, "in {}", file),
-                Err(error) => assert!(file == "g.graphml" && matches!(*error.cause, Cause::UnwritableName { .. })),
+                Err(error) => assert!(matches!(
+                    (file, *error.cause),
+                    ("g.graphml", Cause::UnwritableName { .. }) | ("g.mtx" | "g.triples", Cause::UnwritableEdges { .. })
+                )),
             }
         }
     }

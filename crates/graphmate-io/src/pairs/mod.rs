@@ -1,19 +1,19 @@
 //! Tables with two names a row: anchors, truth, priors and pairs of nodes.
 
+mod prior;
+
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use graphmate_graph::{Graph, Rows, SparseMatrix};
+use graphmate_graph::Graph;
 use graphmate_metrics::Truth;
 
 use crate::error::{Result, excerpt, listed};
-use crate::table::{Subject, Table, find_column, parse_number};
-use crate::{Cause, FileError, FileReport, Reader, counted, lookalike};
+use crate::table::{Subject, Table, find_column};
+use crate::{Cause, FileError, FileReport, Hint, Reader, counted, lookalike};
 
 pub(crate) const GRAPHS: [&str; 2] = ["source graph", "target graph"];
 pub(crate) const SWAPPED: &str = ": the two columns look swapped, since the source's names must come first";
-/// BLAST's tabular output has twelve columns, and the last is the bit score.
-const BLAST_COLUMNS: usize = 12;
 
 /// What a truth file holds. [`Truth::from`] makes of it the key that scores alignments.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -42,9 +42,14 @@ struct PairTable<'a> {
 
 impl<'a> PairTable<'a> {
     fn open(reader: &Reader, path: &Path, graphs: [&'a Graph; 2]) -> Result<Self> {
-        let table = Table::open(path, &reader.options, Subject::Pairs)?;
+        let table = Table::open(path, &reader.options, Subject::Pairs(&[]))?;
+        let columns = table.end_columns()?;
+        Ok(Self::new(table, columns, graphs))
+    }
+
+    fn new(table: Table, columns: [usize; 2], graphs: [&'a Graph; 2]) -> Self {
         let ranks = table.header.as_ref().and_then(|header| find_column(header, &["rank"]));
-        Ok(Self { columns: table.end_columns()?, table, graphs, ranks, rows: 0 })
+        Self { table, columns, graphs, ranks, rows: 0 }
     }
 
     /// The next row's nodes, each if its graph has it.
@@ -86,14 +91,15 @@ impl<'a> PairTable<'a> {
             Some(meant) => {
                 format!(": it has {:?}, but case and Unicode form must be the same", excerpt(meant))
             }
-            None if nodes == [None; 2] && self.rows == 1 && self.table.header.is_none() => {
-                ": if this row is a header, call its columns source and target, or pass --header if all \
-                 the tables have one"
-                    .into()
-            }
             None => String::new(),
         };
-        self.table.fault(Cause::UnknownName { name: excerpt(self.names()[side]), graph: graphs[side], hint })
+        let may_be_header =
+            hint.is_empty() && nodes == [None; 2] && self.rows == 1 && self.table.header.is_none();
+        let name = excerpt(self.names()[side]);
+        let error = self.table.fault(Cause::UnknownName { name, graph: graphs[side], hint });
+        let purpose =
+            "if this row is a header, call its columns source and target or, if all the tables have one";
+        if may_be_header { error.with_hint(Hint::switch(purpose, "header")) } else { error }
     }
 
     /// The error for a table without one usable row.
@@ -111,17 +117,6 @@ impl<'a> PairTable<'a> {
             }
         };
         cause.in_file(self.table.path())
-    }
-
-    /// The column of scores: the one so named, or else the first other one that holds numbers.
-    fn score_column(&self) -> Option<usize> {
-        let table = &self.table;
-        let width = table.sample.first().map_or(0, |row| row.cells.len());
-        let is_blast = table.header.is_none() && width == BLAST_COLUMNS;
-        let first = if is_blast { BLAST_COLUMNS - 1 } else { self.columns[0].max(self.columns[1]) + 1 };
-        table
-            .value_column()
-            .or_else(|| (first..width).find(|&at| Some(at) != self.ranks && table.has_numbers(at)))
     }
 }
 
@@ -210,47 +205,6 @@ impl Reader {
         report.note_count(unknown.len(), "pair", &rest);
         self.record(report);
         Ok(TruePairs { pairs, unknown: unknown.len() })
-    }
-
-    /// Reads rows of source, target and similarity into a matrix with a row for each source node.
-    /// A repeated pair keeps its largest similarity. Rows with an unknown name are skipped and reported.
-    pub fn prior(&self, path: impl AsRef<Path>, source: &Graph, target: &Graph) -> Result<SparseMatrix> {
-        let mut pairs = PairTable::open(self, path.as_ref(), [source, target])?;
-        let column = pairs.score_column().unwrap_or(pairs.columns[0].max(pairs.columns[1]) + 1);
-        pairs.table.note_unused(&[pairs.columns[0], pairs.columns[1], column]);
-        pairs.table.limit_width();
-        let mut entries = Vec::new();
-        while let Some(nodes) = pairs.next()? {
-            let (table, cell) = (&pairs.table, pairs.table.required(column, "similarity")?);
-            let similarity = parse_number(cell, table.separator)
-                .filter(|similarity| similarity.is_finite() && *similarity >= 0.0)
-                .ok_or_else(|| table.bad_value("similarity", cell, "a finite number of at least 0"))?;
-            if let [Some(source), Some(target)] = nodes {
-                entries.push((source, (target, similarity)));
-            }
-        }
-        if entries.is_empty() {
-            return Err(pairs.nothing_usable());
-        }
-        let grouped = Rows::group(source.node_count(), entries.iter().copied());
-        let prior = SparseMatrix::build(source.node_count(), target.node_count(), |node, row| {
-            row.extend_from_slice(grouped.row(node));
-            row.sort_unstable_by_key(|entry| entry.0);
-            row.dedup_by(|later, kept| {
-                let is_repeat = later.0 == kept.0;
-                if is_repeat {
-                    kept.1 = kept.1.max(later.1);
-                }
-                is_repeat
-            });
-        });
-        let (mut report, distinct) = (pairs.table.report("scored pairs"), prior.entries().items().len());
-        report.content = counted(distinct, "prior pair");
-        report.note_count(entries.len() - distinct, "repeated pair", "merged");
-        let hint = if pairs.looks_swapped() { SWAPPED } else { "" };
-        report.note_count(pairs.rows - entries.len(), "row", &format!("with an unknown name skipped{hint}"));
-        self.record(report);
-        Ok(prior)
     }
 
     /// Reads pairs of one graph's nodes, in the file's order. An unknown name is an error.

@@ -1,27 +1,31 @@
 //! Graphs together with what other files say about their nodes.
 
+mod unjoined;
+
 use std::path::{Path, PathBuf};
 
 use graphmate_graph::{Attributes, Features, Graph, Kinds, Text};
 use rayon::prelude::*;
+use unjoined::Unjoined;
 
 use crate::error::{Result, listed};
-use crate::features::{self, FeatureFile, TextColumns};
-use crate::graph::GraphFile;
-use crate::nodes::{NodeValues, read_kinds, read_text};
-use crate::{Cause, FileReport, ReadOptions, Reader};
+use crate::features::{self, TextColumns};
+use crate::nodes::NodeValues;
+use crate::{Cause, Columns, FileReport, Reader};
 
 /// The files of one graph. A node that only the features, the text or the kinds name has no edges.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct GraphFiles {
     /// The edges, in any format.
     pub graph: PathBuf,
-    /// The nodes' features: a table, svmlight or `.npy`.
+    /// The nodes' features: a table, svmlight, `.npy`, or a graph file whose nodes have attributes.
     pub features: Option<PathBuf>,
     /// A node and its text, with any number of columns or rows a node.
     pub text: Option<PathBuf>,
     /// A node and its kind a row.
     pub kinds: Option<PathBuf>,
+    /// This graph's columns, if they are not those of the reader's options.
+    pub columns: Option<Columns>,
 }
 
 impl GraphFiles {
@@ -49,32 +53,6 @@ impl Attributed {
     }
 }
 
-/// One graph's files, read but not yet matched with the other graphs'.
-struct Unjoined {
-    graph: Graph,
-    report: FileReport,
-    features: Option<FeatureFile>,
-    text: Option<(NodeValues, FileReport)>,
-    kinds: Option<(NodeValues, FileReport)>,
-}
-
-impl Unjoined {
-    fn read(files: &GraphFiles, options: &ReadOptions) -> Result<Self> {
-        let mut file = GraphFile::read(&files.graph, options)?;
-        // Records with text need no edges at all.
-        if files.text.is_none() {
-            file.check_not_empty()?;
-        }
-        let builder = &mut file.builder;
-        let text = files.text.as_ref().map(|path| read_text(path, options, builder)).transpose()?;
-        let features = files.features.as_ref().map(|path| FeatureFile::read(path, options, builder));
-        let features = features.transpose()?;
-        let kinds = files.kinds.as_ref().map(|path| read_kinds(path, options, builder)).transpose()?;
-        let (graph, report) = file.build()?;
-        Ok(Self { graph, report, features, text, kinds })
-    }
-}
-
 impl Reader {
     /// Reads any number of graphs at the same time, each with its nodes' features, text and kinds.
     ///
@@ -87,27 +65,24 @@ impl Reader {
     pub(crate) fn attributed(&self, files: &[GraphFiles], unasked: TextColumns) -> Result<Vec<Attributed>> {
         let sides: Vec<_> = files.par_iter().map(|files| Unjoined::read(files, &self.options)).collect();
         let mut sides = sides.into_iter().collect::<Result<Vec<_>>>()?;
-        sides.iter().for_each(|side| self.record(side.report.clone()));
+        for side in &mut sides {
+            side.text.extend(keep_unasked(std::mem::take(&mut side.literals), unasked, &mut side.report));
+            self.record(side.report.clone());
+        }
 
         let has_features: Vec<bool> = sides.iter().map(|side| side.features.is_some()).collect();
         let feature_files = sides.iter_mut().filter_map(|side| Some((side.features.take()?, &side.graph)));
         let mut joined = features::join(feature_files.collect(), unasked)?.into_iter();
         let finish = |((side, has_features), files): ((Unjoined, bool), &GraphFiles)| {
-            let Unjoined { graph, text, kinds, .. } = side;
-            let (mut features, mut pieces) = (None, Vec::new());
+            let Unjoined { graph, mut text, kinds, further_reports, .. } = side;
+            let mut features = None;
             if let Some(mut file) = has_features.then(|| joined.next()).flatten() {
-                pieces.extend(keep_unasked(file.text, unasked, &mut file.report));
+                text.extend(keep_unasked(file.text, unasked, &mut file.report));
                 features = file.features;
                 self.record(file.report);
             }
-            let [text, kinds] = [text, kinds].map(|file| {
-                file.map(|(values, report)| {
-                    self.record(report);
-                    values
-                })
-            });
-            let pieces: Vec<NodeValues> = text.into_iter().chain(pieces).collect();
-            let (text, kinds) = in_graph(&graph, &pieces, kinds.as_ref(), &files.graph)?;
+            further_reports.into_iter().for_each(|report| self.record(report));
+            let (text, kinds) = in_graph(&graph, &text, kinds.as_ref(), &files.graph)?;
             Ok(Attributed { graph, features, text, kinds })
         };
         sides.into_iter().zip(has_features).zip(files).map(finish).collect()
@@ -119,10 +94,11 @@ fn keep_unasked(text: NodeValues, unasked: TextColumns, report: &mut FileReport)
     if text.is_empty() {
         return None;
     }
-    let fields = listed(text.fields.iter());
+    // Of an RDF predicate, the last part says enough.
+    let fields = listed(text.fields.iter().map(|field| field.rsplit(['/', '#']).next().unwrap_or(field)));
     report.notes.push(match unasked {
         TextColumns::Text => format!("taken as text: {fields}"),
-        _ => format!("text left out, since it has no use here: {fields}"),
+        _ => format!("text left out, since the method does not use text: {fields}"),
     });
     (unasked == TextColumns::Text).then_some(text)
 }

@@ -1,19 +1,22 @@
-//! Feeds the XML parser, counting lines and bounding what one tag or text can take.
+//! Feeds a parser, counting lines and bounding what one tag, text or object can take.
 
+use std::cell::Cell;
 use std::io::{self, BufRead, BufReader, Read};
+use std::rc::Rc;
 
+use crate::Cause;
 use crate::limits::MAX_LINE_BYTES;
 
 pub(super) struct Metered {
     bytes: BufReader<Box<dyn Read + Send>>,
     pub(super) line: u64,
     /// The bytes that the parser has taken since this was last set to 0.
-    pub(super) taken: usize,
+    pub(super) taken: Rc<Cell<usize>>,
 }
 
 impl Metered {
     pub(super) fn new(bytes: Box<dyn Read + Send>) -> Self {
-        Self { bytes: BufReader::with_capacity(64 << 10, bytes), line: 1, taken: 0 }
+        Self { bytes: BufReader::with_capacity(64 << 10, bytes), line: 1, taken: Rc::default() }
     }
 }
 
@@ -27,16 +30,12 @@ impl Read for Metered {
 
 impl BufRead for Metered {
     fn fill_buf(&mut self) -> io::Result<&[u8]> {
-        if self.taken > MAX_LINE_BYTES {
-            Err(io::ErrorKind::FileTooLarge.into())
-        } else {
-            self.bytes.fill_buf()
-        }
+        if self.taken.get() > MAX_LINE_BYTES { Err(Cause::LongLine.into()) } else { self.bytes.fill_buf() }
     }
 
     fn consume(&mut self, count: usize) {
         self.line += self.bytes.buffer().iter().take(count).filter(|&&byte| byte == b'\n').count() as u64;
-        self.taken += count;
+        self.taken.set(self.taken.get() + count);
         self.bytes.consume(count);
     }
 }

@@ -5,10 +5,11 @@
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-use graphmate_graph::{Graph, GraphBuilder, Names};
+use graphmate_graph::{Graph, Names};
 
-use super::numbered::Adjacency;
+use super::entries::{Entries, Symmetry};
 use crate::error::{Result, excerpt};
+use crate::graph::contents::Contents;
 use crate::limits::{MAX_EDGES, within};
 use crate::source::Text;
 use crate::table::{Table, parse_number};
@@ -17,12 +18,8 @@ use crate::{Cause, FileReport, ReadOptions, Separator};
 /// The comment above the names, with the version of their form: one a line, after [`NAME_START`].
 const NAMES_HEADING: &str = "% graphmate node names, version 1";
 const NAME_START: &str = "% name ";
-
-pub(super) fn has_banner(text: &str) -> bool {
-    let start = text.trim_start().trim_start_matches('%').get(..12);
-    text.trim_start().starts_with('%')
-        && start.is_some_and(|start| start.eq_ignore_ascii_case("MatrixMarket"))
-}
+/// The comment that keeps a directed graph so, even if its matrix is symmetric or triangular.
+const DIRECTED: &str = "% graphmate directed edges";
 
 fn malformed(problem: impl Into<String>) -> Cause {
     Cause::Malformed { format: "Matrix Market", problem: problem.into() }
@@ -59,18 +56,18 @@ impl Banner {
     }
 }
 
-pub(super) fn read(mut text: Text, options: &ReadOptions, builder: &mut GraphBuilder) -> Result<FileReport> {
-    let path = text.path.clone();
+pub(crate) fn read(mut text: Text, options: &ReadOptions) -> Result<Contents> {
+    let path = text.path().to_owned();
     let (line, first) = text.next_filled_line()?.unwrap_or_default();
     let banner = Banner::parse(first).map_err(|cause| cause.at(&path, line.max(1)))?;
-    let (names, size_line, sizes) = read_preamble(&mut text)?;
+    let Preamble { names, is_directed, size_line, sizes } = read_preamble(&mut text)?;
     let at_sizes = |cause: Cause| cause.at(&path, size_line);
     let (size, declared) = match (&sizes[..], banner.is_dense) {
         (&[rows, columns, entries], false) => ([rows, columns], Some(entries)),
         (&[rows, columns], true) => ([rows, columns], None),
         _ => return Err(at_sizes(malformed("this line must give the rows, the columns and the entries"))),
     };
-    let mut adjacency = Adjacency::new(size, 1, options).map_err(at_sizes)?;
+    let mut entries = Entries::new(size, 1, options).map_err(at_sizes)?;
     let side = size[0].saturating_sub(banner.triangle.unwrap_or(0));
     let declared =
         declared.unwrap_or(if banner.triangle.is_some() { side * (side + 1) / 2 } else { side * side });
@@ -95,7 +92,8 @@ pub(super) fn read(mut text: Text, options: &ReadOptions, builder: &mut GraphBui
         };
         let value = |column: usize| {
             let cell = table.required(column, "value")?;
-            parse_number(cell, Separator::Space).ok_or_else(|| table.bad_value("value", cell, "a number"))
+            parse_number::<f32>(cell, Separator::Space)
+                .ok_or_else(|| table.bad_value("value", cell, "a number"))
         };
         let (ends, column) = if banner.is_dense {
             (places.next().unwrap_or_default(), 0)
@@ -103,7 +101,10 @@ pub(super) fn read(mut text: Text, options: &ReadOptions, builder: &mut GraphBui
             ([index(0, "row")?, index(1, "column")?], 2)
         };
         let value = banner.has_values.then(|| value(column)).transpose()?;
-        adjacency.add(ends, value, !banner.is_dense).map_err(|cause| table.fault(cause))?;
+        entries.add(ends, value).map_err(|cause| table.fault(cause))?;
+        if banner.triangle == Some(1) {
+            entries.add([ends[1], ends[0]], value.map(|value| -value)).map_err(|cause| table.fault(cause))?;
+        }
     }
     if found < declared {
         return Err(at_sizes(malformed(format!(
@@ -114,16 +115,31 @@ pub(super) fn read(mut text: Text, options: &ReadOptions, builder: &mut GraphBui
         return Err(at_sizes(malformed(format!("its comments name {} nodes, not {}", names.len(), size[0]))));
     }
     let format = if names.is_empty() { "Matrix Market, nodes from 1" } else { "Matrix Market" };
-    *builder = adjacency.named(names).map_err(at_sizes)?;
-    Ok(FileReport::new(&path, format))
+    let symmetry = match banner.triangle {
+        Some(0) => Symmetry::Declared,
+        _ if is_directed => Symmetry::Denied,
+        _ => Symmetry::Unknown,
+    };
+    let names = (!names.is_empty()).then_some(names);
+    entries.finish([names.clone(), names], symmetry, FileReport::new(&path, format)).map_err(at_sizes)
 }
 
-/// The names in the comments, and the line of sizes with its number.
-fn read_preamble(text: &mut Text) -> Result<(Names, u64, Vec<u64>)> {
-    let (path, mut names, mut has_names) = (text.path.clone(), Names::default(), false);
+/// What stands between the first line and the entries.
+struct Preamble {
+    names: Names,
+    is_directed: bool,
+    size_line: u64,
+    sizes: Vec<u64>,
+}
+
+fn read_preamble(text: &mut Text) -> Result<Preamble> {
+    let (path, mut names) = (text.path().to_owned(), Names::default());
+    let (mut has_names, mut is_directed) = (false, false);
     while let Some((number, line)) = text.next_filled_line()? {
         if let Some(name) = line.strip_prefix(NAME_START).filter(|_| has_names) {
             names.intern(&unescape(name).ok_or_else(|| malformed("this name is damaged").at(&path, number))?);
+        } else if line == DIRECTED {
+            is_directed = true;
         } else if line == NAMES_HEADING {
             has_names = true;
         } else if line.starts_with(NAMES_HEADING.trim_end_matches('1')) {
@@ -133,27 +149,44 @@ fn read_preamble(text: &mut Text) -> Result<(Names, u64, Vec<u64>)> {
             let size = |word: &str| {
                 word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().unwrap_or(u64::MAX))
             };
-            return Ok((
-                names,
-                number,
-                line.split_whitespace().map(size).collect::<Option<_>>().unwrap_or_default(),
-            ));
+            let sizes = line.split_whitespace().map(size).collect::<Option<_>>().unwrap_or_default();
+            return Ok(Preamble { names, is_directed, size_line: number, sizes });
         }
     }
     Err(malformed("it has no line of sizes").in_file(&path))
 }
 
-pub(super) fn write(sink: &mut dyn Write, graph: &Graph) -> io::Result<()> {
+/// What the graph has that a matrix cannot keep.
+pub(crate) fn unwritable(graph: &Graph) -> Option<&'static str> {
+    let mut edges = graph.typed_edges();
+    graph.relations().map(|_| "edge types").or_else(|| {
+        edges.find_map(|edge| match edge {
+            _ if edge.weight == 0.0 => Some("an edge of weight 0"),
+            _ if edge.directed != graph.is_directed() => Some("both directed and undirected edges"),
+            _ => None,
+        })
+    })
+}
+
+pub(crate) fn write(sink: &mut dyn Write, graph: &Graph) -> io::Result<()> {
     let field = if graph.is_weighted() { "real" } else { "pattern" };
-    writeln!(sink, "%%MatrixMarket matrix coordinate {field} symmetric")?;
+    let symmetry = if graph.is_directed() { "general" } else { "symmetric" };
+    writeln!(sink, "%%MatrixMarket matrix coordinate {field} {symmetry}")?;
+    if graph.is_directed() {
+        writeln!(sink, "{DIRECTED}")?;
+    }
     if graph.nodes().any(|node| graph.name(node) != (node + 1).to_string()) {
         writeln!(sink, "{NAMES_HEADING}")?;
         graph.nodes().try_for_each(|node| writeln!(sink, "{NAME_START}{}", escape(&graph.name(node))))?;
     }
-    writeln!(sink, "{0} {0} {1}", graph.node_count(), graph.edge_count())?;
-    graph.weighted_edges().try_for_each(|(low, high, weight)| match graph.is_weighted() {
-        true => writeln!(sink, "{} {} {weight}", high + 1, low + 1),
-        false => writeln!(sink, "{} {}", high + 1, low + 1),
+    writeln!(sink, "{0} {0} {1}", graph.node_count(), graph.typed_edge_count())?;
+    graph.typed_edges().try_for_each(|edge| {
+        // A symmetric matrix stores its lower triangle.
+        let [row, column] = if edge.directed { [edge.from, edge.to] } else { [edge.to, edge.from] };
+        match graph.is_weighted() {
+            true => writeln!(sink, "{} {} {}", row + 1, column + 1, edge.weight),
+            false => writeln!(sink, "{} {}", row + 1, column + 1),
+        }
     })
 }
 

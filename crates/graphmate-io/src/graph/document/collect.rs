@@ -1,0 +1,302 @@
+//! Gathers a document's nodes, edges and attributes, and decides what each attribute is for.
+
+use std::path::Path;
+
+use graphmate_graph::{GraphBuilder, Names};
+
+use crate::error::{Result, excerpt, listed};
+use crate::graph::contents::Contents;
+use crate::limits::{MAX_ATTRIBUTES, MAX_EDGES, MAX_NODES, within};
+use crate::nodes::NodeValues;
+use crate::table::vocabulary::{TYPE_NAMES, VALUE_NAMES, plain};
+use crate::table::{is_missing, is_whole, says_directed};
+use crate::{Cause, FileReport, Hint, ReadOptions};
+
+/// Edge attributes that only keep a program's books.
+const BOOKKEEPING: &[&str] = &["id", "key", "suid", "selected", "name", "sharedname", "sharedinteraction"];
+
+/// What an edge attribute is for. Of several for one purpose, the lowest rank counts.
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Weight { rank: usize },
+    Type { rank: usize },
+    Unused { is_numeric: bool },
+    Bookkeeping,
+}
+
+/// An edge between the numbers of two ids.
+#[derive(Default)]
+pub(super) struct OpenEdge {
+    pub(super) ends: [u32; 2],
+    /// `None` leaves it to the document.
+    pub(super) directed: Option<bool>,
+    weight: Option<f32>,
+    relation: Option<u32>,
+}
+
+pub(super) struct Document<'a> {
+    options: &'a ReadOptions,
+    /// Its `nodes` are all the ids, of nodes and of edges' ends.
+    values: NodeValues,
+    /// The ids of the nodes that are listed, in their order.
+    listed: Vec<u32>,
+    edges: Vec<OpenEdge>,
+    relations: Names,
+    edge_fields: Names,
+    roles: Vec<Role>,
+    /// The ranks of the attributes that gave the open edge its weight and its type.
+    ranks: [usize; 2],
+    /// Whether edges have directions unless they say otherwise. `None` if the document does not say.
+    pub(super) directed: Option<bool>,
+}
+
+/// What differs from format to format.
+pub(super) struct Rules {
+    pub(super) format: &'static str,
+    /// The attributes that may name the nodes, the likelier first.
+    pub(super) name_attributes: &'static [&'static str],
+    /// Whether an edge may end at a node that is not listed.
+    pub(super) allows_unlisted: bool,
+}
+
+impl<'a> Document<'a> {
+    pub(super) fn new(options: &'a ReadOptions) -> Self {
+        let (values, listed, edges, relations, edge_fields, roles, directed) = Default::default();
+        Self {
+            options,
+            values,
+            listed,
+            edges,
+            relations,
+            edge_fields,
+            roles,
+            ranks: [usize::MAX; 2],
+            directed,
+        }
+    }
+
+    /// The number of an id.
+    pub(super) fn id(&mut self, id: &str) -> Result<u32, Cause> {
+        let number = self.values.nodes.intern(id);
+        within("nodes", self.values.nodes.len() as u64, MAX_NODES).map(|_| number)
+    }
+
+    /// Lists a node, and returns the number of its id.
+    pub(super) fn node(&mut self, id: &str) -> Result<u32, Cause> {
+        let number = self.id(id)?;
+        self.listed.push(number);
+        within("nodes", self.listed.len() as u64, MAX_NODES).map(|_| number)
+    }
+
+    pub(super) fn listed_count(&self) -> usize {
+        self.listed.len()
+    }
+
+    pub(super) fn node_value(&mut self, node: u32, field: &str, value: &str) -> Result<(), Cause> {
+        self.values.add_numbered(node, field, value);
+        within("node attributes", self.values.fields.len() as u64, MAX_ATTRIBUTES).map(drop)
+    }
+
+    /// Gives an edge an attribute. All of one edge's come before [`edge`](Self::edge) takes it.
+    pub(super) fn edge_value(&mut self, edge: &mut OpenEdge, field: &str, value: &str) -> Result<(), Cause> {
+        let (at, value) = (self.edge_fields.intern(field) as usize, value.trim());
+        if at == self.roles.len() {
+            within("edge attributes", at as u64 + 1, MAX_ATTRIBUTES)?;
+            self.roles.push(self.role_of(field));
+        }
+        match &mut self.roles[at] {
+            _ if value.is_empty() => {}
+            &mut Role::Weight { rank } if rank <= self.ranks[0] && !is_missing(value) => {
+                let weight = value.parse().ok().filter(|weight: &f32| weight.is_finite());
+                (edge.weight, self.ranks[0]) =
+                    (Some(weight.ok_or_else(|| Cause::BadWeight(excerpt(value)))?), rank);
+            }
+            // Gephi calls the direction a type.
+            Role::Type { .. } if field.eq_ignore_ascii_case("type") && says_directed(value).is_some() => {
+                edge.directed = says_directed(value);
+            }
+            &mut Role::Type { rank } if rank <= self.ranks[1] => {
+                (edge.relation, self.ranks[1]) = (Some(self.relations.intern(value)), rank);
+            }
+            Role::Unused { is_numeric } => *is_numeric = *is_numeric && value.parse::<f64>().is_ok(),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn role_of(&self, field: &str) -> Role {
+        let (name, columns) = (plain(field), &self.options.columns);
+        let rank = |chosen: &Option<String>, usual: &[&str]| match chosen {
+            Some(chosen) => (plain(chosen) == name).then_some(0),
+            None => usual.iter().position(|usual| *usual == name),
+        };
+        match (rank(&columns.weight, VALUE_NAMES), rank(&columns.relation, TYPE_NAMES)) {
+            (_, Some(rank)) if columns.weight.as_ref().is_none_or(|chosen| plain(chosen) != name) => {
+                Role::Type { rank }
+            }
+            (Some(_), _) if self.options.unweighted => Role::Bookkeeping,
+            (Some(rank), _) => Role::Weight { rank },
+            _ if BOOKKEEPING.contains(&name.as_str()) => Role::Bookkeeping,
+            _ => Role::Unused { is_numeric: true },
+        }
+    }
+
+    pub(super) fn edge(&mut self, edge: OpenEdge) -> Result<(), Cause> {
+        self.ranks = [usize::MAX; 2];
+        self.edges.push(edge);
+        within("edges", self.edges.len() as u64, MAX_EDGES).map(drop)
+    }
+
+    /// Drops the weights if all are 0, as they are from programs that have none.
+    pub(super) fn drop_weights_if_zero(&mut self) {
+        if self.edges.iter().all(|edge| edge.weight.is_none_or(|weight| weight == 0.0)) {
+            self.edges.iter_mut().for_each(|edge| edge.weight = None);
+        }
+    }
+
+    pub(super) fn finish(self, path: &Path, rules: &Rules) -> Result<Contents> {
+        self.contents(FileReport::new(path, rules.format), rules).map_err(|cause| cause.in_file(path))
+    }
+
+    fn contents(self, mut report: FileReport, rules: &Rules) -> Result<Contents, Cause> {
+        self.note_edge_attributes(&mut report)?;
+        let meant = self.nodes_meant(rules)?;
+        let mut names: Vec<&str> = self.values.nodes.iter().collect();
+        let name_attribute = self.rename(&mut names, &meant, rules, &mut report)?;
+        let name = |id: u32| names[meant[id as usize] as usize];
+
+        let mut builder = GraphBuilder::default();
+        self.listed.iter().for_each(|&id| builder.add_node(name(id)));
+        for OpenEdge { ends: [from, to], directed, weight, relation } in &self.edges {
+            let directed = directed.or(self.directed).or(self.options.directed).unwrap_or(false);
+            let relation = relation.map(|relation| self.relations.get(relation));
+            builder.add_typed_edge(name(*from), name(*to), directed, relation, *weight)?;
+        }
+        let weightless = self.edges.iter().filter(|edge| edge.weight.is_none()).count();
+        report.note_count(
+            weightless % self.edges.len().max(1),
+            "edge",
+            "without a weight given the weight 1",
+        );
+        let mut attributes = NodeValues::default();
+        self.values
+            .iter()
+            .for_each(|(id, field, value)| attributes.add(name(id), self.values.fields.get(field), value));
+        let says_directions =
+            self.directed.is_some() || self.edges.iter().any(|edge| edge.directed.is_some());
+        Ok(Contents { attributes, name_attribute, ..Contents::new(builder, report, says_directions) })
+    }
+
+    fn note_edge_attributes(&self, report: &mut FileReport) -> Result<(), Cause> {
+        let (fields, columns) = (|| self.edge_fields.iter().zip(&self.roles), &self.options.columns);
+        for wanted in [&columns.weight, &columns.relation].into_iter().flatten() {
+            if fields().all(|(field, _)| plain(field) != plain(wanted)) {
+                let known = listed(self.edge_fields.iter());
+                return Err(Cause::NoSuchAttribute { owner: "edge", wanted: excerpt(wanted), known });
+            }
+        }
+        let rank = |role: &Role| if let Role::Weight { rank } = role { Some(*rank) } else { None };
+        let weights = fields().filter_map(|(field, role)| Some((rank(role)?, field))).min();
+        report.notes.extend(
+            weights
+                .filter(|weights| weights.0 > 0)
+                .map(|weights| format!("weights: {}", listed([weights.1]))),
+        );
+        let is_outranked =
+            |role| rank(role).is_some_and(|rank| Some(rank) != weights.map(|weights| weights.0));
+        let unused = listed(
+            fields()
+                .filter(|(_, role)| matches!(role, Role::Unused { .. }) || is_outranked(role))
+                .map(|field| field.0),
+        );
+        if !unused.is_empty() {
+            report.notes.push(format!("edge attributes not used: {unused}"));
+        }
+        let numeric = fields().find(|field| *field.1 == Role::Unused { is_numeric: true });
+        if let Some((field, _)) = numeric.filter(|_| weights.is_none() && !self.options.unweighted) {
+            report.hints.push(Hint::value("to weigh the edges", "columns", format!("weight={field}")));
+        }
+        Ok(())
+    }
+
+    /// The node that each id stands for. That is itself, unless the edges count places in the list of nodes.
+    fn nodes_meant(&self, rules: &Rules) -> Result<Vec<u32>, Cause> {
+        let ids = &self.values.nodes;
+        let mut is_listed = vec![false; ids.len()];
+        self.listed.iter().for_each(|&id| is_listed[id as usize] = true);
+        let mut meant: Vec<u32> = (0..ids.len() as u32).collect();
+        let mut ends = self.edges.iter().flat_map(|edge| edge.ends);
+        let Some(unlisted) = ends.clone().find(|&id| !is_listed[id as usize]) else { return Ok(meant) };
+        if rules.allows_unlisted || self.listed.is_empty() {
+            return Ok(meant);
+        }
+        let counts_places = ends.all(|id| {
+            let place = ids.get(id).parse::<usize>().ok().filter(|_| !is_listed[id as usize]);
+            place.and_then(|place| self.listed.get(place)).map(|&node| meant[id as usize] = node).is_some()
+        });
+        let problem =
+            format!("an edge ends at {:?}, which is not among its nodes", excerpt(ids.get(unlisted)));
+        if counts_places { Ok(meant) } else { Err(Cause::Malformed { format: rules.format, problem }) }
+    }
+
+    /// Replaces the ids by the values of an attribute, if one is chosen or the ids only count the nodes.
+    fn rename<'s>(
+        &'s self,
+        names: &mut Vec<&'s str>,
+        meant: &[u32],
+        rules: &Rules,
+        report: &mut FileReport,
+    ) -> Result<Option<String>, Cause> {
+        let nodes =
+            || (0..).zip(meant).filter(|(id, meant)| id == *meant).map(|(id, _): (u32, _)| id as usize);
+        let values_of = |wanted: &str| {
+            let field = self.values.find_field(wanted)?;
+            let mut values = vec![""; meant.len()];
+            self.values
+                .iter()
+                .filter(|cell| cell.1 == field)
+                .for_each(|cell| values[cell.0 as usize] = cell.2);
+            let distinct: Names = nodes().map(|id| values[id]).filter(|value| !value.is_empty()).collect();
+            Some((self.values.fields.get(field), (distinct.len() == nodes().count()).then_some(values)))
+        };
+        let (field, values) = match self.options.name_attribute.as_deref() {
+            Some("id") => return Ok(None),
+            Some(wanted) => match values_of(wanted).ok_or_else(|| self.values.no_such_field(wanted))? {
+                (field, Some(values)) => (field, values),
+                _ => {
+                    return Err(Cause::Unclear(format!(
+                        "{wanted:?} cannot name the nodes, since it is missing or repeated for some"
+                    )));
+                }
+            },
+            None if !are_serial(nodes().map(|id| names[id])) => return Ok(None),
+            None => {
+                let found: Vec<_> =
+                    rules.name_attributes.iter().filter_map(|wanted| values_of(wanted)).collect();
+                if let Some((field, None)) =
+                    found.first().filter(|_| found.iter().all(|found| found.1.is_none()))
+                {
+                    report.notes.push(format!(
+                        "the ids name the nodes, since {field} is missing or repeated for some"
+                    ));
+                }
+                let Some(found) = found.into_iter().find_map(|(field, values)| Some((field, values?))) else {
+                    return Ok(None);
+                };
+                if nodes().any(|id| names[id] != found.1[id]) {
+                    report.notes.push(format!("the ids only count the nodes, so their {} is used", found.0));
+                }
+                found
+            }
+        };
+        *names = values;
+        Ok(Some(field.into()))
+    }
+}
+
+/// Whether all the ids are numbers after one prefix, as `n0` and `n1` are.
+fn are_serial<'a>(mut ids: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let prefix = ids.clone().next().unwrap_or("").trim_end_matches(|c: char| c.is_ascii_digit());
+    ["", "n", "v", "node", "_"].contains(&prefix)
+        && ids.all(|id| id.strip_prefix(prefix).is_some_and(is_whole))
+}

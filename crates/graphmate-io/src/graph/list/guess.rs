@@ -1,0 +1,220 @@
+//! Finds the ends of the edges where no name says which columns they are.
+//!
+//! The two ends draw on the same names, which types, weights, times and row numbers do not. Where that
+//! leaves two readings open, the table is refused with the option that settles it.
+
+use graphmate_graph::Names;
+
+use crate::error::{Result, listed};
+use crate::table::vocabulary::{ROW_ID_NAMES, TIME_NAMES, TYPE_NAMES, names_a_measure, plain, sort_of};
+use crate::table::{Overlap, Table, is_dictionary, is_index, is_missing, is_whole, looks_numeric};
+use crate::{Cause, FileError, Hint, Separator};
+
+const MAY_BE_TRIPLES: &str = "its rows may be a head, a relation and a tail, or two ends and a third value";
+const MAY_BE_INDEXED: &str = "its first column may be a row number, a time or a type, with the ends after it";
+const NO_ENDS: &str = "no two columns are clearly the ends of the edges";
+
+/// The two ends and, for triples, the relation between them.
+pub(super) struct Guess {
+    pub(super) ends: [usize; 2],
+    pub(super) relation: Option<usize>,
+}
+
+impl Guess {
+    pub(super) fn ends(ends: [usize; 2]) -> Self {
+        Self { ends, relation: None }
+    }
+
+    pub(super) fn triples([head, relation, tail]: [usize; 3]) -> Self {
+        Self { ends: [head, tail], relation: Some(relation) }
+    }
+}
+
+pub(super) fn ends(table: &Table) -> Result<Guess> {
+    let Some(header) = &table.header else { return among(table, [0, 1, 2]) };
+    let all: Vec<usize> = (usize::from(header.len() > 2 && is_index(&header[0]))..header.len()).collect();
+    if all.len() <= 2 {
+        return table.end_columns().map(Guess::ends);
+    }
+    let is = |at: usize, names: &[&str]| names.contains(&plain(&header[at]).as_str());
+    if is(all[1], TYPE_NAMES) && !is(all[0], ROW_ID_NAMES) && !names_a_measure(&header[all[2]]) {
+        return Ok(Guess::triples([all[0], all[1], all[2]]));
+    }
+    let could_be_end =
+        |&at: &usize| !(names_a_measure(&header[at]) || is(at, TYPE_NAMES) || is(at, TIME_NAMES));
+    let candidates: Vec<usize> = all.iter().copied().filter(could_be_end).take(3).collect();
+    let are_ends =
+        |a, b| Overlap::new(table, [a, b]).shared(0, 1) > 0 && table.sampled(a).ne(table.sampled(b));
+    match candidates[..] {
+        [id, a, b] if is(id, ROW_ID_NAMES) && distinct(table, id) == table.sample.len() => match () {
+            () if has_fractions(table, b) => Ok(Guess::ends([id, a])),
+            () if are_ends(a, b) => Ok(Guess::ends([a, b])),
+            () => Err(doubt(table, NO_ENDS, &[])),
+        },
+        [a, b] => Ok(Guess::ends([a, b])),
+        [a, b, c] if [a, b] == all[..2] => among(table, [a, b, c]),
+        [a, b, _] if are_ends(a, b) => Ok(Guess::ends([a, b])),
+        _ => table.end_columns().and(Err(doubt(table, NO_ENDS, &[]))),
+    }
+}
+
+/// The first two of three columns, unless the values that they share speak for another two.
+fn among(table: &Table, columns @ [a, b, c]: [usize; 3]) -> Result<Guess> {
+    let is_filled = |cell: &str| !cell.is_empty() && !is_dictionary(cell.as_bytes());
+    let is_named_triples = table.name().to_string_lossy().to_lowercase().contains("triple");
+    // Fractions in the third column, or few values, are weights or types.
+    let is_plain = !table.sampled(c).all(is_filled)
+        || has_fractions(table, c)
+        || (2 * distinct(table, c) <= distinct(table, b) && !is_named_triples);
+    if is_plain {
+        return Ok(Guess::ends([a, b]));
+    }
+    let overlap = Overlap::new(table, columns);
+    let [ab, ac, bc] = [(0, 1), (0, 2), (1, 2)].map(|(one, other)| overlap.shared(one, other));
+    let [of_a, of_b, of_c] = [0, 1, 2].map(|at| overlap.distinct(at));
+    let first_number = counts_from(table, a);
+
+    if is_text(table, c) {
+        let has_more_words =
+            table.separator == Separator::Space && table.header.is_none() && is_text(table, c + 1);
+        let is_dated =
+            |at: usize| table.sampled(at).all(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
+        let has_predicates = is_named_triples || table.sampled(b).all(|cell| cell.contains(['/', ':']));
+        let shares_nothing = ab + ac + bc == 0 && !is_dated(c);
+        return match () {
+            () if has_more_words && !is_dated(c + 1) && (ab == 0 || ab < ac.max(bc)) => Err(doubt(
+                table,
+                "its rows have more words than two names, so the names may hold spaces",
+                &[a, b],
+            )),
+            () if bc > ab.max(ac) && first_number.is_some() => Ok(Guess::ends([b, c])),
+            () if bc > ab.max(ac) || (shares_nothing && first_number == Some(0)) => {
+                Err(doubt(table, MAY_BE_INDEXED, &[b, c]))
+            }
+            () if (ac > ab && of_b <= of_c)
+                || (has_predicates && (ac > ab || shares_nothing && of_b <= of_c)) =>
+            {
+                Ok(Guess::triples(columns))
+            }
+            () if ac > ab || (shares_nothing && of_b < of_c) => Err(doubt(table, MAY_BE_TRIPLES, &[a, c, b])),
+            () => Ok(Guess::ends([a, b])),
+        };
+    }
+
+    // Among numbers, any two columns share some by chance, so the signs must be strong.
+    let numbers = |at: usize| table.sampled(at).map(|cell| cell.parse::<u64>().unwrap_or(0));
+    let is_sorted_by_target = of_b > 50 && numbers(b).is_sorted();
+    let is_like_triples =
+        ac > 2 * ab && 2 * of_b <= of_c && 10 * ac >= of_a.min(of_c) && !is_sorted_by_target;
+    let [like_ab, like_bc] = [overlap.likeness(0, 1), overlap.likeness(1, 2)];
+    let is_path =
+        numbers(a).zip(numbers(b)).filter(|(a, b)| a.abs_diff(*b) == 1).count() * 2 > table.sample.len();
+    let is_numbered =
+        !is_path && (first_number == Some(0) || (first_number.is_some() && table.column_count() > c + 1));
+    let is_indexed = is_numbered && (like_bc > like_ab || (of_a > 100 && of_c > of_b));
+    let is_timed = like_bc >= 0.3
+        && like_bc > 3.0 * like_ab
+        && table.sampled(a).all(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
+    match () {
+        () if !table.sampled(c).all(is_whole) => Ok(Guess::ends([a, b])),
+        () if (is_like_triples && is_text(table, b)) || (is_named_triples && ac > ab) => {
+            Ok(Guess::triples(columns))
+        }
+        () if is_like_triples => Err(doubt(table, MAY_BE_TRIPLES, &[a, c, b])),
+        () if (is_indexed || is_timed) && of_a.min(of_c) > 2 => Err(doubt(table, MAY_BE_INDEXED, &[b, c])),
+        () => Ok(Guess::ends([a, b])),
+    }
+}
+
+/// Refuses ends that cannot well be the names of one graph's nodes.
+pub(super) fn check(table: &Table, ends @ [a, b]: [usize; 2]) -> Result<()> {
+    let refuse = |problem: &str| Cause::Unclear(problem.into()).in_file(table.path());
+    let insist = || Hint::value("if it is an edge list after all", "format", "edges");
+    let shares_names = || Overlap::new(table, ends).shared(0, 1) > 0;
+    if !names_ends_firmly(table) && is_table_of_numbers(table, ends) {
+        return Err(refuse("it looks like a table of numbers, not like an edge list or a square matrix")
+            .with_hint(insist()));
+    }
+    let widths: Names = table.sample.iter().map(|row| row.cells.len().to_string()).collect();
+    if table.header.is_none()
+        && widths.len() > 2
+        && distinct(table, a) == table.sample.len()
+        && Overlap::new(table, [b, b + 1]).shared(0, 1) > 0
+    {
+        return Err(refuse("it looks like an adjacency list, with all of a node's neighbours in one row")
+            .with_hint(insist()));
+    }
+    let names = ends.map(|at| table.name_of(at));
+    if matches!(names.map(sort_of), [Some(first), Some(second)] if first != second) && shares_names() {
+        let problem = format!(
+            "the columns {} look like two sides, whose equal names are different nodes",
+            listed(names)
+        );
+        return Err(refuse(&problem).with_hint(Hint::switch("to keep them apart", "bipartite")));
+    }
+    // pandas writes a column of whole numbers as floats once it has held a gap.
+    let is_float = |at: usize| table.sampled(at).all(|cell| cell.strip_suffix(".0").is_some_and(is_whole));
+    let is_int = |at: usize| table.sampled(at).all(is_whole);
+    if !table.sample.is_empty() && ((is_float(a) && is_int(b)) || (is_int(a) && is_float(b))) {
+        return Err(refuse("one end is written like 7 and the other like 7.0, which are different names")
+            .with_hint(insist()));
+    }
+    Ok(())
+}
+
+/// Whether the header names the ends by more than `V1 V2` or `i j`, which a matrix's columns may be called.
+pub(super) fn names_ends_firmly(table: &Table) -> bool {
+    table.names_ends()
+        && table.end_columns().is_ok_and(|ends| ends.iter().any(|&at| plain(table.name_of(at)).len() > 2))
+}
+
+/// Whether a table of three or more columns has bits, or measurements, where the ends would be.
+fn is_table_of_numbers(table: &Table, ends @ [a, b]: [usize; 2]) -> bool {
+    let is_bit = |cell: &str| cell.parse::<f32>().is_ok_and(|value| value == 0.0 || value == 1.0);
+    let are_bits = table.sample.len() > 2
+        && table.sample.iter().all(|row| row.cells.iter().skip(a + 1).all(|cell| is_bit(cell)))
+        && (table.column_count() > b + 2 || table.sampled(a).all(is_bit));
+    let overlap = || Overlap::new(table, ends);
+    let are_measured =
+        !is_text(table, b) && ends.iter().any(|&at| has_fractions(table, at)) && overlap().shared(0, 1) <= 1;
+    table.column_count() > b + 1 && (are_bits || are_measured)
+}
+
+/// An error that shows how to choose the ends and, if a third column is given, the type.
+fn doubt(table: &Table, problem: &str, columns: &[usize]) -> FileError {
+    let choices = ["source", "target", "type"]
+        .iter()
+        .zip(columns)
+        .map(|(key, &at)| format!("{key}={}", table.spell(at)));
+    let hint = match choices.collect::<Vec<_>>().join(",") {
+        choice if choice.is_empty() => Hint::value("to choose them", "columns", "source=A,target=B"),
+        choice => Hint::value("to say which columns are which", "columns", choice),
+    };
+    let shown = table.header.as_ref().or(table.sample.first().map(|row| &row.cells));
+    Cause::Unclear(format!("{problem} ({})", listed(shown.into_iter().flatten())))
+        .in_file(table.path())
+        .with_hint(hint)
+}
+
+fn is_text(table: &Table, column: usize) -> bool {
+    let is_word = |cell: &&str| !is_missing(cell) && !looks_numeric(cell) && !is_dictionary(cell.as_bytes());
+    2 * table.sampled(column).filter(is_word).count() > table.sample.len()
+}
+
+fn has_fractions(table: &Table, column: usize) -> bool {
+    let is_fraction =
+        |cell: &str| cell.replace(',', ".").parse::<f64>().is_ok_and(|value| value.fract().abs() > 0.0);
+    table.sampled(column).any(is_fraction) && !is_text(table, column)
+}
+
+fn distinct(table: &Table, column: usize) -> usize {
+    table.sampled(column).collect::<Names>().len()
+}
+
+/// The first number of a column that numbers the rows from 0 or from 1.
+fn counts_from(table: &Table, column: usize) -> Option<usize> {
+    let counts = |&first: &usize| {
+        (first..).zip(table.sampled(column)).all(|(number, cell)| cell == number.to_string())
+    };
+    [0, 1].into_iter().find(counts).filter(|_| table.sample.len() >= 2)
+}

@@ -1,0 +1,120 @@
+//! Files whose first two columns would make a graph, but not the one that they hold.
+
+use graphmate_graph::GraphBuilder;
+
+use crate::error::{Result, excerpt};
+use crate::source::Text;
+use crate::table::{Table, is_whole, looks_numeric};
+use crate::{Cause, Hint, ReadOptions, Separator};
+
+const LINES_LOOKED_AT: usize = 200;
+
+pub(super) fn refuse(text: &Text, options: &ReadOptions) -> Result<()> {
+    let (found, advice) = match text.origin.extension().as_str() {
+        extension if extension == "metis" || is_metis(text) => {
+            ("a METIS graph", "write a row for each node and each of the neighbours on its line")
+        }
+        extension if extension == "lgl" || is_lgl(text.rest()) => {
+            ("an LGL file", "convert it with igraph's Read_Lgl and write_ncol or write_graphml")
+        }
+        _ if options.separator.is_none() && has_spaced_names(text.rest()) => (
+            "a list whose names hold spaces, with only spaces between them",
+            "write it with tabs between the names, as NetworkX's write_edgelist does with delimiter='\\t'",
+        ),
+        _ => return Ok(()),
+    };
+    let error = Cause::WrongFormat { found, advice }.in_file(text.path());
+    Err(error.with_hint(Hint::value("if it is an edge list after all", "format", "edges")))
+}
+
+/// A line of counts, then a line of neighbours for each node.
+fn is_metis(text: &Text) -> bool {
+    let numbers =
+        |line: &str| line.split_whitespace().map(|word| word.parse().ok()).collect::<Option<Vec<u64>>>();
+    let mut lines = text.rest().lines().filter(|line| !line.starts_with('%'));
+    // The digits of the code say whether nodes have sizes, nodes have weights, and edges have weights.
+    let (nodes, edges, code, constraints) = match lines.next().and_then(numbers).as_deref() {
+        Some(&[nodes, edges]) => (nodes, edges, 0, 1),
+        Some(&[nodes, edges, code]) => (nodes, edges, code, 1),
+        Some(&[nodes, edges, code, constraints]) => (nodes, edges, code, constraints),
+        _ => return false,
+    };
+    if ![0, 1, 10, 11, 100, 101, 110, 111].contains(&code) || nodes < 2 || constraints > nodes {
+        return false;
+    }
+    let (before, step) = ((code / 100 + code / 10 % 10 * constraints) as usize, 1 + code as usize % 10);
+    let (mut count, mut listed, mut is_wide) = (0, 0, false);
+    for (node, line) in (1..).zip(lines) {
+        let Some(words) = numbers(line) else { return false };
+        let neighbors = words.get(before..).unwrap_or_default();
+        let is_other_node = |&other: &u64| (1..=nodes).contains(&other) && other != node;
+        if !(node <= nodes || words.is_empty())
+            || neighbors.len() % step != 0
+            || !neighbors.iter().step_by(step).all(is_other_node)
+        {
+            return false;
+        }
+        (count, listed, is_wide) =
+            (node, listed + (neighbors.len() / step) as u64, is_wide || words.len() > 4);
+        // A long run of rows of two or three numbers is an edge list.
+        if count > LINES_LOOKED_AT as u64 && !is_wide && !text.is_all_here() {
+            return false;
+        }
+    }
+    if text.is_all_here() { count >= nodes && listed / 2 == edges && listed % 2 == 0 } else { is_wide }
+}
+
+/// `# node`, then a neighbour and perhaps a weight a line.
+fn is_lgl(text: &str) -> bool {
+    let lines: Vec<Vec<&str>> =
+        text.lines().take(LINES_LOOKED_AT).map(|line| line.split_whitespace().take(3).collect()).collect();
+    let heads: Vec<&str> =
+        lines.iter().filter_map(|line| if let ["#", node] = line[..] { Some(node) } else { None }).collect();
+    let fits = |line: &Vec<&str>| {
+        matches!(line[..], [] | [_] | ["#", _]) || matches!(line[..], [_, weight] if looks_numeric(weight))
+    };
+    let has_head_as_neighbor = lines.iter().any(|line| line.first().is_some_and(|word| heads.contains(word)));
+    text.starts_with("# ") && heads.len() >= 2 && lines.iter().all(fits) && has_head_as_neighbor
+}
+
+/// NetworkX writes names with spaces, tuples among them, as they are.
+fn has_spaced_names(text: &str) -> bool {
+    text.lines()
+        .take(LINES_LOOKED_AT)
+        .filter(|line| !line.contains(['\t', '"']) && !line.starts_with(['#', '%']))
+        .any(|line| {
+            let names =
+                line.split_once(" {").filter(|parts| parts.1.starts_with(['\'', '}'])).map(|parts| parts.0);
+            let is_tuples = line.starts_with('(') && line.contains(", ") && line.contains(") (");
+            is_tuples || names.is_some_and(|names| names.split_whitespace().count() > 2)
+        })
+}
+
+/// Refuses a first row that counts the nodes and the edges below it.
+pub(super) fn refuse_counts_row(table: &Table, builder: &GraphBuilder) -> Result<()> {
+    let first =
+        table.sample.first().filter(|_| table.header.is_none() && table.separator != Separator::Comma);
+    let Some([nodes, edges]) =
+        first.map(|row| &row.cells[..]).and_then(|cells| <&[String; 2]>::try_from(cells).ok())
+    else {
+        return Ok(());
+    };
+    let count = |cell: &str| cell.parse::<usize>().ok().filter(|_| is_whole(cell));
+    let is_of_counts = count(nodes).zip(count(edges)).is_some_and(|(nodes, edges)| {
+        let known = || (0..=nodes).filter(|node| builder.contains(&node.to_string())).count();
+        let has_named_nodes =
+            || !table.sample[1..].iter().flat_map(|row| &row.cells).any(|cell| is_whole(cell));
+        edges == builder.edge_count() - 1
+            && ((edges > nodes && nodes < 2 * builder.node_count() && known() + 1 == builder.node_count())
+                || (builder.node_count().checked_sub(2) == Some(nodes) && has_named_nodes()))
+    });
+    if !is_of_counts {
+        return Ok(());
+    }
+    let problem = format!(
+        "the first row, {} {}, looks like the numbers of nodes and edges",
+        excerpt(nodes),
+        excerpt(edges)
+    );
+    Err(Cause::Unclear(problem).in_file(table.path()).with_hint(Hint::switch("to skip it", "header")))
+}

@@ -1,0 +1,123 @@
+//! Reads the rows of an edge list by its plan.
+
+use graphmate_graph::GraphBuilder;
+
+use super::plan::Plan;
+use super::{LEFT, RIGHT, TWO_SIDES, dictionary};
+use crate::error::{Result, excerpt};
+use crate::graph::contents::{Contents, check_size};
+use crate::table::{Table, is_dictionary, is_missing, is_whole, parse_number, says_directed};
+use crate::{Cause, FileReport, ReadOptions};
+
+const ROWS_PER_CHECK: usize = 1 << 12;
+/// Two rows of up to four numbers are two edges, with a weight and a time.
+const FEWEST_ENDS_IN_A_ROW: usize = 5;
+
+/// What one thread has read.
+#[derive(Default)]
+struct Lane {
+    builder: GraphBuilder,
+    rows: usize,
+    weighted: usize,
+}
+
+pub(super) fn read(table: &mut Table, plan: &Plan) -> Result<(GraphBuilder, FileReport)> {
+    let is_labeled = plan.relation.is_some() || plan.direction.is_some();
+    let lanes = table.fold(|Lane { builder, rows, weighted }, table| {
+        let [mut a, mut b] = table.ends(plan.ends)?;
+        let sides;
+        if plan.is_bipartite {
+            sides = [[LEFT, a].concat(), [RIGHT, b].concat()];
+            [a, b] = [&sides[0], &sides[1]];
+        }
+        let weight = match plan.weight.map_or("", |column| value(table.cell(column), &plan.keys[0])) {
+            "" => None,
+            cell => parse_weight(table, cell)?,
+        };
+        *weighted += usize::from(weight.is_some());
+        let added = match weight {
+            _ if is_labeled => {
+                let relation = plan.relation.map(|column| value(table.cell(column), &plan.keys[1]));
+                let directed =
+                    plan.direction.map_or(Ok(false), |column| parse_direction(table, table.cell(column)))?;
+                builder.add_typed_edge(a, b, directed, relation, weight)
+            }
+            Some(weight) => builder.add_weighted_edge(a, b, weight),
+            None => {
+                builder.add_edge(a, b);
+                Ok(())
+            }
+        };
+        added.map_err(|error| table.fault(Cause::Graph(error)))?;
+        *rows += 1;
+        if rows.is_multiple_of(ROWS_PER_CHECK) {
+            check_size(builder).map_err(|cause| table.fault(cause))
+        } else {
+            Ok(())
+        }
+    })?;
+    let weighted: usize = lanes.iter().map(|lane| lane.weighted).sum();
+    let mut builder = GraphBuilder::default();
+    lanes.into_iter().for_each(|lane| builder.merge(lane.builder));
+    check_size(&builder).map_err(|cause| cause.in_file(table.path()))?;
+
+    let mut report = table.report(if plan.is_triples { "triples" } else { "edge list" });
+    if weighted > 0 {
+        report.note_count(builder.edge_count() - weighted, "edge", "without a weight given the weight 1");
+    }
+    report.notes.extend(plan.is_bipartite.then(|| TWO_SIDES.into()));
+    report.hints.clone_from(&plan.hints);
+    Ok((builder, report))
+}
+
+/// The cell or, if it is a NetworkX dictionary, the value of a key in it. It is empty if there is none.
+#[inline]
+fn value<'a>(cell: &'a str, key: &str) -> &'a str {
+    match cell.as_bytes() {
+        [b'#', b' ', ..] if key == "weight" => "",
+        bytes if is_dictionary(bytes) && !key.is_empty() => {
+            dictionary::entries(cell).find(|entry| entry.0 == key).map_or("", |entry| entry.1)
+        }
+        _ => cell,
+    }
+}
+
+#[inline]
+fn parse_weight(table: &Table, cell: &str) -> Result<Option<f32>> {
+    match parse_number::<f32>(cell, table.separator) {
+        Some(weight) if weight.is_finite() => Ok(Some(weight)),
+        _ if is_missing(cell) => Ok(None),
+        _ => Err(table.fault(Cause::BadWeight(excerpt(cell)))),
+    }
+}
+
+fn parse_direction(table: &Table, cell: &str) -> Result<bool> {
+    let truth = || {
+        ["true", "1", "yes", "false", "0", "no", ""]
+            .iter()
+            .position(|word| cell.eq_ignore_ascii_case(word))
+            .map(|at| at < 3)
+    };
+    says_directed(cell)
+        .or_else(truth)
+        .ok_or_else(|| table.bad_value("direction", cell, "Directed or Undirected"))
+}
+
+/// Whether the table is a row of sources above a row of targets, as PyTorch Geometric holds edges.
+pub(super) fn has_two_rows_of_ends(table: &Table) -> bool {
+    let is_number =
+        |cell: &String| is_whole(cell) || cell.parse::<f64>().is_ok_and(|value| value.fract() == 0.0);
+    matches!(&table.sample[..], [a, b] if a.cells.len() == b.cells.len() && a.cells.len() >= FEWEST_ENDS_IN_A_ROW)
+        && table.header.is_none()
+        && table.sample.iter().flat_map(|row| &row.cells).all(is_number)
+        && table.is_all_sampled()
+}
+
+pub(super) fn read_two_rows(table: Table, options: &ReadOptions) -> Result<Contents> {
+    let (mut builder, sides) =
+        (GraphBuilder::default(), if options.bipartite { [LEFT, RIGHT] } else { ["", ""] });
+    for (a, b) in table.sample[0].cells.iter().zip(&table.sample[1].cells) {
+        builder.add_edge(&[sides[0], a].concat(), &[sides[1], b].concat());
+    }
+    Ok(Contents::new(builder, table.report("two rows of the edges' ends"), false))
+}

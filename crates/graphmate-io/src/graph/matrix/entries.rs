@@ -1,0 +1,191 @@
+//! From a matrix's entries to edges. Repeated entries add up, 0 is no edge, and a matrix that is not
+//! symmetric is directed from its rows to its columns.
+
+use graphmate_graph::{GraphBuilder, Names, Repeats, Rows};
+
+use crate::graph::contents::Contents;
+use crate::graph::list::{LEFT, RIGHT, TWO_SIDES, suggest_directions};
+use crate::limits::{MAX_EDGES, MAX_NODES, MAX_UNLISTED_NODES, within};
+use crate::{Cause, FileReport, ReadOptions};
+
+/// Mirrored entries that differ by no more than this share are equal, as in a computed correlation matrix.
+const ROUNDING: f32 = 1e-5;
+
+/// What a file says about its matrix.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Symmetry {
+    /// Each entry stands for its mirror image too.
+    Declared,
+    Denied,
+    Unknown,
+}
+
+/// The entries of a matrix whose size a file has only declared.
+pub(super) struct Entries<'a> {
+    options: &'a ReadOptions,
+    size: [usize; 2],
+    /// The number of the first row, as the file counts.
+    first: u64,
+    list: Vec<(u32, (u32, f32))>,
+    has_values: bool,
+}
+
+impl<'a> Entries<'a> {
+    pub(super) fn new(
+        [rows, columns]: [u64; 2],
+        first: u64,
+        options: &'a ReadOptions,
+    ) -> Result<Self, Cause> {
+        within(
+            "nodes",
+            if options.bipartite { rows.saturating_add(columns) } else { rows.max(columns) },
+            MAX_NODES,
+        )?;
+        if rows != columns && !options.bipartite {
+            return Err(Cause::NotSquare { rows, columns });
+        }
+        Ok(Self {
+            options,
+            size: [rows as usize, columns as usize],
+            first,
+            list: Vec::new(),
+            has_values: false,
+        })
+    }
+
+    /// Sets the number of rows, for a file that declares none.
+    pub(super) fn set_rows(&mut self, rows: usize) {
+        self.size[0] = rows;
+    }
+
+    #[inline]
+    pub(super) fn add(&mut self, place: [u64; 2], value: Option<f32>) -> Result<(), Cause> {
+        let index = |axis: usize| match place[axis].checked_sub(self.first) {
+            Some(index) if index < self.size[axis] as u64 => Ok(index as u32),
+            _ => Err(Cause::NoSuchIndex { index: place[axis], first: self.first, count: self.size[axis] }),
+        };
+        let (row, column) = (index(0)?, index(1)?);
+        let value = match value {
+            Some(0.0) => return Ok(()),
+            // The diagonal is dropped, and often holds NaN or infinity.
+            Some(_) if self.options.unweighted || (row == column && !self.options.bipartite) => None,
+            Some(value) if !value.is_finite() => return Err(Cause::BadWeight(value.to_string())),
+            value => value,
+        };
+        self.has_values |= value.is_some();
+        self.list.push((row, (column, value.unwrap_or(1.0))));
+        within("edges", self.list.len() as u64, MAX_EDGES).map(drop)
+    }
+
+    /// The graph, with the given names of the rows and of the columns, or else with their numbers.
+    pub(super) fn finish(
+        self,
+        names: [Option<Names>; 2],
+        symmetry: Symmetry,
+        mut report: FileReport,
+    ) -> Result<Contents, Cause> {
+        let Self { options, size, first, list, has_values } = self;
+        if names[0].is_none() {
+            let unlisted = size[0].max(size[1]).saturating_sub(2 * list.len());
+            within("declared nodes without an edge", unlisted as u64, MAX_UNLISTED_NODES)?;
+        }
+        let repeats = options.repeats.unwrap_or(if has_values { Repeats::Sum } else { Repeats::Largest });
+        let (rows, merged) = merged(size[0], list, repeats);
+        report.note_count(
+            merged,
+            "repeated value",
+            if repeats == Repeats::Sum { "added up" } else { "merged" },
+        );
+
+        let numbered =
+            |count: usize| (first..).take(count).map(|number| number.to_string()).collect::<Names>();
+        let [of_rows, of_columns] = names;
+        let (mut names, mut shift) = (of_rows.unwrap_or_else(|| numbered(size[0])), 0);
+        if options.bipartite {
+            let of_columns = of_columns.unwrap_or_else(|| numbered(size[1]));
+            let sides = names
+                .iter()
+                .map(|name| [LEFT, name].concat())
+                .chain(of_columns.iter().map(|name| [RIGHT, name].concat()));
+            (names, shift) = (sides.collect(), size[0] as u32);
+            report.notes.push(TWO_SIDES.into());
+        }
+        let shape = Shape::of(&rows, symmetry, options);
+        if shape == Shape::Triangle
+            && options.directed.is_none()
+            && rows.entries().any(|(row, entry)| row != entry.0)
+        {
+            suggest_directions(
+                &mut report,
+                "only one triangle is filled, so the edges are taken as undirected",
+            );
+        }
+        let kept = || rows.entries().filter(|(row, (column, _))| shape != Shape::Mirrored || row <= column);
+        let ends = kept().map(|(row, (column, _))| (row, column + shift)).collect();
+        let weights =
+            kept().filter(|_| has_values || repeats == Repeats::Sum).map(|entry| entry.1.1).collect();
+        let mut builder = GraphBuilder::from_numbered(names, ends, weights)?;
+        if shape == Shape::Directed {
+            builder.direct_all();
+        }
+        let says_directions = !matches!(shape, Shape::Triangle | Shape::TwoSides);
+        Ok(Contents { sums_repeats: true, ..Contents::new(builder, report, says_directions) })
+    }
+}
+
+/// Each row's distinct columns in rising order without zeros, and how many entries were repeats.
+fn merged(rows: usize, list: Vec<(u32, (u32, f32))>, repeats: Repeats) -> (Rows<(u32, f32)>, usize) {
+    let mut grouped = Rows::group(rows, list.iter().copied());
+    drop(list);
+    // The values are sorted too, so that a sum does not depend on the order of the entries.
+    grouped
+        .update(|_, row| row.sort_unstable_by_key(|entry| (entry.0, entry.1.abs().to_bits(), entry.1 > 0.0)));
+    let repeated =
+        grouped.iter().flat_map(|row| row.windows(2)).filter(|pair| pair[0].0 == pair[1].0).count();
+    if repeated == 0 {
+        return (grouped, 0);
+    }
+    let merge = |row: usize, merged: &mut Vec<(u32, f32)>| {
+        for run in grouped.row(row).chunk_by(|a, b| a.0 == b.0) {
+            let (column, largest) = run[run.len() - 1];
+            let value = if repeats == Repeats::Sum { run.iter().map(|entry| entry.1).sum() } else { largest };
+            merged.extend((value != 0.0).then_some((column, value)));
+        }
+    };
+    (Rows::build(rows, merge), repeated)
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    /// Each edge is stored once, as the file says.
+    Undirected,
+    /// Each edge is stored twice.
+    Mirrored,
+    /// Each edge is stored once, and the file does not say whether it has a direction.
+    Triangle,
+    Directed,
+    TwoSides,
+}
+
+impl Shape {
+    fn of(rows: &Rows<(u32, f32)>, symmetry: Symmetry, options: &ReadOptions) -> Self {
+        let has_mirror = |(row, (column, value)): (u32, (u32, f32))| {
+            let other = rows.row(column as usize);
+            let mirror = other.binary_search_by_key(&row, |entry| entry.0).map(|at| other[at].1);
+            mirror.is_ok_and(|mirror| (mirror - value).abs() <= ROUNDING * value.abs())
+        };
+        let is_empty = |is_above: bool| {
+            !rows.entries().any(|(row, (column, _))| row != column && (row < column) == is_above)
+        };
+        match symmetry {
+            _ if options.bipartite => Self::TwoSides,
+            Symmetry::Declared => Self::Undirected,
+            Symmetry::Denied => Self::Directed,
+            Symmetry::Unknown if is_empty(true) || is_empty(false) => Self::Triangle,
+            Symmetry::Unknown if options.directed != Some(true) && rows.entries().all(has_mirror) => {
+                Self::Mirrored
+            }
+            Symmetry::Unknown => Self::Directed,
+        }
+    }
+}

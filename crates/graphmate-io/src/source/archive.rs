@@ -1,0 +1,98 @@
+//! Zip archives: of one file, of NumPy arrays, or a workbook.
+
+use std::io::{self, Cursor, Read};
+
+use zip::ZipArchive;
+
+use super::unpack::{Allowance, Bytes};
+use crate::Cause;
+use crate::error::listed;
+use crate::limits::{MAX_HELD_BYTES, within};
+
+/// What an archive holds.
+pub(super) enum Archive {
+    /// The archive itself, which is an `.npz`.
+    Arrays(Vec<u8>),
+    /// A sheet's cells, with tabs between them.
+    #[cfg_attr(not(feature = "excel"), expect(dead_code))]
+    Sheet {
+        name: String,
+        table: Vec<u8>,
+    },
+    Member {
+        name: String,
+        bytes: Vec<u8>,
+    },
+}
+
+impl Archive {
+    pub(super) fn open(bytes: Bytes, allowance: &Allowance, sheets: &[&str]) -> Result<Self, Cause> {
+        let bytes = hold(bytes)?;
+        let mut zip = ZipArchive::new(Cursor::new(&bytes[..])).map_err(malformed)?;
+        let mut members = Vec::new();
+        for index in 0..zip.len() {
+            let member = zip.by_index_raw(index).map_err(malformed)?;
+            let name = String::from_utf8_lossy(member.name_raw()).into_owned();
+            if !member.is_dir() && !is_clutter(&name) {
+                members.push((index, name));
+            }
+        }
+        let has = |ending: &str| members.iter().any(|member| member.1.ends_with(ending));
+        let refuse = |found, advice| Err(Cause::WrongFormat { found, advice });
+        match &members[..] {
+            _ if has("xl/workbook.xml") => {
+                // The library unpacks what it needs with no limit, so the whole is measured first.
+                let mut total = 0;
+                for index in 0..zip.len() {
+                    let member = allowance.spent_by(zip.by_index(index).map_err(malformed)?);
+                    total += io::copy(&mut member.take(MAX_HELD_BYTES as u64 + 1), &mut io::sink())?;
+                    allowance.check(total)?;
+                    within("unpacked bytes", total, MAX_HELD_BYTES)?;
+                }
+                read_sheet(&bytes, allowance, sheets)
+            }
+            _ if has("xl/workbook.bin") || has("content.xml") => {
+                refuse("a spreadsheet, but not .xlsx", "save it as .xlsx or CSV")
+            }
+            _ if has("data.pkl") => refuse("a PyTorch pickle", "save the edge_index with numpy.save"),
+            [(index, name)] => {
+                let member = zip.by_index(*index).map_err(malformed)?;
+                Ok(Self::Member { name: name.clone(), bytes: hold(allowance.spent_by(member))? })
+            }
+            _ if has("format.npy") => {
+                drop(zip);
+                Ok(Self::Arrays(bytes))
+            }
+            [] => Err(Cause::Empty("files")),
+            _ => Err(Cause::SeveralMembers(listed(members.iter().map(|member| &member.1)))),
+        }
+    }
+}
+
+#[cfg(feature = "excel")]
+fn read_sheet(bytes: &[u8], allowance: &Allowance, sheets: &[&str]) -> Result<Archive, Cause> {
+    let (name, table) = super::workbook::read(bytes, allowance, sheets)?;
+    Ok(Archive::Sheet { name, table: table.into_bytes() })
+}
+
+#[cfg(not(feature = "excel"))]
+fn read_sheet(_: &[u8], _: &Allowance, _: &[&str]) -> Result<Archive, Cause> {
+    Err(Cause::NotBuilt { found: "an Excel workbook", feature: "excel" })
+}
+
+/// What systems and publishers put beside the data.
+fn is_clutter(path: &str) -> bool {
+    let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
+    path.starts_with("__MACOSX/")
+        || [".", "readme", "license", "thumbs.db"].iter().any(|start| name.starts_with(start))
+}
+
+fn hold(bytes: impl Read) -> Result<Vec<u8>, Cause> {
+    let mut held = Vec::new();
+    bytes.take(MAX_HELD_BYTES as u64 + 1).read_to_end(&mut held)?;
+    within("bytes in a zip archive", held.len() as u64, MAX_HELD_BYTES).map(|_| held)
+}
+
+fn malformed(problem: impl ToString) -> Cause {
+    Cause::Malformed { format: "zip", problem: problem.to_string() }
+}

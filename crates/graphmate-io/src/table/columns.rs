@@ -1,0 +1,139 @@
+//! Which of a table's columns holds what.
+
+use super::number::looks_numeric;
+use super::vocabulary::{self, VALUE_NAMES, find_column, is_index, node_column, plain};
+use super::{Separator, Table};
+use crate::Cause;
+use crate::error::{Result, excerpt, listed};
+
+/// Of some chosen columns, those that are chosen by name.
+pub(crate) fn wanted_names<'a>(chosen: impl IntoIterator<Item = Option<&'a String>>) -> Vec<&'a str> {
+    chosen.into_iter().flatten().map(String::as_str).filter(|name| name.parse::<usize>().is_err()).collect()
+}
+
+impl Table {
+    /// The number of columns, as far as the header and the first rows show.
+    pub(crate) fn column_count(&self) -> usize {
+        self.sample
+            .iter()
+            .map(|row| row.cells.len())
+            .chain(self.header.as_ref().map(Vec::len))
+            .max()
+            .unwrap_or(0)
+    }
+
+    /// The header's name for a column, or nothing.
+    pub(crate) fn name_of(&self, column: usize) -> &str {
+        self.header.as_ref().and_then(|header| header.get(column)).map_or("", String::as_str)
+    }
+
+    /// What a message calls a column.
+    pub(crate) fn label_of(&self, column: usize) -> String {
+        match self.name_of(column) {
+            "" => format!("column {}", column + 1),
+            name => name.into(),
+        }
+    }
+
+    /// How an option would choose a column: by its name if that will do, and else by its number.
+    pub(crate) fn spell(&self, column: usize) -> String {
+        let name = self.name_of(column);
+        let will_do = self.chosen(name).is_ok_and(|found| found == column) && !name.contains([',', '=']);
+        if will_do && name.len() <= 40 { name.into() } else { (column + 1).to_string() }
+    }
+
+    /// The column that an option chooses, by its number from 1 or by its name.
+    pub(crate) fn chosen(&self, choice: &str) -> Result<usize> {
+        let (count, header) = (self.column_count(), self.header.as_deref().unwrap_or_default());
+        let found = match choice.parse::<usize>() {
+            Ok(number) => (1..=count).contains(&number).then(|| number - 1),
+            Err(_) if choice.is_empty() => None,
+            Err(_) => header
+                .iter()
+                .position(|name| name == choice)
+                .or_else(|| find_column(header, &[&plain(choice)])),
+        };
+        found.ok_or_else(|| {
+            let first_row = self.sample.first().map_or(&[][..], |row| &row.cells);
+            let known = match header {
+                [] => format!("it has {count}, and its first row is {}", listed(first_row)),
+                _ => format!("its {count} columns are {}", listed(header)),
+            };
+            Cause::NoSuchColumn { wanted: excerpt(choice), known }.in_file(self.path())
+        })
+    }
+
+    /// The cells of a column in the first rows.
+    pub(crate) fn sampled(&self, column: usize) -> impl Iterator<Item = &str> + Clone {
+        self.sample.iter().map(move |row| row.cell(column))
+    }
+
+    /// The source and the target column: those so named, or else the first two after any row index.
+    pub(crate) fn end_columns(&self) -> Result<[usize; 2]> {
+        let Some(header) = &self.header else { return Ok([0, 1]) };
+        let first = usize::from(is_index(&header[0]) && header.len() > 2);
+        let lacks = |found: usize, missing| {
+            Err(Cause::MissingColumn { found: excerpt(&header[found]), missing }.in_file(self.path()))
+        };
+        match vocabulary::end_columns(header) {
+            [Some(source), Some(target)] => Ok([source, target]),
+            [None, Some(target)] if target == first => lacks(target, "source"),
+            [Some(source), None] if self.value_column() == Some(first + 1) => lacks(source, "target"),
+            _ => Ok([first, first + 1]),
+        }
+    }
+
+    /// Whether the header has usual names for both ends.
+    pub(crate) fn names_ends(&self) -> bool {
+        self.header.as_ref().is_some_and(|header| vocabulary::end_columns(header).iter().all(Option::is_some))
+    }
+
+    /// The column of node names: the first, unless the header names another that holds as many nodes.
+    pub(crate) fn name_column(&self, is_node: &dyn Fn(&str) -> bool) -> usize {
+        let nodes = |at: usize| self.sample.iter().filter(|row| is_node(row.cell(at))).count();
+        let Some(header) = &self.header else { return 0 };
+        match node_column(header) {
+            Some(named) if nodes(named) >= nodes(0) => named,
+            // Row numbers can pass for the names of numbered nodes.
+            Some(named) if is_index(&header[0]) && nodes(named) > 0 => named,
+            None if is_index(&header[0]) && nodes(0) == 0 && nodes(1) > 0 => 1,
+            _ => 0,
+        }
+    }
+
+    /// The column that the header names as a weight or a score.
+    pub(crate) fn value_column(&self) -> Option<usize> {
+        find_column(self.header.as_ref()?, VALUE_NAMES)
+    }
+
+    /// Whether any of the first rows has a number in a column.
+    pub(crate) fn has_numbers(&self, column: usize) -> bool {
+        self.sample.iter().any(|row| looks_numeric(row.cell(column)))
+    }
+
+    /// Refuses rows of pairs that are longer than is usual in a table without a header, where they have
+    /// most likely split a name or a number, or list a node's neighbours.
+    pub(crate) fn limit_width(&mut self) {
+        let always_allowed = match self.separator {
+            // KONECT has a weight and perhaps a time. Longer rows are an adjacency list.
+            Separator::Space if self.has_numbers(2) => 4,
+            Separator::Space | Separator::Comma => 3,
+            Separator::Tab | Separator::Semicolon => return,
+        };
+        if self.header.is_none() {
+            let mut widths: Vec<usize> = self.sample.iter().map(|row| row.cells.len()).collect();
+            widths.sort_unstable();
+            self.width =
+                widths.get(widths.len().saturating_sub(1) / 2).map_or(0, |&usual| usual).max(always_allowed);
+        }
+    }
+
+    /// Notes the columns that hold something but are not among those used.
+    pub(crate) fn note_unused(&mut self, used: &[usize]) {
+        let width = self.sample.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let unused = listed((0..width).filter(|at| !used.contains(at)).map(|at| self.label_of(at)));
+        if !unused.is_empty() {
+            self.notes.push(format!("not used: {unused}"));
+        }
+    }
+}
