@@ -22,6 +22,7 @@ mod edge;
 mod error;
 pub mod generate;
 mod graph;
+mod groups;
 mod links;
 #[cfg(feature = "petgraph")]
 mod mapped;
@@ -41,6 +42,7 @@ pub use edge::{Direction, Edge, EdgeSchema, Label, Link, MAX_RELATIONS, Repeats}
 pub use error::{GraphError, ParameterError};
 pub use graph::{Graph, MAX_NODES};
 pub use graphmate_linalg::{Matrix, Rows, SparseMatrix};
+pub use groups::{GroupError, Groups, Member};
 #[cfg(feature = "petgraph")]
 pub use mapped::Mapped;
 pub use names::Names;

@@ -4,6 +4,7 @@
 //! |---|---|
 //! | An alignment and the [`Truth`] | [`Ranking`] (Hits@k, MRR), [`MatchingScores`] (precision, recall), [`Reliability`] |
 //! | An alignment and its graphs | [`StructureScores`] (EC, ICS, S3, MNC, largest common subgraph) |
+//! | The groups of several graphs and the [`GroupTruth`] | [`GroupScores`] (wholly right, precision and recall of pairs) |
 //! | True and predicted classes | [`Confusion`] (accuracy, macro F1) |
 //!
 //! A share of nothing, such as the precision of an empty matching, is 0.
@@ -26,6 +27,7 @@
 mod classes;
 mod conserved;
 mod error;
+mod groups;
 mod matching;
 mod ranking;
 mod relations;
@@ -36,6 +38,7 @@ mod truth;
 pub use classes::Confusion;
 pub use conserved::ConservedEdges;
 pub use error::MetricError;
+pub use groups::{GroupScores, GroupTruth};
 pub use matching::MatchingScores;
 pub use ranking::Ranking;
 pub use reliability::{Reliability, Tally};

@@ -1,0 +1,196 @@
+//! Which entity each node is, as things stand.
+
+use std::cmp::Reverse;
+use std::collections::HashMap;
+
+use graphmate_graph::{Alignment, Graph, Groups, Match, Member, Rows};
+
+use crate::ManyProblem;
+use crate::union::Union;
+
+/// A match is more likely right than wrong above this score.
+const LIKELY: f32 = 0.5;
+/// Above this score, a match of an anchored node takes its whole known group along.
+const CONFIDENT: f32 = 0.9;
+
+/// A node's place.
+#[derive(Clone, Copy)]
+pub(crate) struct Seat {
+    pub(crate) entity: u32,
+    score: f32,
+    /// Whether its edges and attributes count as the entity's. A doubtful member's do not, or the next graph's
+    /// node would match it for sure and seem to confirm the doubtful match.
+    pub(crate) speaks: bool,
+    is_anchored: bool,
+    /// The `(entity, score)` that it was matched to, if it is more likely an entity of its own.
+    guess: Option<(u32, f32)>,
+}
+
+impl Seat {
+    fn alone(entity: u32) -> Self {
+        Self { entity, score: 0.0, speaks: true, is_anchored: false, guess: None }
+    }
+}
+
+/// Every graph's seats. No two nodes of a graph have the same entity.
+pub(crate) struct Seating {
+    seats: Vec<Vec<Seat>>,
+    /// Entities are numbered below this.
+    entities: u32,
+}
+
+impl Seating {
+    /// Each node is alone, or in its known group. The entities' numbers do not depend on the graphs' places,
+    /// but on their `order`.
+    pub(crate) fn new(problem: &ManyProblem<'_>, order: &[u32]) -> Self {
+        let mut seating = Self { seats: vec![Vec::new(); order.len()], entities: 0 };
+        let mut of_known = vec![None; problem.anchors().map_or(0, Groups::len)];
+        for &graph in order {
+            for node in problem.graph(graph).nodes() {
+                let seat = match problem.anchors().and_then(|anchors| anchors.group_of(graph, node)) {
+                    Some(group) => {
+                        let entity = *of_known[group as usize].get_or_insert_with(|| seating.new_entity());
+                        Seat { score: 1.0, is_anchored: true, ..Seat::alone(entity) }
+                    }
+                    None => Seat::alone(seating.new_entity()),
+                };
+                seating.seats[graph as usize].push(seat);
+            }
+        }
+        seating
+    }
+
+    fn new_entity(&mut self) -> u32 {
+        self.entities += 1;
+        self.entities - 1
+    }
+
+    pub(crate) fn seat(&self, member: &Member) -> &Seat {
+        &self.seats[member.graph as usize][member.node as usize]
+    }
+
+    /// A graph's anchored nodes, and their entities.
+    pub(crate) fn anchored(&self, graph: u32) -> impl Iterator<Item = (u32, u32)> {
+        (0..)
+            .zip(&self.seats[graph as usize])
+            .filter_map(|(node, seat)| seat.is_anchored.then_some((node, seat.entity)))
+    }
+
+    /// Each entity's members among some graphs, in the order of those.
+    pub(crate) fn members(&self, graphs: &[u32]) -> Rows<Member> {
+        let members = graphs.iter().flat_map(|&graph| {
+            let seats = (0..).zip(&self.seats[graph as usize]);
+            seats.map(move |(node, seat)| (seat.entity, Member { graph, node, score: seat.score }))
+        });
+        Rows::group(self.entities as usize, members)
+    }
+
+    /// Takes a graph's nodes out of the groups that were found.
+    pub(crate) fn unseat(&mut self, graph: u32) {
+        for node in 0..self.seats[graph as usize].len() {
+            if !self.seats[graph as usize][node].is_anchored {
+                self.seats[graph as usize][node] = Seat::alone(self.new_entity());
+            }
+        }
+    }
+
+    /// Seats a graph's nodes by its alignment to a union, and returns how many likely matches are new. For
+    /// anchored nodes, which cannot move alone, it adds the two entities to `same`.
+    pub(crate) fn reseat(
+        &mut self,
+        (graph, edges): (u32, &Graph),
+        alignment: &Alignment,
+        union: &Union,
+        same: &mut Vec<[u32; 2]>,
+    ) -> usize {
+        let mut news = 0;
+        let (speak, mass) = (crate::knob("SPEAK", LIKELY), crate::knob("MASS", LIKELY));
+        for node in edges.nodes() {
+            let (old, found) = (self.seats[graph as usize][node as usize], alignment.match_of(node));
+            let choice = found.map(|found| (union.entities[found.target as usize], found.score));
+            if old.is_anchored {
+                let other = choice.filter(|&(entity, score)| entity != old.entity && score > CONFIDENT);
+                same.extend(other.map(|(entity, _)| [old.entity, entity]));
+                continue;
+            }
+            let is_elsewhere = union.node_of(old.entity).is_none();
+            let seat =
+                match found.filter(|found| has_counterpart(found, edges, alignment, &union.graph, mass)) {
+                    Some(Match { target, score, .. }) => {
+                        let entity = union.entities[target as usize];
+                        // Of two nodes that were matched with each other alone, each is as sure as the other.
+                        if let [only] = union.speakers.row(target as usize) {
+                            let seat = &mut self.seats[only.graph as usize][only.node as usize];
+                            (seat.score, seat.speaks) = (seat.score.max(score), seat.speaks || score > speak);
+                        }
+                        news += usize::from(score > CONFIDENT && entity != old.entity);
+                        Seat { score, speaks: score > speak, ..Seat::alone(entity) }
+                    }
+                    // Its fellow members, if it has any, were not there to be found.
+                    None if is_elsewhere => Seat { guess: choice, ..old },
+                    None => Seat { guess: choice, ..Seat::alone(self.new_entity()) },
+                };
+            self.seats[graph as usize][node as usize] = seat;
+        }
+        news
+    }
+
+    /// Makes one entity of each two, unless a graph has a node in both.
+    pub(crate) fn join(&mut self, same: &[[u32; 2]]) {
+        if same.is_empty() {
+            return;
+        }
+        let members = self.members(&Vec::from_iter(0..self.seats.len() as u32));
+        let mut joined: HashMap<u32, Vec<Member>> = HashMap::new();
+        for two in same {
+            let firsts = two.map(|entity| members.row(entity as usize).first());
+            let [Some(kept), Some(gone)] = firsts.map(|first| first.map(|first| self.seat(first).entity))
+            else {
+                continue;
+            };
+            let of = |entity| joined.get(&entity).map_or(members.row(entity as usize), Vec::as_slice);
+            if of(kept).iter().all(|a| of(gone).iter().all(|b| a.graph != b.graph)) {
+                let both = [of(kept), of(gone)].concat();
+                both.iter()
+                    .for_each(|member| self.seats[member.graph as usize][member.node as usize].entity = kept);
+                joined.insert(kept, both);
+            }
+        }
+    }
+
+    /// The groups, in which the nodes that are still alone have followed their guesses.
+    pub(crate) fn into_groups(self, order: &[u32]) -> Groups {
+        let mut groups: Vec<Vec<Member>> = self.members(order).iter().map(<[_]>::to_vec).collect();
+        for entity in 0..groups.len() {
+            let [alone] = groups[entity][..] else { continue };
+            let Some((guess, score)) = self.seat(&alone).guess else { continue };
+            let others = &mut groups[guess as usize];
+            if !others.is_empty() && others.iter().all(|other| other.graph != alone.graph) {
+                if let [only] = &mut others[..] {
+                    only.score = score;
+                }
+                others.push(Member { score, ..alone });
+                groups[entity].clear();
+            }
+        }
+        groups.retain(|members| !members.is_empty());
+        for members in &mut groups {
+            // No member is surer than the best match that it still has.
+            members.sort_by(|a, b| b.score.total_cmp(&a.score));
+            members[0].score = members.get(1).map_or(0.0, |second| second.score);
+        }
+        groups.sort_by_cached_key(|members| {
+            (Reverse(members.len()), members.iter().map(|member| (member.graph, member.node)).min())
+        });
+        let sizes: Vec<usize> = self.seats.iter().map(Vec::len).collect();
+        Groups::new(&sizes, groups).expect("no two nodes of a graph have the same entity")
+    }
+}
+
+/// Whether a matched node is likely to be some node of the union, or would add no edge to it.
+fn has_counterpart(found: &Match, graph: &Graph, alignment: &Alignment, union: &Graph, mass: f32) -> bool {
+    let is_conserved =
+        |&next: &u32| alignment.match_of(next).is_some_and(|next| union.has_edge(found.target, next.target));
+    alignment.candidates(found.source).iter().map(|candidate| candidate.1).sum::<f32>() > mass
+        || (graph.degree(found.source) > 0 && graph.neighbors(found.source).iter().all(is_conserved))
+}
