@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use graphmate::align::{Input, Inputs, Naming, Problem};
+use graphmate::align::{Inputs, Naming, Problem};
 use graphmate::io::{self, Columns, GraphFiles, Reader};
 use graphmate::metrics::Truth;
 
@@ -37,12 +37,8 @@ pub(crate) struct ProblemFiles {
     /// The target nodes' kinds
     #[arg(long, value_name = "FILE", requires = "source_kinds")]
     target_kinds: Option<PathBuf>,
-    /// Compare the nodes' own names as text [default: equal names count, unless they are serial]
-    #[arg(long, conflicts_with = "ignore_names")]
-    compare_names: bool,
-    /// Let the nodes' own names count for nothing
-    #[arg(long)]
-    ignore_names: bool,
+    #[command(flatten)]
+    names: NameOptions,
     /// Pairs that are known to match: rows of source and target
     #[arg(long, value_name = "FILE")]
     anchors: Option<PathBuf>,
@@ -80,6 +76,7 @@ impl ProblemFiles {
             anchors: self.anchors.clone(),
             forbidden: self.forbid.clone(),
             prior: self.prior.clone(),
+            naming: self.names.naming(),
             truth: self.truth.clone(),
             ..Default::default()
         }
@@ -94,12 +91,28 @@ impl ProblemFiles {
 
     /// The problem for a method with these `inputs`, and the truth.
     pub(crate) fn read(&self, reader: &Reader, inputs: Inputs) -> Result<(Problem<'static>, Option<Truth>)> {
-        let naming = match (self.compare_names, self.ignore_names || !inputs.uses(Input::Names)) {
+        let (problem, truth) = reader.problem_for(&self.files(), inputs)?;
+        Ok((problem, self.scoring.declare(truth, self.truth.as_deref())?))
+    }
+}
+
+/// What the nodes' own names count for.
+#[derive(Args)]
+pub(crate) struct NameOptions {
+    /// Compare the nodes' own names as text [default: equal names count, unless they are serial]
+    #[arg(long, conflicts_with = "ignore_names")]
+    compare_names: bool,
+    /// Let the nodes' own names count for nothing
+    #[arg(long)]
+    ignore_names: bool,
+}
+
+impl NameOptions {
+    pub(crate) fn naming(&self) -> Naming {
+        match (self.compare_names, self.ignore_names) {
             (true, _) => Naming::Text,
             (_, true) => Naming::Ignored,
             _ => Naming::Equal,
-        };
-        let (problem, truth) = reader.problem_for(&self.files(), inputs)?;
-        Ok((problem.with_naming(naming), self.scoring.declare(truth, self.truth.as_deref())?))
+        }
     }
 }

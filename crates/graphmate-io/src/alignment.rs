@@ -7,7 +7,7 @@ use graphmate_graph::{Alignment, Graph, GraphBuilder, GraphError, Match, Names, 
 use crate::error::{Result, excerpt, listed};
 use crate::graph::GraphFile;
 use crate::pairs::{GRAPHS, SWAPPED};
-use crate::table::{Subject, Table, find_column, parse_number};
+use crate::table::{Subject, Table, find_column};
 use crate::{Cause, FileReport, Output, Reader, TruePairs, counted};
 
 /// An alignment read from a file, with the nodes that it is about.
@@ -71,7 +71,7 @@ impl Reader {
         while table.advance()? {
             let number = |column: usize, what| {
                 let cell = table.required(column, what)?;
-                let number = parse_number::<f32>(cell, table.separator).filter(|number| number.is_finite());
+                let number = table.number::<f32>(cell).filter(|number| number.is_finite());
                 number.ok_or_else(|| table.bad_value(what, cell, "a finite number"))
             };
             let rank = ranks.map_or(Ok(1.0), |column| number(column, "rank"))?;

@@ -114,7 +114,7 @@ pub enum Cause {
     LongRow { row: String, found: usize, expected: usize },
     #[error("there is a {found:?} column, but no {missing:?} column")]
     MissingColumn { found: String, missing: &'static str },
-    #[error("the weight {0:?} is not a finite number")]
+    #[error("the weight {0:?} is not a plain finite number")]
     BadWeight(String),
     #[error("the {what} {value:?} is not {expected}")]
     BadValue { what: &'static str, value: String, expected: &'static str },
@@ -208,8 +208,9 @@ pub(crate) fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Strin
     }
 }
 
-/// An excerpt without the control characters that a terminal would act on.
-pub(crate) fn printable(text: &str) -> String {
+/// The start of a name, short enough for a message and without the control characters that a terminal
+/// would act on.
+pub fn printable(text: &str) -> String {
     printable_up_to(text, 60)
 }
 

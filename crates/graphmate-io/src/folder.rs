@@ -28,7 +28,15 @@ impl ProblemFiles {
         let graphs =
             source.zip(target).ok_or_else(|| Cause::Empty("source and target graph").in_file(folder))?;
         let [anchors, forbidden, prior, truth] = ["anchors", "forbidden", "prior", "truth"].map(find);
-        Ok(Self { graphs: graphs.into(), anchors, skips_unknown_anchors: true, forbidden, prior, truth })
+        Ok(Self {
+            graphs: graphs.into(),
+            anchors,
+            skips_unknown_anchors: true,
+            forbidden,
+            prior,
+            truth,
+            ..Self::default()
+        })
     }
 }
 

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use graphmate_graph::Side;
+use graphmate_graph::{Side, Text};
 use graphmate_metrics::Truth;
-use graphmate_problem::{AlignError, Input, Inputs, Problem};
+use graphmate_problem::{AlignError, Input, Inputs, Naming, Problem};
 
 use crate::attributed::Attributed;
 use crate::error::{Result, listed};
@@ -25,6 +25,9 @@ pub struct ProblemFiles {
     pub forbidden: Option<PathBuf>,
     /// Similarities from outside the graphs.
     pub prior: Option<PathBuf>,
+    /// What the nodes' own names count for: by default nothing. The program asks for [`Naming::Equal`],
+    /// which is dropped for a method that cannot use names.
+    pub naming: Naming,
     /// The true pairs, to score a result by.
     pub truth: Option<PathBuf>,
 }
@@ -37,8 +40,7 @@ impl ProblemFiles {
 }
 
 impl Reader {
-    /// Reads a problem, and the truth if there is a file of it. The nodes' own names count for nothing
-    /// until [`Problem::with_naming`] says so.
+    /// Reads a problem, and the truth if there is a file of it.
     ///
     /// ```
     /// use graphmate_io::{ProblemFiles, Reader};
@@ -65,11 +67,19 @@ impl Reader {
         inputs: Inputs,
     ) -> Result<(Problem<'static>, Option<Truth>)> {
         let unasked = if inputs.uses(Input::Text) { TextColumns::Text } else { TextColumns::LeftOut };
-        let sides = self.attributed(&files.graphs, unasked)?;
+        let mut sides = self.attributed(&files.graphs, unasked)?;
+        // One graph's text can be compared with the other's names.
+        if files.naming == Naming::Text && sides.iter().any(|side| side.text.is_some()) {
+            for side in sides.iter_mut().filter(|side| side.text.is_none()) {
+                side.text = Text::new::<&str, &str>(side.graph.node_count(), []).ok();
+            }
+        }
         check_both_sides(files, &sides)?;
         let mut sides = sides.into_iter().map(Attributed::into_parts);
         let [source, target] = [(); 2].map(|()| sides.next().expect("there is one result a graph"));
+        let is_dropped = files.naming == Naming::Equal && !inputs.uses(Input::Names);
         let mut problem = Problem::new(source.0, target.0)
+            .with_naming(if is_dropped { Naming::Ignored } else { files.naming })
             .with_attributes(source.1, target.1)
             .map_err(in_file(&files.graphs[Side::Target].graph))?;
 

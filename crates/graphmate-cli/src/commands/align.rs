@@ -16,7 +16,9 @@ use crate::{Result, methods};
 const EXAMPLES: &str = "\
 Examples:
   graphmate align old.edges new.edges -o matches.tsv --report report.html
-  graphmate align a.csv b.csv --anchors known.tsv --top-k 5";
+  graphmate align a.csv b.csv --anchors known.tsv --top-k 5
+  graphmate align a.csv b.csv --source-text a-names.csv --target-text b-names.csv --explain
+  graphmate align a.ttl b.ttl --relations relations.tsv --unmatched unmatched.tsv";
 
 /// Find which node of one graph is which node of another
 #[derive(Args)]
@@ -33,6 +35,15 @@ pub(crate) struct Align {
     /// Leave out matches and candidates that score under this
     #[arg(long, value_name = "SCORE", value_parser = options::finite)]
     min_score: Option<f32>,
+    /// Add to each row what spoke for and against it, the runner-up, and the nodes' text
+    #[arg(long)]
+    explain: bool,
+    /// Write the nodes of both graphs that have no match
+    #[arg(long, value_name = "FILE")]
+    unmatched: Option<PathBuf>,
+    /// Write which types of edges correspond, and how strongly
+    #[arg(long, value_name = "FILE")]
+    relations: Option<PathBuf>,
     /// Write a self-contained HTML page about the result
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -53,6 +64,8 @@ impl Align {
         let inputs = self.files.paths().chain(&self.tuning.config).chain(&self.load_model);
         let mut session = Session::start(&self.common, Content::Table, inputs)?;
         let report = session.add_output(self.report.as_deref(), Content::Page)?;
+        let unmatched = session.add_output(self.unmatched.as_deref(), Content::Table)?;
+        let relations = session.add_output(self.relations.as_deref(), Content::Table)?;
         let model_file = session.add_output(self.save_model.as_deref(), Content::Model)?;
         let method = self.load_model.as_deref().map_or(Ok(self.method), methods::load)?;
         let method = self.tuning.apply(|changes| method.with_parameters(changes))?;
@@ -88,8 +101,18 @@ impl Align {
             let page = report::alignment(&assessment, &session.reader.reports())?;
             report.write(|sink| sink.write_all(page.as_bytes()))?;
         }
+        if let Some(file) = unmatched {
+            assessment.unmatched().write(&file)?;
+        }
+        if let Some(file) = relations {
+            if assessment.relations().next().is_none() {
+                summary.say("No edge types or directions were found to correspond, so their table is empty.");
+            }
+            assessment.relations().write(&file)?;
+        }
         let (alignment, [source, target]) = (assessment.alignment(), assessment.problem().graphs());
         match self.top_k {
+            top_k if self.explain => assessment.explained(top_k).write(session.output())?,
             Some(top_k) => session.output().write_candidates(alignment, source, target, top_k)?,
             None => session.output().write_matches(alignment, source, target)?,
         }

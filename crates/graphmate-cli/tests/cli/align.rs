@@ -158,3 +158,21 @@ fn a_saved_model_gives_the_result_of_its_training_run() {
     sandbox.assert_fails(&format!("align {PAIR} --save-model other.bin"), 1, &["faros", "galign"]);
     sandbox.assert_fails(&format!("align {PAIR} --load-model short.toml"), 1, &["short.toml"]);
 }
+
+#[test]
+fn explained_rows_are_the_same_matches_and_the_unmatched_nodes_are_the_rest() {
+    let sandbox = Sandbox::new();
+    let plain = sandbox.run(&format!("align {PAIR} --min-score 0.9")).0;
+    let options = "--min-score 0.9 --explain -o why.tsv --unmatched rest.tsv --relations types.tsv";
+    let summary = sandbox.summary(&format!("align {PAIR} {options}"));
+    let (why, rest) = (sandbox.read("why.tsv"), sandbox.read("rest.tsv"));
+    assert!(cells(&why).iter().map(|row| &row[..3]).eq(cells(&plain).iter().map(Vec::as_slice)));
+    assert_eq!(cells(&why)[0][3], "conserved_edges");
+    assert_eq!(sandbox.summary(&format!("align {PAIR} --anchors why.tsv"))["anchors"], summary["matched"]);
+    for side in ["source", "target"] {
+        let left_out = cells(&rest).iter().filter(|row| row[0] == side).count();
+        assert_eq!(summary[&format!("{side}_nodes")], left_out + cells(&why).len() - 1);
+    }
+    assert_eq!(sandbox.read("types.tsv").lines().count(), 1);
+    assert!(summary["summary"].to_string().contains("their table is empty"));
+}

@@ -30,7 +30,7 @@ fn a_ratio_that_is_wrong_or_out_of_reach_is_explained() {
     let sandbox = Sandbox::new();
     sandbox.write("pairs.edges", "1 2\n3 4\n5 6\n");
     let (table, summary) = sandbox.run("coarsen pairs.edges");
-    assert_eq!(cells(&table).len(), 1 + 3);
+    assert_eq!(cells(&table).len(), 3);
     assert!(summary.contains("3 supernodes are left, not 2: the graph has 3 components"), "{summary}");
     for ratio in ["1.5", "-0.1", "NaN"] {
         sandbox.assert_fails(&format!("coarsen pairs.edges --ratio {ratio}"), 1, &[ratio, "from 0 to 1"]);

@@ -5,7 +5,7 @@ use graphmate_graph::{GraphBuilder, Names};
 use super::{Column, Columns, FeatureFile, FeatureRows, Kind, Value};
 use crate::error::{Result, excerpt};
 use crate::source::Text;
-use crate::table::{Subject, Table, is_index, is_missing, looks_numeric, parse_number};
+use crate::table::{Subject, Table, is_index, is_missing, looks_numeric};
 use crate::{Cause, ReadOptions};
 
 pub(super) fn read(text: Text, options: &ReadOptions, graph: &GraphBuilder) -> Result<FeatureFile> {
@@ -75,7 +75,7 @@ fn value(table: &Table, cell: &str, column: &mut Column) -> Result<Value> {
     if let Kind::Categories(categories) = &mut column.kind {
         return Ok(if cell.is_empty() { Value::Unknown } else { Value::Category(categories.intern(cell)) });
     }
-    match parse_number::<f32>(cell, table.separator) {
+    match table.number::<f32>(cell) {
         Some(number) if number.is_finite() => Ok(Value::Number(number)),
         _ if is_missing(cell) => Ok(Value::Unknown),
         _ => Err(table.fault(Cause::BadFeature { value: excerpt(cell), column: excerpt(&column.name) })),

@@ -5,6 +5,8 @@ use crate::source::{Source, ZIP_MAGIC};
 use crate::{Cause, Format, numpy};
 
 const EXPORT: &str = "export the graph as GraphML or as an edge list";
+const DIMACS_PROBLEMS: &[&str] =
+    &["edge", "edges", "col", "clq", "sp", "max", "min", "asn", "mat", "tw", "ds"];
 
 /// The format, or `None` for a table. A format that we know and do not read is an error.
 pub(super) fn format(source: &Source) -> Result<Option<Format>> {
@@ -94,7 +96,7 @@ impl<'a> Opening<'a> {
         let mut lines = self.whole.lines().map(|line| line.split_whitespace().collect::<Vec<_>>());
         let problem = lines.find(|words| words.first().is_some_and(|&word| word != "c")).unwrap_or_default();
         let is_dimacs = matches!(problem[..], ["p", kind, nodes, edges]
-            if kind.parse::<f64>().is_err() && [nodes, edges].iter().all(|count| count.parse::<u64>().is_ok()));
+            if DIMACS_PROBLEMS.contains(&kind) && [nodes, edges].iter().all(|count| count.parse::<u64>().is_ok()));
         let is_dot = self.starts(&["digraph", "graph", "strict"]) && self.line.ends_with('{');
         Some(match extension {
             _ if self.starts(&["*vertices", "*network"]) => (

@@ -71,7 +71,7 @@ impl Output {
                     }),
                     "triples" => {
                         let has_plain_edge =
-                            graph.typed_edges().any(|edge| !edge.directed || !layout.has_types);
+                            !layout.has_types || graph.typed_edges().any(|edge| !edge.directed);
                         refuse(
                             has_plain_edge.then_some("an edge without a direction or a type"),
                             "a table of triples",

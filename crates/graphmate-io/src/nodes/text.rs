@@ -8,7 +8,7 @@ use super::words::Words;
 use super::{NodeValues, add_new};
 use crate::error::{Result, listed};
 use crate::table::{Subject, Table, is_index, is_missing_word};
-use crate::{Cause, FileReport, ReadOptions, Separator, counted};
+use crate::{Cause, FileReport, ReadOptions, Separator, counted, lookalike};
 
 /// Reads a node and its text, with any number of columns or rows a node. New nodes join the graph.
 pub(crate) fn read_text(
@@ -65,6 +65,7 @@ pub(crate) fn read_kinds(
     for (node, (word, _)) in nodes.iter().zip(rows) {
         word.into_iter().for_each(|word| values.add(node, "kind", words.get(word)));
     }
+    report.notes.extend(lookalike::note(&words, "kind"));
     let (count, kinds) = (counted(values.nodes.len(), "node"), counted(words.len(), "kind"));
     report.content = format!("{count} of {kinds}: {}", listed(words.iter()));
     Ok((values, report))

@@ -7,7 +7,7 @@ use graphmate_graph::{Graph, Rows, SparseMatrix};
 use super::{PairTable, SWAPPED};
 use crate::error::{Result, listed, printable};
 use crate::table::vocabulary::{has_word, plain};
-use crate::table::{Subject, Table, is_missing, looks_numeric, parse_number, wanted_names};
+use crate::table::{Subject, Table, is_missing, looks_numeric, wanted_names};
 use crate::{Cause, Hint, Measure, PriorColumns, Reader, counted};
 
 /// BLAST's usual twelve columns end in the e-value and the bit score.
@@ -189,9 +189,8 @@ fn value_column(table: &Table, choice: &PriorColumns, ends: [usize; 2]) -> Resul
         return Ok(found);
     }
 
-    let numbers = |at: usize| -> Vec<f64> {
-        table.sampled(at).map(|cell| parse_number(cell, table.separator).unwrap_or(0.0)).collect()
-    };
+    let numbers =
+        |at: usize| -> Vec<f64> { table.sampled(at).map(|cell| table.number(cell).unwrap_or(0.0)).collect() };
     let is_usual_blast = table.header.is_none() && numeric.starts_with(&[2, 3, 4, 5, 6, 7, 8, 9, 10, 11]);
     let evalues = numeric.iter().copied().find(|&at| holds_evalues(table, at, ends[0], numeric.len() > 1));
     let sign = |a: usize, b: usize| agreement(&numbers(a), &numbers(b));
@@ -224,7 +223,7 @@ fn value_column(table: &Table, choice: &PriorColumns, ends: [usize; 2]) -> Resul
 /// Whether a column without a telling name holds e-values. BLAST prints them with at most three digits,
 /// and lists each query's hits from the lowest up, where lists of similarities start with the highest.
 fn holds_evalues(table: &Table, column: usize, sources: usize, has_other_numbers: bool) -> bool {
-    let value = |cell: &str| parse_number::<f64>(cell, table.separator).unwrap_or(1.0);
+    let value = |cell: &str| table.number::<f64>(cell).unwrap_or(1.0);
     let is_tiny = |cell: &str| {
         cell.split_once(['e', 'E']).is_some_and(|parts| parts.0.len() <= 4) && value(cell) <= 1e-5
     };
@@ -253,7 +252,8 @@ fn parse_value(table: &Table, column: usize, measure: Measure) -> Result<Option<
         return Err(table.short_row("similarity"));
     }
     let may_be_negative = measure == Measure::Distance;
-    match parse_number::<f64>(cell, table.separator)
+    match table
+        .number::<f64>(cell)
         .filter(|&value| (value as f32).is_finite() && (value >= 0.0 || may_be_negative))
     {
         Some(value) if measure == Measure::EValue => Ok(Some(value.max(LEAST_EVALUE).recip().ln_1p() as f32)),

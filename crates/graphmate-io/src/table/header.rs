@@ -2,7 +2,9 @@
 
 use super::number::{is_missing, looks_numeric};
 use super::sample::SampleRow;
-use super::vocabulary::{DESCRIPTION_NAMES, end_columns, find_column, is_index, node_column, plain, sort_of};
+use super::vocabulary::{
+    DESCRIPTION_NAMES, TYPE_NAMES, end_columns, find_column, is_index, node_column, plain, sort_of,
+};
 
 /// How many rows of title may stand above a header.
 const TITLE_ROWS: usize = 12;
@@ -110,8 +112,14 @@ fn is_unusual_header(rows: &[SampleRow], subject: Subject<'_>) -> bool {
             let is_numbered = (0..).zip(header).all(|(number, cell): (u32, _)| *cell == number.to_string())
                 && ((0..2).all(|at| column(at).all(is_text)) || holds_fractions);
             let is_apart = !(0..4).any(|pair| recurs(pair / 2, pair % 2));
+            // `who relation whom` is no triple, unless one of its words comes again.
+            let names_type = find_column(header, TYPE_NAMES).is_some_and(|at| at > 0 && !recurs(at, at))
+                && header.len() > 2
+                && !(0..3).any(|at| recurs(at, 2) || recurs(2, at));
             is_numbered
-                || (is_apart && ((has_words && (above_numbers || names_sorts || breaks_pattern)) || is_alone))
+                || (is_apart
+                    && ((has_words && (above_numbers || names_sorts || names_type || breaks_pattern))
+                        || is_alone))
         }
         Subject::Nodes(is_node) => {
             let counts_up =

@@ -4,6 +4,7 @@ mod columns;
 mod header;
 mod layout;
 mod number;
+mod numbered;
 mod overlap;
 mod parallel;
 mod sample;
@@ -45,6 +46,7 @@ pub(crate) struct Table {
     header_text: String,
     /// Whether a row that starts with `#tag` is data.
     has_tags: bool,
+    has_decimal_commas: bool,
     /// The first rows of data.
     pub(crate) sample: Vec<SampleRow>,
     /// The most cells that a row may have.
@@ -111,6 +113,7 @@ impl Table {
             header,
             header_text,
             has_tags,
+            has_decimal_commas: number::shows_decimal_commas(&data, separator),
             sample: data,
             width,
             notes,

@@ -2,7 +2,33 @@
 
 use std::str::FromStr;
 
-use super::Separator;
+use super::{SampleRow, Separator, Table};
+
+impl Table {
+    /// The number in a cell, as [`parse_number`] reads it. Where other numbers have decimal commas, `1.234`
+    /// is none, since its point may part the thousands.
+    #[inline]
+    pub(crate) fn number<N: FromStr + From<u8>>(&self, cell: &str) -> Option<N> {
+        if self.has_decimal_commas && could_be_thousands(cell, '.') {
+            return None;
+        }
+        parse_number(cell, self.separator)
+    }
+}
+
+/// Whether some of the rows' numbers have a decimal comma, and none clearly has a decimal point.
+pub(super) fn shows_decimal_commas(rows: &[SampleRow], separator: Separator) -> bool {
+    let cells = rows.iter().flat_map(|row| &row.cells);
+    let mut numbers = cells.filter(|cell| parse_number::<f32>(cell, separator).is_some());
+    numbers.clone().any(|cell| cell.contains(','))
+        && numbers.all(|cell| !cell.contains('.') || could_be_thousands(cell, '.'))
+}
+
+fn could_be_thousands(cell: &str, mark: char) -> bool {
+    cell.trim_start_matches(['-', '+']).split_once(mark).is_some_and(|(whole, fraction)| {
+        fraction.len() == 3 && is_whole(fraction) && whole.len() <= 3 && !whole.starts_with('0')
+    })
+}
 
 /// The number in a cell, which may be NaN or infinite. A decimal comma is taken unless it could be a
 /// thousands comma: `1,234` is a number only between semicolons, where spreadsheets use decimal commas.
@@ -13,9 +39,7 @@ pub(crate) fn parse_number<N: FromStr + From<u8>>(cell: &str, separator: Separat
     }
     cell.parse().ok().or_else(|| {
         let (whole, fraction) = cell.split_once(',')?;
-        let digits = whole.trim_start_matches(['-', '+']);
-        let could_be_thousands = fraction.len() == 3 && digits.len() <= 3 && !digits.starts_with('0');
-        if could_be_thousands && separator != Separator::Semicolon {
+        if could_be_thousands(cell, ',') && separator != Separator::Semicolon {
             return None;
         }
         format!("{whole}.{fraction}").parse().ok()

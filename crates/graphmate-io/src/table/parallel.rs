@@ -11,11 +11,11 @@ use crate::error::Result;
 const MOST_LANES: usize = 4;
 
 impl Table {
-    /// Calls `take` on every row, in any order, with one of a few states. Of several faults, the one
+    /// Calls `take` on every row that it does not itself move past, in any order, with one of a few states. Of several faults, the one
     /// on the earliest line is returned.
     pub(crate) fn fold<S: Default + Send>(
         &mut self,
-        take: impl Fn(&mut S, &Self) -> Result<()> + Sync,
+        take: impl Fn(&mut S, &mut Self) -> Result<()> + Sync,
     ) -> Result<Vec<S>> {
         let lanes = if self.text.is_all_here() { 1 } else { rayon::current_num_threads().min(MOST_LANES) };
         // It is taken away at the first fault, which stops the other lanes after their blocks.
@@ -40,7 +40,7 @@ impl Table {
                 let mut block = table.detach_block();
                 drop(guard);
                 while block.advance()? {
-                    take(&mut state, &block)?;
+                    take(&mut state, &mut block)?;
                 }
                 comments = block.comments;
             }

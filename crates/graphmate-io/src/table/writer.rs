@@ -58,6 +58,14 @@ impl<'a> TableWriter<'a> {
         self
     }
 
+    /// Adds text that is only there for people to read. It is put on one line, and no spreadsheet runs it
+    /// as a formula, whatever the separator.
+    pub fn prose(&mut self, text: &str) -> &mut Self {
+        let line = text.replace(char::is_control, " ");
+        let is_unguarded = self.separator != Separator::Comma && is_formula(&line);
+        self.text(&if is_unguarded { format!("'{line}") } else { line })
+    }
+
     /// Adds a number. A float is written with the fewest digits that read back the same.
     pub fn number(&mut self, number: impl Display) -> &mut Self {
         self.start_cell();

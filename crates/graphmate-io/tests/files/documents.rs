@@ -79,7 +79,7 @@ fn node_attributes_serve_as_features_text_or_kinds() {
         );
         assert_fails(
             attributed(content, |options| options.attributes = vec!["size".into()]),
-            &["\"size\"", "age, town"],
+            &["\"size\"", "age, ", "town"],
         );
     }
 }

@@ -52,7 +52,7 @@ fn weights_are_found_in_every_flavor() {
         "protein1 protein2 fusion combined_score\np q 7 0.5\nq r 7 2\n",
         "#node1\tnode2\tnode1_id\tcombined_score\np\tq\tx.1\t0.5\nq\tr\tx.2\t2\n",
         "% sym weighted\np q 0.5 1200000000\nq r 2 1300000000\n",
-        "p q {'kind': 'a, b', 'weight': 0.5}\nq r {'weight': np.float64(2.0), 'x': 1}\n",
+        "p q {'note': 'a, b', 'weight': 0.5}\nq r {'weight': np.float64(2.0), 'x': 1}\n",
         "p,q,{'x': 1, 'weight': 0.5}\nq,r,{'weight': 2}\n",
     ] {
         assert_reads("graph.txt", content, "p-q:0.5 q-r:2");
@@ -122,7 +122,7 @@ fn faults_name_their_line() {
         ("source,target\n\"p\nq\",r\n,s\n", ["line 4", "source is missing"]),
         ("p q 1\nq r two\n", ["line 2", "`unweighted`"]),
         ("p,q,#DIV/0!\nr,s,2\n", ["line 1", "`unweighted`"]),
-        ("0 1 2 3 4\n1 2\n2 3 4\n", ["line 1", "5 fields"]),
+        ("0 1 2 3 4\n1 2\n2 3 4\n", ["graph.txt", "adjacency list"]),
         ("p q inf\n", ["line 1", "`unweighted`"]),
         ("p\tq\t1,234\n", ["line 1", "1,234"]),
         ("p,q,1\nq,r,2\nr,s,1,234.5\n", ["line 3", "4 fields"]),

@@ -1,5 +1,5 @@
 use graphmate_graph::{Alignment, Graph, GraphBuilder, Rows};
-use graphmate_io::{Cause, Output, ReadOptions, Reader, read_graph};
+use graphmate_io::{Cause, GraphFiles, Output, ReadOptions, Reader, read_graph};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -65,6 +65,9 @@ fn samples() -> Vec<Vec<u8>> {
         "<gexf><graph><nodes><node id='0' label='a'><attvalue for='x' value='1'/></node></nodes><edge source='0' target='1'/></graph></gexf>",
         "@prefix e: <http://e/> .\ne:a e:r [ e:s \"text\"@en ], e:b .\n",
         ",0,1,2\n0,0,1,2\n1,1,0,\n2,3,1,0\n",
+        "3 2 1\n2 7\n1 7 3 9\n2 9\n",
+        "0\tin\t1\n1\tin\t2\n2\tof\t0\n",
+        "<gexf><graph defaultedgetype='directed'><attributes class='edge'><attribute id='0' title='w'><default>2</default></attribute></attributes></graph></gexf>",
         "# Fields: query id, subject id, evalue\n0\t1\t1e-9\n",
         "<graphml><key id='weight'/><graph><edge source='0' target='1'><data key='weight'>&#50;</data></edge></graph></graphml>",
     ];
@@ -161,6 +164,19 @@ proptest! {
     }
 
     #[test]
+    fn rows_of_numbers_give_the_graph_of_their_names(
+        rows in vec(("[0-9]{1,10}|é1", "[0-9]{1,10}|7:", select(&["\n", "\r\n", "\r", " \n", "\n\n"][..])), 1..30),
+        between in select(&["\t", ",", ";", " "][..]),
+    ) {
+        let lines: String = rows.iter().map(|(a, b, end)| format!("{a}{between}{b}{end}")).collect();
+        let content = format!("source{between}target\n{lines}");
+        let expected = Graph::from_named_edges(rows.iter().map(|row| (&row.0, &row.1))).unwrap();
+        prop_assert_eq!(crate::read("g", &content).unwrap(), expected);
+        let last_line = 1 + content.replace("\r\n", "\n").matches(['\n', '\r']).count() as u64;
+        prop_assert_eq!(crate::read("g", content + "5\n").unwrap_err().line, Some(last_line));
+    }
+
+    #[test]
     fn no_bytes_make_a_reader_panic(files in vec(hostile_bytes(), 4), header in select(&[None, None, Some(true), Some(false)][..])) {
         let (folder, reader) = (Folder::new(), Reader::new(ReadOptions { header, ..Default::default() }));
         let plain = folder.file("plain", "0 1\n1 2\n");
@@ -176,6 +192,8 @@ proptest! {
                 reader.anchors(&path, &graph, &graph).err(),
                 reader.truth(&path, &graph, &graph).err(),
                 reader.prior(&path, &graph, &graph).err(),
+                reader.graphs(&[GraphFiles { text: Some(path.clone()), ..GraphFiles::new(&plain) }]).err(),
+                reader.graphs(&[GraphFiles { kinds: Some(path.clone()), ..GraphFiles::new(&plain) }]).err(),
                 reader.labels(&path, &graph).err(),
                 reader.split(&path, &graph).err(),
                 reader.alignment(&path, None, Some(&path)).err(),

@@ -76,6 +76,8 @@ fn plain_lists_raise_no_doubt() {
     assert_reads("g", "0 1 5\n0 2 3\n0 3 1\n0 4 2\n", "0-1:5 0-2:3 0-3:1 0-4:2");
     assert_reads("g", "ann,x,2020-01-01\nbo,x,2020-01-02\ncy,x,2020-01-03\n", "ann-x bo-x cy-x");
     assert_reads("g", "user,movie\n1,101\n2,101\n", "1-101 2-101");
+    assert_reads("g", "V1 V2 V3\np q 4\nq r 5\n", "p-q:4 q-r:5");
+    assert_reads("g", "p;q;0.5\nq;r;1.200\n", "p-q:0.5 q-r:1.2");
     assert_reads("g", "RPL7A RPL7B\nx y\n", "RPL7A-RPL7B x-y");
     assert_reads("g", "# one\n1 2\n# two\n2 3\n", "1-2 2-3");
     assert_reads("g", "3 2\n1 2\n1 3\n", "1-2 1-3 2-3");
@@ -124,6 +126,11 @@ fn what_is_not_an_edge_list_is_refused_by_name() {
         ("Ann Lee Bo Wu\nBo Wu Cy Fox\n", "spaces"),
         ("(0, 0) (0, 1)\n", "spaces"),
         ("0 1 2 3\n1 2 3\n2 3\n", "adjacency list"),
+        ("#script.py\n# GMT Mon\n# \n0 2\n1 {}\n2 {}\n", "adjacency list"),
+        (",p,q,r\np,0,1,0\nq,#REF!,0,1\nr,0,1,0\n", "\"#REF!\" is not a number"),
+        (",p,q,r\np,0,2,0\nq,2,0,1\nr,0,1,0\nTotal,2,3,1\n", "rows do not match"),
+        (&"0 7 0 2 0 3\n".repeat(7), "rows do not match"),
+        ("p;q;0,5\nq;r;1.200\n", "\"1.200\""),
         ("3 4\n1 2\n2 3\n3 1\n2 1\n", "`header`"),
         ("userId,movieId,rating\n1,1,4.0\n", "two sides"),
         ("SUID,interaction,name,selected\n91,pp,a (pp) b,false\n", "`columns`"),

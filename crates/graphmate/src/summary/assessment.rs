@@ -2,7 +2,7 @@ use std::sync::OnceLock;
 use std::time::{Duration, Instant};
 
 use graphmate_align::{AlignError, Aligner, Inputs, Problem};
-use graphmate_graph::{Alignment, Match, Observer, Verdict};
+use graphmate_graph::{Alignment, Match, Observer, Side, Verdict};
 use graphmate_metrics::{MetricError, StructureScores, Truth};
 use serde::Serialize;
 
@@ -15,6 +15,8 @@ pub struct Assessment<'a> {
     alignment: Alignment,
     truth: Option<Truth>,
     structure: OnceLock<StructureScores>,
+    /// Each target node's match.
+    sources: OnceLock<Vec<Option<u32>>>,
     pub(super) run: Option<Run>,
     /// The least score, and how many matches fell under it.
     pub(super) cut: Option<(f32, usize)>,
@@ -57,8 +59,8 @@ impl<'a> Assessment<'a> {
     /// Takes an alignment of the problem's graphs that was made earlier.
     pub fn new(problem: Problem<'a>, alignment: Alignment) -> Result<Self, MetricError> {
         MetricError::check_sizes(&alignment, problem.graphs())?;
-        let mut assessment =
-            Self { problem, alignment, truth: None, structure: OnceLock::new(), run: None, cut: None };
+        let (truth, structure, sources, run, cut) = Default::default();
+        let mut assessment = Self { problem, alignment, truth, structure, sources, run, cut };
         if assessment.verdict() == Verdict::Unjudged {
             let mut findings = assessment.alignment.findings().clone();
             findings.verdict = super::fallback::judge(&assessment);
@@ -85,7 +87,8 @@ impl<'a> Assessment<'a> {
         let under = self.alignment.matches().filter(|found| found.score < min_score).count();
         let (earlier, already) = self.cut.unwrap_or((min_score, 0));
         let cut = Some((min_score.max(earlier), under + already));
-        Self { alignment: self.alignment.with_min_score(min_score), structure: OnceLock::new(), cut, ..self }
+        let (structure, sources) = Default::default();
+        Self { alignment: self.alignment.with_min_score(min_score), structure, sources, cut, ..self }
     }
 
     /// The problem.
@@ -114,6 +117,24 @@ impl<'a> Assessment<'a> {
         self.structure.get_or_init(|| {
             StructureScores::new(&self.alignment, source, target).expect("the sizes were checked")
         })
+    }
+
+    /// The node of the other graph that a node is matched to.
+    pub fn partner(&self, side: Side, node: u32) -> Option<u32> {
+        let sources = || {
+            let mut sources = vec![None; self.alignment.target_count()];
+            self.alignment.matches().for_each(|found| sources[found.target as usize] = Some(found.source));
+            sources
+        };
+        match side {
+            Side::Source => self.alignment.match_of(node).map(|found| found.target),
+            Side::Target => *self.sources.get_or_init(sources).get(node as usize)?,
+        }
+    }
+
+    /// A node's text on one line, if it has any.
+    pub(crate) fn text(&self, side: Side, node: u32) -> Option<String> {
+        Some(self.problem.attributes()[side].text.as_ref()?.joined(node)).filter(|text| !text.is_empty())
     }
 
     /// Whether a source node was anchored.

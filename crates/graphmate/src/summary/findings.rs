@@ -1,9 +1,89 @@
 //! What the aligner found out about the graphs as a whole, in words. They claim only what it found.
 
-use graphmate_graph::Verdict;
+use graphmate_graph::{Fork, RelationMatch, Side, Verdict};
+use graphmate_io::{counted, grouped};
+use serde_json::json;
 
 use super::assessment::Assessment;
-use super::statements::Summary;
+use super::statements::{NAMED, Summary, first_few, percent, quoted, share};
+
+pub(super) fn overlap(assessment: &Assessment<'_>, summary: &mut Summary) {
+    let Some(overlap) = assessment.alignment().findings().overlap else { return };
+    let (sizes, nodes) = (assessment.problem().sizes(), overlap.round() as usize);
+    let [of_source, of_target] = sizes.map(|size| percent(share(nodes.min(size), size)));
+    summary.set("overlap", overlap);
+    // Where nothing was found, the estimate says no more than the verdict.
+    if assessment.verdict() != Verdict::None {
+        summary.say(format!(
+            "The graphs share about {}: {of_source} of the source and {of_target} of the target.",
+            counted(nodes, "node")
+        ));
+    }
+}
+
+pub(super) fn relations(assessment: &Assessment<'_>, summary: &mut Summary) {
+    let relations = &assessment.alignment().findings().relations;
+    let describe = |RelationMatch { names, reversed, .. }: &RelationMatch| {
+        let [source, target] = names.each_ref().map(|name| name.as_deref().map_or("any edge".into(), quoted));
+        format!("{source} = {target}{}", if *reversed { " reversed" } else { "" })
+    };
+    summary.set("relations", relations.len());
+    match &relations[..] {
+        [] => {}
+        [RelationMatch { names: [None, None], reversed, .. }, ..] => summary.say(format!(
+            "The two graphs' edges point {}.",
+            if *reversed { "opposite ways" } else { "the same way" }
+        )),
+        _ => {
+            summary.say(format!("Edge types that correspond: {}.", first_few(relations.iter().map(describe))))
+        }
+    }
+}
+
+pub(super) fn rivals(assessment: &Assessment<'_>, summary: &mut Summary) {
+    let (findings, graphs) = (assessment.alignment().findings(), assessment.problem().graphs());
+    let names = |&Fork { side, node, partners }: &Fork| {
+        (graphs[side].name(node), partners.map(|partner| graphs[side.other()].name(partner)))
+    };
+    let as_figures = |fork: &Fork| {
+        let (node, partners) = names(fork);
+        json!({ "graph": fork.side, "node": node, "partners": partners })
+    };
+    summary.set("contested", findings.contested);
+    summary.set("deciding_nodes", findings.forks.iter().map(as_figures).collect::<Vec<_>>());
+    if findings.contested == 0 {
+        return;
+    }
+    let in_words = |fork: &Fork| {
+        let (node, [one, other]) = names(fork);
+        format!("the {}'s {} is {} or {}", fork.side, quoted(&node), quoted(&one), quoted(&other))
+    };
+    let advice = match findings.forks.iter().take(NAMED).map(in_words).collect::<Vec<_>>() {
+        forks if forks.is_empty() => String::new(),
+        forks => format!(" An anchor would decide: {}.", forks.join("; ")),
+    };
+    summary.warn(format!(
+        "A rival solution, such as a mirror image or a shift, fits about as well and shares the score of {}.{advice}",
+        counted(findings.contested, "match")
+    ));
+}
+
+pub(super) fn contradicted_anchors(assessment: &Assessment<'_>, summary: &mut Summary) {
+    let (anchors, graphs) =
+        (&assessment.alignment().findings().contradicted_anchors, assessment.problem().graphs());
+    let names =
+        |&(source, target): &(u32, u32)| Side::BOTH.map(|side| graphs[side].name([source, target][side]));
+    summary.set("contradicted_anchors", anchors.iter().map(names).collect::<Vec<_>>());
+    if !anchors.is_empty() {
+        let pairs = anchors.iter().map(|pair| names(pair).map(|name| quoted(&name)).join(" = "));
+        summary.warn(format!(
+            "The edges speak against {} of {}: {}. Anchors are always kept, so check them.",
+            grouped(anchors.len() as u64),
+            counted(assessment.problem().anchors().len(), "anchor"),
+            first_few(pairs)
+        ));
+    }
+}
 
 pub(super) fn verdict(assessment: &Assessment<'_>, summary: &mut Summary) {
     summary.set("correspondence", assessment.verdict());

@@ -6,13 +6,25 @@ use graphmate_io::{counted, grouped};
 use serde_json::json;
 
 use super::assessment::{Assessment, Counts, Run};
-use super::findings;
 use super::scores::{self, CONFIDENT, LIKELY};
 use super::statements::Summary;
+use super::{evidence, findings};
 
 /// Each adds its sentences and figures, if it has any.
-const PARTS: &[fn(&Assessment<'_>, &mut Summary)] =
-    &[run, matches, confidence, structure, truth, findings::verdict];
+const PARTS: &[fn(&Assessment<'_>, &mut Summary)] = &[
+    run,
+    evidence::used,
+    evidence::lone_kinds,
+    matches,
+    confidence,
+    findings::overlap,
+    structure,
+    findings::relations,
+    truth,
+    findings::verdict,
+    findings::rivals,
+    findings::contradicted_anchors,
+];
 
 impl Assessment<'_> {
     /// How the alignment was made, how well it fits, and how far to trust it.

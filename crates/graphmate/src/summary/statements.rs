@@ -1,6 +1,9 @@
-use graphmate_io::FileReport;
+use graphmate_io::{FileReport, grouped, printable};
 use serde::Serialize;
 use serde_json::{Map, Value};
+
+/// How many of a list a sentence names.
+pub(super) const NAMED: usize = 3;
 
 /// Sentences for people, and the same figures by name for programs.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -106,4 +109,22 @@ pub fn percent(share: f64) -> String {
 /// `part / whole`, or 0 if there is no whole.
 pub fn share(part: usize, whole: usize) -> f64 {
     part as f64 / whole.max(1) as f64
+}
+
+/// `a`, `a and b`, or `a, b and c`.
+pub(super) fn series<S: std::borrow::Borrow<str>>(items: &[S]) -> String {
+    match items {
+        [most @ .., last] if !most.is_empty() => format!("{} and {}", most.join(", "), last.borrow()),
+        _ => items.concat(),
+    }
+}
+
+pub(super) fn quoted(name: &str) -> String {
+    format!("\"{}\"", printable(name))
+}
+
+/// The first [`NAMED`] items, and how many more there are.
+pub(super) fn first_few(items: impl ExactSizeIterator<Item = String>) -> String {
+    let more = (items.len() > NAMED).then(|| format!("{} more", grouped((items.len() - NAMED) as u64)));
+    series(&items.take(NAMED).chain(more).collect::<Vec<_>>())
 }

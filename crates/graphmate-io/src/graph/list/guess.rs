@@ -5,7 +5,7 @@
 
 use graphmate_graph::Names;
 
-use crate::error::{Result, listed};
+use crate::error::{Result, excerpt, listed};
 use crate::table::vocabulary::{ROW_ID_NAMES, TIME_NAMES, TYPE_NAMES, names_a_measure, plain, sort_of};
 use crate::table::{Overlap, Table, is_dictionary, is_index, is_missing, is_whole, looks_numeric};
 use crate::{Cause, FileError, Hint, Separator};
@@ -13,6 +13,8 @@ use crate::{Cause, FileError, Hint, Separator};
 const MAY_BE_TRIPLES: &str = "its rows may be a head, a relation and a tail, or two ends and a third value";
 const MAY_BE_INDEXED: &str = "its first column may be a row number, a time or a type, with the ends after it";
 const NO_ENDS: &str = "no two columns are clearly the ends of the edges";
+/// A narrower block of numbers may be edges with a weight, a time and a type.
+const FEWEST_COLUMNS_OF_A_MATRIX: usize = 6;
 
 /// The two ends and, for triples, the relation between them.
 pub(super) struct Guess {
@@ -160,6 +162,36 @@ pub(super) fn check(table: &Table, ends @ [a, b]: [usize; 2]) -> Result<()> {
             .with_hint(insist()));
     }
     Ok(())
+}
+
+/// Refuses a matrix that a bad cell, a row of totals or a further column kept from being read as one.
+pub(super) fn refuse_damaged_matrix(table: &Table) -> Result<()> {
+    let rows: Vec<&[String]> =
+        table.header.as_deref().into_iter().chain(table.sample.iter().map(|row| &row.cells[..])).collect();
+    let (width, Some((top, body))) = (table.column_count(), rows.split_first()) else { return Ok(()) };
+    let cells = || body.iter().copied().flatten();
+    let (numbers, all) = (cells().filter(|cell| looks_numeric(cell)).count(), cells().count());
+    let is_whole_square = rows.len().abs_diff(width) <= 2 && table.is_all_sampled();
+    let is_nearly_square = width >= FEWEST_COLUMNS_OF_A_MATRIX
+        && (is_whole_square || (rows.len() <= width && !table.is_all_sampled()))
+        && 10 * numbers >= 9 * all;
+    let names: Names = top.iter().filter(|name| !looks_numeric(name) && !name.is_empty()).collect();
+    let names_rows = |column: usize| {
+        let found = body.iter().filter_map(|row| row.get(column)).filter(|cell| names.find(cell).is_some());
+        found.collect::<Names>().len() >= 3.max(body.len() / 2)
+    };
+    let has_names_both_ways =
+        2 * numbers > all && [0, 1, width.saturating_sub(1)].into_iter().any(names_rows);
+    if names_ends_firmly(table) || !(is_nearly_square || has_names_both_ways) {
+        return Ok(());
+    }
+    let mut inner = body.iter().flat_map(|row| row.iter().skip(1));
+    let problem = match inner.find(|cell| !looks_numeric(cell) && !is_missing(cell)) {
+        Some(cell) => format!("it looks like an adjacency matrix, but {:?} is not a number", excerpt(cell)),
+        None => "it looks like an adjacency matrix, but its rows do not match its columns".into(),
+    };
+    let hint = Hint::value("if it is an edge list after all", "format", "edges");
+    Err(Cause::Unclear(problem).in_file(table.path()).with_hint(hint))
 }
 
 /// Whether the header names the ends by more than `V1 V2` or `i j`, which a matrix's columns may be called.

@@ -17,6 +17,9 @@ pub(super) fn refuse(text: &Text, options: &ReadOptions) -> Result<()> {
         extension if extension == "lgl" || is_lgl(text.rest()) => {
             ("an LGL file", "convert it with igraph's Read_Lgl and write_ncol or write_graphml")
         }
+        _ if is_from_write_adjlist(text.rest()) => {
+            ("an adjacency list", "write it with NetworkX's write_edgelist or write_graphml")
+        }
         _ if options.separator.is_none() && has_spaced_names(text.rest()) => (
             "a list whose names hold spaces, with only spaces between them",
             "write it with tabs between the names, as NetworkX's write_edgelist does with delimiter='\\t'",
@@ -75,6 +78,12 @@ fn is_lgl(text: &str) -> bool {
     };
     let has_head_as_neighbor = lines.iter().any(|line| line.first().is_some_and(|word| heads.contains(word)));
     text.starts_with("# ") && heads.len() >= 2 && lines.iter().all(fits) && has_head_as_neighbor
+}
+
+/// NetworkX starts its adjacency lists, and nothing else, with the command, the time and the graph's name.
+fn is_from_write_adjlist(text: &str) -> bool {
+    let mut lines = text.lines();
+    ["#", "# GMT ", "#"].iter().all(|start| lines.next().is_some_and(|line| line.starts_with(start)))
 }
 
 /// NetworkX writes names with spaces, tuples among them, as they are.

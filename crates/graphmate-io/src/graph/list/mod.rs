@@ -58,7 +58,7 @@ pub(super) fn read(text: Text, options: &ReadOptions) -> Result<Contents> {
                 );
             }
             None if rows::has_two_rows_of_ends(&table) => return rows::read_two_rows(table, options),
-            None => {}
+            None => guess::refuse_damaged_matrix(&table)?,
         }
     }
     let mut plan = Plan::of(&mut table, options, is_told)?;

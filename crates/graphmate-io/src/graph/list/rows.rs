@@ -6,7 +6,7 @@ use super::plan::Plan;
 use super::{LEFT, RIGHT, TWO_SIDES, dictionary};
 use crate::error::{Result, excerpt};
 use crate::graph::contents::{Contents, check_size};
-use crate::table::{Table, is_dictionary, is_missing, is_whole, parse_number, says_directed};
+use crate::table::{Table, is_dictionary, is_missing, is_whole, says_directed};
 use crate::{Cause, FileReport, ReadOptions};
 
 const ROWS_PER_CHECK: usize = 1 << 12;
@@ -17,12 +17,14 @@ const FEWEST_ENDS_IN_A_ROW: usize = 5;
 #[derive(Default)]
 struct Lane {
     builder: GraphBuilder,
+    /// Those since the size was last checked.
     rows: usize,
     weighted: usize,
 }
 
 pub(super) fn read(table: &mut Table, plan: &Plan) -> Result<(GraphBuilder, FileReport)> {
     let is_labeled = plan.relation.is_some() || plan.direction.is_some();
+    let are_ends_first = plan.ends == [0, 1] && !plan.is_bipartite && !is_labeled;
     let lanes = table.fold(|Lane { builder, rows, weighted }, table| {
         let [mut a, mut b] = table.ends(plan.ends)?;
         let sides;
@@ -49,8 +51,15 @@ pub(super) fn read(table: &mut Table, plan: &Plan) -> Result<(GraphBuilder, File
             }
         };
         added.map_err(|error| table.fault(Cause::Graph(error)))?;
+        if are_ends_first && table.len() == 2 {
+            table.take_numbered_pairs(|a, b| {
+                builder.add_edge(a, b);
+                *rows += 1;
+            });
+        }
         *rows += 1;
-        if rows.is_multiple_of(ROWS_PER_CHECK) {
+        if *rows >= ROWS_PER_CHECK {
+            *rows = 0;
             check_size(builder).map_err(|cause| table.fault(cause))
         } else {
             Ok(())
@@ -84,7 +93,7 @@ fn value<'a>(cell: &'a str, key: &str) -> &'a str {
 
 #[inline]
 fn parse_weight(table: &Table, cell: &str) -> Result<Option<f32>> {
-    match parse_number::<f32>(cell, table.separator) {
+    match table.number::<f32>(cell) {
         Some(weight) if weight.is_finite() => Ok(Some(weight)),
         _ if is_missing(cell) => Ok(None),
         _ => Err(table.fault(Cause::BadWeight(excerpt(cell)))),

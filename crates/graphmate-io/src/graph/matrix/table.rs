@@ -7,7 +7,7 @@ use crate::error::{Result, excerpt};
 use crate::graph::contents::Contents;
 use crate::limits::MAX_NODES;
 use crate::table::vocabulary::plain;
-use crate::table::{Table, is_index, is_missing, is_whole, looks_numeric, parse_number};
+use crate::table::{Table, is_index, is_missing, is_whole, looks_numeric};
 use crate::{Cause, Format, ReadOptions};
 
 /// A square of numbers up to this size may also be a few edges with a weight and a time.
@@ -132,10 +132,16 @@ impl<'a> Block<'a> {
         let is_symmetric =
             || (0..size).all(|row| (0..row).all(|column| self.value(row, column) == self.value(column, row)));
         let is_hollow = || (0..size).all(|at| self.value(at, at) == 0.0);
+        // Three edges with weights can be symmetric by chance, but then are whole numbers with any diagonal.
+        let is_unlike_edges = || {
+            (0..size).all(|at| self.value(at, at) == self.value(0, 0))
+                || (0..size).any(|row| self.value(row, 0).fract() != 0.0)
+        };
         let is_plausible = is_triangle
             || is_full
                 && (self.width > WIDEST_LIKE_A_LIST
-                    || (self.width > 2 && (self.is_binary() || is_hollow() || is_symmetric())));
+                    || (self.width > 2
+                        && (self.is_binary() || is_hollow() || (is_symmetric() && is_unlike_edges()))));
         is_plausible && !names_ends
     }
 }
@@ -188,8 +194,7 @@ pub(crate) fn read(mut table: Table, frame: Frame, options: &ReadOptions) -> Res
         for column in (first_column..table.len()).filter(|_| row < most_rows) {
             let value = match table.cell(column) {
                 "0" | "" => continue,
-                cell => parse_number(cell, table.separator)
-                    .or_else(|| is_missing(cell).then(|| missing += 1).map(|()| 0.0)),
+                cell => table.number(cell).or_else(|| is_missing(cell).then(|| missing += 1).map(|()| 0.0)),
             };
             let value = value.ok_or_else(|| table.fault(Cause::BadWeight(excerpt(table.cell(column)))))?;
             entries

@@ -1,15 +1,12 @@
-//! The table of matches and their runners-up.
+//! The table of matches, with their reasons and runners-up.
 
-use graphmate_graph::Match;
+use graphmate_graph::{Match, Side};
 use graphmate_io::{counted, grouped};
 use maud::{Markup, html};
 
-use crate::report::page::searchable_table;
+use super::cells::{edges, evidence, node, runners_up, score};
+use crate::report::page::{MOST_ROWS, searchable_table};
 use crate::summary::Assessment;
-
-/// More rows than this make a browser slow.
-const MOST_ROWS: usize = 5000;
-const RUNNERS_UP: usize = 3;
 
 pub(super) fn table(assessment: &Assessment<'_>) -> Markup {
     let mut matches: Vec<Match> = assessment.alignment().matches().collect();
@@ -18,8 +15,11 @@ pub(super) fn table(assessment: &Assessment<'_>) -> Markup {
     matches.sort_by_cached_key(is_given);
     let (all, shown) = (matches.len(), matches.len().min(MOST_ROWS));
     let spread = (0..shown).map(|row| matches[row * (all - 1) / (shown - 1).max(1)]);
-    let columns = ["Source", "Target", "Score", "Runners-up", "Truth"];
-    let columns = &columns[..columns.len() - usize::from(assessment.truth().is_none())];
+    let has_reasons = !assessment.kinds_of_evidence().is_empty();
+    let mut columns = vec!["Source", "Target", "Score", "Edges"];
+    columns.extend(has_reasons.then_some("Evidence"));
+    columns.push("Runners-up");
+    columns.extend(assessment.truth().map(|_| "Truth"));
     html! {
         p.muted {
             @if shown < all {
@@ -28,27 +28,27 @@ pub(super) fn table(assessment: &Assessment<'_>) -> Markup {
             } @else {
                 "All " (counted(all, "match")) ", from the highest score to the lowest. Anchors come last."
             }
+            " An edge is missing if it leads to a matched node, and the other graph does not have it."
+            @if has_reasons {
+                " Evidence is the natural logarithm of a likelihood ratio: above 0 it speaks for the match."
+            }
         }
-        (searchable_table(columns, html! { @for found in spread { (row(assessment, found)) } }))
+        (searchable_table(&columns, html! { @for found in spread { (row(assessment, found, has_reasons)) } }))
     }
 }
 
-fn row(assessment: &Assessment<'_>, found: Match) -> Markup {
-    let [source, target] = assessment.problem().graphs();
-    let others =
-        assessment.alignment().candidates(found.source).iter().filter(|other| other.0 != found.target);
-    let is_anchor = assessment.is_anchor(found.source);
+fn row(assessment: &Assessment<'_>, found: Match, has_reasons: bool) -> Markup {
+    let target = assessment.problem().graphs()[Side::Target];
+    let (is_anchor, why) =
+        (assessment.is_anchor(found.source), assessment.explain(found.source, found.target));
     html! {
         tr {
-            td { bdi { (source.name(found.source)) } }
-            td { bdi { (target.name(found.target)) } }
-            td { @if is_anchor { "anchor" } @else { (score(found.score)) } }
-            td {
-                @for (place, &(other, value)) in others.take(RUNNERS_UP).enumerate() {
-                    @if place > 0 { ", " }
-                    bdi { (target.name(other)) } " " span.muted { "(" (score(value)) ")" }
-                }
-            }
+            (node(assessment, Side::Source, found.source))
+            (node(assessment, Side::Target, found.target))
+            td.figure { @if is_anchor { "anchor" } @else { (score(found.score)) } }
+            (edges(&why))
+            @if has_reasons { (evidence(&why)) }
+            (runners_up(assessment, found.source, found.target))
             @if let Some(truth) = assessment.truth() {
                 @let pairs = truth.pairs();
                 @let first = pairs.get(pairs.partition_point(|pair| pair.0 < found.source));
@@ -61,8 +61,4 @@ fn row(assessment: &Assessment<'_>, found: Match) -> Markup {
             }
         }
     }
-}
-
-fn score(value: f32) -> String {
-    if value == 0.0 || value.abs() >= 0.001 { format!("{value:.3}") } else { format!("{value:.1e}") }
 }

@@ -1,6 +1,8 @@
 //! The page about an alignment.
 
+mod cells;
 mod drawing;
+mod findings;
 mod matches;
 mod region;
 
@@ -20,8 +22,11 @@ type Content = fn(&Assessment<'_>) -> Result<Option<Markup>>;
 
 /// The sections below the summary.
 const SECTIONS: &[(&str, Content)] = &[
+    ("Anchors that the edges contradict", |assessment| Ok(findings::contradicted_anchors(assessment))),
+    ("Nodes that would decide between rival solutions", |assessment| Ok(findings::forks(assessment))),
     ("How far to trust it", plots),
     ("The best-conserved region", |assessment| drawing::draw(assessment).map(Some)),
+    ("Edge types that correspond", |assessment| Ok(findings::relations(assessment))),
     ("Matches", |assessment| Ok(Some(matches::table(assessment)))),
 ];
 

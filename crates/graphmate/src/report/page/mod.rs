@@ -18,6 +18,9 @@ pub(crate) type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Erro
 /// The page may load nothing, so it is the same offline.
 const POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
+/// More rows than this in a table make a browser slow.
+pub(crate) const MOST_ROWS: usize = 5000;
+
 /// A whole page, with the styles and the script behind [`searchable_table`].
 pub(crate) fn page(title: &str, subtitle: &str, body: Markup) -> String {
     let page = html! {
@@ -70,31 +73,30 @@ pub(crate) fn figure(title: &str, drawing: Markup, caption: &str) -> Markup {
 
 /// The section on what each file held and what was skipped.
 pub(crate) fn files(reports: &[FileReport]) -> Markup {
-    let table = html! {
-        table {
-            thead { tr { th { "File" } th { "Format" } th { "Content" } th { "Skipped or assumed" } } }
-            tbody {
-                @for report in reports {
-                    tr {
-                        td { (report.file) } td { (report.format) } td { (report.content) }
-                        td { @for note in &report.notes { div { (note) } } }
-                    }
-                }
+    let rows = html! {
+        @for report in reports {
+            tr {
+                td { (report.file) } td { (report.format) } td { (report.content) }
+                td { @for note in &report.notes { div { (note) } } }
             }
         }
     };
-    html! { @if !reports.is_empty() { (section("What was read", table)) } }
+    let columns = ["File", "Format", "Content", "Skipped or assumed"];
+    html! { @if !reports.is_empty() { (section("What was read", table(&columns, rows))) } }
 }
 
-/// A table of `tr` rows with a search box above it.
+/// A table of `tr` rows.
+pub(crate) fn table(columns: &[&str], rows: Markup) -> Markup {
+    html! { table { thead { tr { @for column in columns { th { (column) } } } } tbody { (rows) } } }
+}
+
+/// The same, with a search box above it.
 pub(crate) fn searchable_table(columns: &[&str], rows: Markup) -> Markup {
     html! {
         div.searchable {
-            input type="search" placeholder="Search for a name" aria-label="Search the table";
+            input type="search" placeholder="Search for a name or text" aria-label="Search the table";
             output aria-live="polite" {}
-            div.scroll {
-                table { thead { tr { @for column in columns { th { (column) } } } } tbody { (rows) } }
-            }
+            div.scroll { (table(columns, rows)) }
         }
     }
 }

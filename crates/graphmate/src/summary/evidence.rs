@@ -1,0 +1,64 @@
+//! What the aligner had to go on.
+
+use graphmate_align::{Input, Naming};
+use graphmate_graph::Side;
+use graphmate_io::counted;
+
+use super::assessment::{Assessment, Run};
+use super::statements::{Summary, first_few, quoted, series};
+
+pub(super) fn used(assessment: &Assessment<'_>, summary: &mut Summary) {
+    let Some(Run { inputs, .. }) = &assessment.run else { return };
+    let (problem, equal_names) = (assessment.problem(), assessment.alignment().findings().equal_names);
+    let is_used = |input| problem.has(input) && inputs.uses(input);
+    let graphs = problem.graphs();
+    // A direction or a type says something only if the other graph has one to compare it with.
+    let of_edges = [
+        ("directions", is_used(Input::Labels) && graphs.iter().all(|graph| graph.is_directed())),
+        ("types", is_used(Input::Labels) && graphs.iter().all(|graph| graph.relations().is_some())),
+        ("weights", is_used(Input::Weights)),
+    ];
+    let of_edges: Vec<&str> =
+        of_edges.into_iter().filter_map(|(name, is_used)| is_used.then_some(name)).collect();
+    let names = match problem.naming() {
+        Naming::Text => Some("the nodes' names as text".into()),
+        _ => (equal_names > 0).then(|| counted(equal_names, "equal name")),
+    };
+    let others = [
+        (Input::Features, "features", Some("features".into())),
+        (Input::Text, "text", Some("text".into())),
+        (Input::Names, "names", names),
+        (Input::Kinds, "kinds", Some("kinds".into())),
+        (Input::Prior, "prior", Some("a prior".into())),
+        (Input::Anchors, "anchors", Some(counted(problem.anchors().len(), "anchor"))),
+        (Input::Forbidden, "forbidden", Some(counted(problem.forbidden().len(), "forbidden pair"))),
+    ];
+    let (keys, words): (Vec<&str>, Vec<String>) = others
+        .into_iter()
+        .filter(|other| is_used(other.0))
+        .filter_map(|(_, key, words)| Some((key, words?)))
+        .unzip();
+
+    let edges =
+        if of_edges.is_empty() { "edges".into() } else { format!("edges (with {})", series(&of_edges)) };
+    let not_names = match is_used(Input::Names) && !keys.contains(&"names") {
+        true => " The nodes' names did not count: none is in both graphs, or they are serial numbers.",
+        false => "",
+    };
+    summary.say(format!("Evidence: {}.{not_names}", series(&[vec![edges], words].concat())));
+    summary.set("evidence", [vec!["edges"], of_edges, keys].concat());
+    summary.set("equal_names", equal_names);
+}
+
+/// A kind that one graph lacks is often a spelling, and rules out every match of its nodes.
+pub(super) fn lone_kinds(assessment: &Assessment<'_>, summary: &mut Summary) {
+    let Some(kinds) = assessment.problem().kinds() else { return };
+    for side in Side::BOTH {
+        let (own, other) = (kinds[side].names(), kinds[side.other()].names());
+        let lone: Vec<&str> = own.iter().filter(|kind| other.find(kind).is_none()).collect();
+        if !lone.is_empty() {
+            let lone = first_few(lone.into_iter().map(quoted));
+            summary.say(format!("No {} node is of the {side}'s kind {lone}.", side.other()));
+        }
+    }
+}
