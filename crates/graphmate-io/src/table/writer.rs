@@ -74,7 +74,7 @@ impl<'a> TableWriter<'a> {
     }
 
     /// As [`number`](Self::number), but several times as fast, and with an exponent where that is shorter.
-    pub(crate) fn floats(&mut self, numbers: &[f32]) -> &mut Self {
+    pub fn floats(&mut self, numbers: &[f32]) -> &mut Self {
         let mut buffer = zmij::Buffer::new();
         for &number in numbers {
             self.start_cell();

@@ -70,7 +70,7 @@ impl<'a> Table<'a> {
                         Cell::Word(word) => table.text(&word),
                         Cell::Text(text) => table.prose(&text),
                         Cell::Count(count) => table.number(count),
-                        Cell::Number(number) => table.number(number),
+                        Cell::Number(number) => table.floats(&[number]),
                         Cell::Empty => table.text(""),
                     };
                 }

@@ -1,15 +1,15 @@
-//! Generates the files in `examples/data`: two made-up social networks of the same 300 members.
+//! Two made-up social networks of the same 300 members.
 //!
 //! Each network misses some friendships and a few members, and has its own account names.
 
 use std::error::Error;
-use std::path::PathBuf;
-use std::{env, fs};
 
 use graphmate::linalg::random::{Rng, rng};
 use graphmate::prelude::*;
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
+
+use crate::Folder;
 
 const CLUBS: [&str; 4] = ["chess", "choir", "climbing", "cooking"];
 const TOWNS: [&str; 4] = ["north", "east", "south", "west"];
@@ -34,13 +34,7 @@ struct Network {
     accounts: Vec<Option<u32>>,
 }
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let folder = PathBuf::from(env::args().nth(1).unwrap_or(graphmate_examples::DATA.into()));
-    let write = |file: &str, header: Option<&str>, mut lines: Vec<String>| {
-        lines.sort();
-        let lines = header.into_iter().chain(lines.iter().map(String::as_str));
-        fs::write(folder.join(file), lines.flat_map(|line| [line, "\n"]).collect::<String>())
-    };
+pub(crate) fn write(folder: &Folder) -> Result<(), Box<dyn Error>> {
     let mut random = rng(2024, 0);
     let friendships = friendships(&mut random)?;
     let profiles: Vec<Profile> =
@@ -51,19 +45,19 @@ fn main() -> Result<(), Box<dyn Error>> {
     for (side, network) in [("source", &source), ("target", &target)] {
         let name = |node| network.graph.name(node);
         let edges = network.graph.edges().map(|(a, b)| format!("{}\t{}", name(a), name(b)));
-        write(&format!("{side}.edges"), None, edges.collect())?;
+        folder.write(&format!("{side}.edges"), None, edges.collect())?;
         let row = |(member, node): (usize, u32)| {
             format!("{},{}", name(node), profiles[member].as_entered(&mut random))
         };
         let header = "account,town,age,hours_outdoors,hours_of_music";
-        write(&format!("{side}.features.csv"), Some(header), network.members().map(row).collect())?;
+        folder.write(&format!("{side}.features.csv"), Some(header), network.members().map(row).collect())?;
     }
 
     let pair = |a, b| format!("{}\t{}", source.graph.name(a), target.graph.name(b));
     let truth: Vec<_> =
         source.members().filter_map(|(member, a)| Some((a, target.accounts[member]?))).collect();
-    write("truth.tsv", None, truth.iter().map(|&(a, b)| pair(a, b)).collect())?;
-    write("anchors.tsv", None, truth.sample(&mut random, 30).map(|&(a, b)| pair(a, b)).collect())?;
+    folder.write("truth.tsv", None, truth.iter().map(|&(a, b)| pair(a, b)).collect())?;
+    folder.write("anchors.tsv", None, truth.sample(&mut random, 30).map(|&(a, b)| pair(a, b)).collect())?;
 
     // The prior usually names the true partner, among decoys that often look better.
     let mut prior = Vec::new();
@@ -77,13 +71,12 @@ fn main() -> Result<(), Box<dyn Error>> {
                 .map(|(b, range)| format!("{}\t{:.2}", pair(a, b), random.random_range(range))),
         );
     }
-    write("prior.tsv", None, prior)?;
+    folder.write("prior.tsv", None, prior)?;
 
     let labeled = source.members().filter(|_| random.random_bool(0.4));
     let label =
         |(member, node): (usize, u32)| format!("{}\t{}", source.graph.name(node), CLUBS[member / CLUB_SIZE]);
-    write("labels.tsv", None, labeled.map(label).collect())?;
-    println!("Wrote the example pair to {}", folder.display());
+    folder.write("labels.tsv", None, labeled.map(label).collect())?;
     Ok(())
 }
 
