@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use clap::Args;
-use graphmate::metrics::Truth;
+use graphmate::graph::Groups;
+use graphmate::metrics::{GroupTruth, Truth};
 
 use crate::Result;
 
@@ -19,11 +20,27 @@ impl Scoring {
     pub(crate) fn declare(&self, truth: Option<Truth>, path: Option<&Path>) -> Result<Option<Truth>> {
         let truth = truth.map(|truth| if self.complete_truth { truth.complete() } else { truth });
         match truth.as_ref().zip(path) {
-            Some((truth, path)) if !truth.can_judge() => {
-                let hint = "if the graphs have no node in common, pass --complete-truth";
-                Err(format!("{}: the file has no pairs; {hint}", path.display()).into())
-            }
+            Some((truth, path)) if !truth.can_judge() => Err(nothing_in(path, "pairs").into()),
             _ => Ok(truth),
         }
     }
+
+    /// The same for true groups, without the `anchors`.
+    pub(crate) fn declare_groups(
+        &self,
+        groups: Groups,
+        anchors: Option<&Groups>,
+        path: &Path,
+    ) -> Result<GroupTruth> {
+        if groups.is_empty() && !self.complete_truth {
+            return Err(nothing_in(path, "groups").into());
+        }
+        let truth = anchors.into_iter().fold(GroupTruth::new(groups), GroupTruth::without_anchors);
+        Ok(if self.complete_truth { truth.complete() } else { truth })
+    }
+}
+
+fn nothing_in(path: &Path, what: &str) -> String {
+    let hint = "if the graphs have no node in common, pass --complete-truth";
+    format!("{}: the file has no {what}; {hint}", path.display())
 }

@@ -128,6 +128,10 @@ impl Run<'_> {
         let relay = |_: &Progress<'_>| self.observer.observe(&progress);
         let alignments = parallel::map(batch, |&graph| -> Result<_, ManyError> {
             let problem = union.problem_for(self.problem, &self.seating, graph)?;
+            // Names count where the aligner can use them.
+            let usable = self.aligner.inputs().uses(graphmate_problem::Input::Names);
+            let problem =
+                if usable { problem } else { problem.with_naming(graphmate_problem::Naming::Ignored) };
             Ok(self.aligner.align_with(&problem, &relay)?)
         });
         let (mut news, mut same) = (0, Vec::new());

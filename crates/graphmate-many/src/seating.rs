@@ -104,7 +104,7 @@ impl Seating {
         same: &mut Vec<[u32; 2]>,
     ) -> usize {
         let mut news = 0;
-        let (speak, mass) = (crate::knob("SPEAK", LIKELY), crate::knob("MASS", LIKELY));
+        let (speak, mass) = (crate::knob("SPEAK", LIKELY - 0.3), crate::knob("MASS", LIKELY - 0.3));
         for node in edges.nodes() {
             let (old, found) = (self.seats[graph as usize][node as usize], alignment.match_of(node));
             let choice = found.map(|found| (union.entities[found.target as usize], found.score));
@@ -191,6 +191,8 @@ impl Seating {
 fn has_counterpart(found: &Match, graph: &Graph, alignment: &Alignment, union: &Graph, mass: f32) -> bool {
     let is_conserved =
         |&next: &u32| alignment.match_of(next).is_some_and(|next| union.has_edge(found.target, next.target));
-    alignment.candidates(found.source).iter().map(|candidate| candidate.1).sum::<f32>() > mass
+    let listed = alignment.candidates(found.source).iter().map(|candidate| candidate.1).sum::<f32>();
+    let chance = alignment.findings().has_counterpart[0].get(found.source as usize).copied();
+    chance.filter(|_| crate::knob("CHANCE", 1.0) > 0.0).unwrap_or(listed) > mass
         || (graph.degree(found.source) > 0 && graph.neighbors(found.source).iter().all(is_conserved))
 }

@@ -13,6 +13,7 @@
 //! | `anchored` | IsoRank, FINAL, BRIGHT, NeXtAlign and PARROT |
 //! | `landmark` | REGAL and MU3S |
 //! | `trained` | FAROS and GAlign |
+//! | `many` | Aligning three or more graphs at once |
 //! | `methods` | All of those aligners by name, and parameters from TOML or JSON |
 //! | `summary` | The assessment of an alignment and the comparison of aligners, in words and figures |
 //! | `report`, `classify-report` | The HTML page about an alignment, and that about a classification |
@@ -40,6 +41,8 @@ pub use graphmate_gnn as gnn;
 pub use graphmate_graph as graph;
 #[cfg(feature = "io")]
 pub use graphmate_io as io;
+#[cfg(feature = "many")]
+pub use graphmate_many as many;
 #[cfg(feature = "metrics")]
 pub use graphmate_metrics as metrics;
 #[cfg(feature = "similarity")]

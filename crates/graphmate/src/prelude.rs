@@ -24,6 +24,8 @@ pub use graphmate_graph::{
 };
 #[cfg(feature = "io")]
 pub use graphmate_io::read_graph;
+#[cfg(feature = "many")]
+pub use graphmate_many::{Many, ManyProblem};
 #[cfg(feature = "metrics")]
 pub use graphmate_metrics::{Confusion, StructureScores, Truth};
 #[cfg(feature = "similarity")]

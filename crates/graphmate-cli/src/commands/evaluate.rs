@@ -3,7 +3,7 @@ use std::path::PathBuf;
 use clap::{ArgGroup, Args};
 use graphmate::io::{Content, NamedAlignment, counted};
 use graphmate::metrics::Truth;
-use graphmate::summary::evaluate;
+use graphmate::summary::{evaluate, evaluate_groups};
 
 use crate::Result;
 use crate::options::Common;
@@ -18,9 +18,9 @@ Example:
 #[derive(Args)]
 #[command(after_help = EXAMPLE, group = ArgGroup::new("basis").required(true).multiple(true))]
 pub(crate) struct Evaluate {
-    /// Rows of source, target and perhaps score and rank, as `align` writes them
+    /// Rows of source, target and perhaps score and rank, as `align` writes them, or `align-many`'s groups
     alignment: PathBuf,
-    /// The pairs that are known to be right
+    /// The pairs that are known to be right or, for groups, a column a graph
     #[arg(long, value_name = "FILE", group = "basis")]
     truth: Option<PathBuf>,
     #[command(flatten)]
@@ -34,6 +34,9 @@ pub(crate) struct Evaluate {
     /// The anchors that the aligner was given, to leave out of the scores against the truth
     #[arg(long, value_name = "FILE", requires = "truth")]
     anchors: Option<PathBuf>,
+    /// The rows are groups; needed only for a pipe, since a file shows it by its header
+    #[arg(long)]
+    groups: bool,
     #[command(flatten)]
     common: Common,
 }
@@ -42,6 +45,9 @@ impl Evaluate {
     pub(crate) fn run(self) -> Result {
         let optional = [&self.truth, &self.source, &self.target, &self.anchors].into_iter().flatten();
         let session = Session::start(&self.common, Content::Words, optional.chain([&self.alignment]))?;
+        if self.groups || session.reader.holds_groups(&self.alignment) {
+            return self.score_groups(&session);
+        }
         let graphs = self.source.as_deref().zip(self.target.as_deref()).map(<[_; 2]>::from);
         let NamedAlignment { graphs: [source, target], alignment, is_ranked, truth } =
             session.reader.alignment(&self.alignment, graphs, self.truth.as_deref())?;
@@ -57,5 +63,20 @@ impl Evaluate {
             ));
         }
         session.answer(&summary)
+    }
+
+    fn score_groups(&self, session: &Session) -> Result {
+        let (Some(path), None) = (&self.truth, &self.source) else {
+            return Err("groups are scored against --truth alone, without --source and --target".into());
+        };
+        let found = session.reader.groups(&self.alignment)?;
+        let anchors =
+            self.anchors.as_ref().map(|path| session.reader.groups_among(path, &found)).transpose()?;
+        let truth = self.scoring.declare_groups(
+            session.reader.groups_among(path, &found)?,
+            anchors.as_ref(),
+            path,
+        )?;
+        session.answer(&evaluate_groups(&found.groups, Some(&truth)))
     }
 }

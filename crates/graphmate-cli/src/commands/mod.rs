@@ -1,6 +1,7 @@
 //! One module a command.
 
 mod align;
+mod align_many;
 mod classify;
 mod coarsen;
 mod compare;
@@ -19,6 +20,7 @@ use crate::Result;
 #[allow(clippy::large_enum_variant, reason = "a run has only one")]
 pub(crate) enum Command {
     Align(align::Align),
+    AlignMany(align_many::AlignMany),
     Evaluate(evaluate::Evaluate),
     Coarsen(coarsen::Coarsen),
     Similarity(similarity::Similarity),
@@ -34,6 +36,7 @@ impl Command {
     pub(crate) fn run(self) -> Result {
         match self {
             Self::Align(command) => command.run(),
+            Self::AlignMany(command) => command.run(),
             Self::Evaluate(command) => command.run(),
             Self::Coarsen(command) => command.run(),
             Self::Similarity(command) => command.run(),

@@ -15,13 +15,21 @@
 
 mod assessment;
 mod comparison;
+mod evidence;
+mod explanation;
 mod fallback;
 mod findings;
+mod groups;
 mod lines;
 mod scores;
 mod statements;
+mod table;
+mod tables;
 
 pub use assessment::{Assessment, Counts};
 pub use comparison::{Comparison, ComparisonError, ComparisonRow};
+pub use explanation::Explanation;
+pub use groups::{evaluate_groups, summarize_many};
 pub use scores::{CONFIDENT, LIKELY, evaluate};
 pub use statements::{Summary, percent, share};
+pub use table::{Cell, Table};
