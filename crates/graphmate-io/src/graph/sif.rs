@@ -1,10 +1,10 @@
 //! Cytoscape's simple interaction format: a node alone, or a node, a relation and its partners.
-//! It has no quoting and no header.
+//! It has no quoting, and a header only where a publisher added one.
 
 use graphmate_graph::GraphBuilder;
 
 use super::contents::{Contents, check_size};
-use crate::error::{Result, excerpt};
+use crate::error::{Result, excerpt, listed};
 use crate::source::Text;
 use crate::table::vocabulary::plain;
 use crate::{Cause, FileReport, ReadOptions, Separator};
@@ -19,6 +19,7 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Contents> {
     let separates =
         |mark: char| mark == char::from(separator.byte()) || (mark == '\t' && separator == Separator::Space);
     let (path, mut builder, mut comments) = (text.path().to_owned(), GraphBuilder::default(), 0);
+    let mut header = None;
     while let Some((number, line)) = text.next_filled_line()? {
         if line.starts_with("# ") || line.starts_with("```") {
             comments += 1;
@@ -26,6 +27,11 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Contents> {
         }
         let line = line.trim_start_matches('\u{feff}');
         let mut cells = line.split(separates).map(str::trim).filter(|cell| !cell.is_empty()).peekable();
+        let is_header = || cells.clone().step_by(2).map(plain).eq(["source", "target"]);
+        if builder.node_count() == 0 && options.header != Some(false) && is_header() {
+            header = Some(format!("header: {}", listed(cells)));
+            continue;
+        }
         let Some(source) = cells.next() else { continue };
         let mut add = || {
             if line.contains('\0') {
@@ -46,6 +52,7 @@ pub(super) fn read(mut text: Text, options: &ReadOptions) -> Result<Contents> {
         add().map_err(|cause| cause.at(&path, number))?;
     }
     let mut report = FileReport::new(&path, format!("SIF, {} separated", separator.name()));
+    report.notes.extend(header);
     report.note_count(comments, "comment line", "skipped");
     Ok(Contents::new(builder, report, true))
 }

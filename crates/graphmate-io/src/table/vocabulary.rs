@@ -250,12 +250,20 @@ pub(crate) fn end_columns(header: &[String]) -> [Option<usize>; 2] {
     let by_name = [named(SOURCE_NAMES), named(TARGET_NAMES)];
     let by_stem = END_STEMS.iter().flat_map(|stem| [joined(stem, ["1", "2"]), joined(stem, ["a", "b"])]);
     let by_letter = LETTERS.iter().map(|&letters| joined("", letters).map(|at| at.filter(|&at| at < 4)));
-    let whole = [by_name].into_iter().chain(by_stem).chain(by_letter).filter_map(|[a, b]| Some([a?, b?]));
+    let whole = by_stem.chain(by_letter).filter_map(|[a, b]| Some([a?, b?]));
+    let mut pairs: Vec<[usize; 2]> = whole.chain(opposite_columns(header)).collect();
+    let is_usual = |&[source, target]: &[usize; 2]| names[source] == "source" && names[target] == "target";
+    // In `from to source`, the last says where the edge was found.
+    let breaks_pair =
+        |ends: &[usize; 2]| pairs.iter().any(|pair| pair != ends && pair.iter().any(|at| ends.contains(at)));
+    if let [Some(source), Some(target)] = by_name
+        && (is_usual(&[source, target]) || !breaks_pair(&[source, target]))
+    {
+        pairs.insert(0, [source, target]);
+    }
     // `gene1 gene2 start end` has two pairs of usual names, and the first are the ends.
-    let rank = |&[source, _]: &[usize; 2]| {
-        (names[source] != "source", !has_word(&header[source], TELLING_WORDS), source)
-    };
-    whole.chain(opposite_columns(header)).min_by_key(rank).map_or(by_name, |ends| ends.map(Some))
+    let rank = |ends: &[usize; 2]| (!is_usual(ends), !has_word(&header[ends[0]], TELLING_WORDS), ends[0]);
+    pairs.into_iter().min_by_key(rank).map_or(by_name, |ends| ends.map(Some))
 }
 
 /// The pairs of columns whose names differ in one word, as `pre_pt_root_id` and `post_pt_root_id` do.

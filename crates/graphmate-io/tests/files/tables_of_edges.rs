@@ -17,12 +17,14 @@ fn triples_keep_their_directions_and_types() {
         "Subject,Predicate,Object\nq,in,p\np,in,r\n",
         "head,tail,relation\nq,p,in\np,r,in\n",
         "entity1,verb,entity2\nq,in,p\np,in,r\n",
+        "id,subject,predicate,object,source\n1,q,in,p,db\n2,p,in,r,db\n",
         "who,relation,whom\nq,in,p\np,in,r\n",
         "q in p 2014-01-02\np in r 2014-03-04\n",
         "Source,Target,Type,Kind\nq,p,Directed,in\np,r,Directed,in\n",
     ] {
         assert_reads("g", content, "p>r/in q>p/in");
     }
+    assert_reads("g.sif", "source\tmetaedge\ttarget\nq\tin\tp\np\tin\tr\n", "p>r/in q>p/in");
     let numbers = "0\t7\t1\n1\t7\t2\n2\t7\t0\n";
     assert_fails(read("g", numbers), &["source=1,target=3,type=2"]);
     assert_reads("triples_1", numbers, "0>1/7 1>2/7 2>0/7");
@@ -56,6 +58,7 @@ fn the_ends_are_found_among_other_columns() {
         "#BioGRID Interaction ID\tEntrez Gene Interactor A\tEntrez Gene Interactor B\tOfficial Symbol Interactor A\t\
          Official Symbol Interactor B\tScore\n7\t1\t2\tp\tq\t-\n8\t2\t3\tq\tr\t0.9\n",
         "id,left,right\n1,p,q\n2,q,r\n",
+        "from,to,source\np,q,db\nq,r,db\n",
         "0,p,q\n1,q,r\n",
         "0,1\np,q\nq,r\n",
         "u,v\np,q\nq,r\n",
@@ -159,4 +162,30 @@ fn the_report_points_out_what_went_unused() {
         assert!(remarks("g", content).contains(hint), "{content}: {}", remarks("g", content));
     }
     assert_eq!(remarks("g", "p q\nq p\nq r\nr q\n"), "2 repeated edges merged");
+}
+
+#[test]
+fn a_first_column_of_other_numbers_is_told_from_a_third_at_any_size() {
+    for nodes in [40, 400, 20_000] {
+        let graph = graphmate_graph::generate::erdos_renyi(nodes, 8.0, 1).unwrap();
+        let sorted: Vec<(u32, u32)> = graph.edges().collect();
+        let scatter = |row: usize| row.wrapping_mul(0x9e37_79b9) >> 7;
+        let mut shuffled = sorted.clone();
+        shuffled.sort_by_key(|&(a, b)| scatter(scatter(a as usize) ^ b as usize) % 10_007);
+        let table = |edges: &[(u32, u32)], line: &dyn Fn(usize, u32, u32) -> String| {
+            read("g", edges.iter().enumerate().map(|(row, &(a, b))| line(row, a, b)).collect::<String>())
+        };
+        let firsts: [&dyn Fn(usize) -> usize; 3] =
+            [&|row| row + 1, &|row| 1_500_000_000 + row / 3, &|row| 1 + 2 * row / sorted.len()];
+        for first in firsts {
+            assert_fails(
+                table(&shuffled, &|row, a, b| format!("{} {a} {b}\n", first(row))),
+                &["source=2,target=3"],
+            );
+        }
+        for (edges, heaviest) in [(&sorted, 9), (&sorted, nodes), (&shuffled, 100), (&shuffled, nodes)] {
+            let read = table(edges, &|row, a, b| format!("{a} {b} {}\n", 1 + scatter(row) % heaviest));
+            assert_eq!(read.unwrap().edge_count(), sorted.len());
+        }
+    }
 }

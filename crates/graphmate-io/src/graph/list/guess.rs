@@ -13,6 +13,8 @@ use crate::{Cause, FileError, Hint, Separator};
 const MAY_BE_TRIPLES: &str = "its rows may be a head, a relation and a tail, or two ends and a third value";
 const MAY_BE_INDEXED: &str = "its first column may be a row number, a time or a type, with the ends after it";
 const NO_ENDS: &str = "no two columns are clearly the ends of the edges";
+/// Fewer rows or values than this can fit any pattern by chance.
+const FEWEST_TELLING_ROWS: usize = 7;
 /// A narrower block of numbers may be edges with a weight, a time and a type.
 const FEWEST_COLUMNS_OF_A_MATRIX: usize = 6;
 
@@ -63,67 +65,91 @@ pub(super) fn ends(table: &Table) -> Result<Guess> {
 /// The first two of three columns, unless the values that they share speak for another two.
 fn among(table: &Table, columns @ [a, b, c]: [usize; 3]) -> Result<Guess> {
     let is_filled = |cell: &str| !cell.is_empty() && !is_dictionary(cell.as_bytes());
-    let is_named_triples = table.name().to_string_lossy().to_lowercase().contains("triple");
-    // Fractions in the third column, or few values, are weights or types.
-    let is_plain = !table.sampled(c).all(is_filled)
-        || has_fractions(table, c)
-        || (2 * distinct(table, c) <= distinct(table, b) && !is_named_triples);
-    if is_plain {
+    if !table.sampled(c).all(is_filled) || has_fractions(table, c) {
         return Ok(Guess::ends([a, b]));
     }
     let overlap = Overlap::new(table, columns);
-    let [ab, ac, bc] = [(0, 1), (0, 2), (1, 2)].map(|(one, other)| overlap.shared(one, other));
-    let [of_a, of_b, of_c] = [0, 1, 2].map(|at| overlap.distinct(at));
-    let first_number = counts_from(table, a);
-
-    if is_text(table, c) {
-        let has_more_words =
-            table.separator == Separator::Space && table.header.is_none() && is_text(table, c + 1);
-        let is_dated =
-            |at: usize| table.sampled(at).all(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
-        let has_predicates = is_named_triples || table.sampled(b).all(|cell| cell.contains(['/', ':']));
-        let shares_nothing = ab + ac + bc == 0 && !is_dated(c);
-        return match () {
-            () if has_more_words && !is_dated(c + 1) && (ab == 0 || ab < ac.max(bc)) => Err(doubt(
-                table,
-                "its rows have more words than two names, so the names may hold spaces",
-                &[a, b],
-            )),
-            () if bc > ab.max(ac) && first_number.is_some() => Ok(Guess::ends([b, c])),
-            () if bc > ab.max(ac) || (shares_nothing && first_number == Some(0)) => {
-                Err(doubt(table, MAY_BE_INDEXED, &[b, c]))
-            }
-            () if (ac > ab && of_b <= of_c)
-                || (has_predicates && (ac > ab || shares_nothing && of_b <= of_c)) =>
-            {
-                Ok(Guess::triples(columns))
-            }
-            () if ac > ab || (shares_nothing && of_b < of_c) => Err(doubt(table, MAY_BE_TRIPLES, &[a, c, b])),
-            () => Ok(Guess::ends([a, b])),
-        };
+    let is_named_triples = table.name().to_string_lossy().to_lowercase().contains("triple");
+    // A third column of few values holds weights or types.
+    let has_few_values = 2 * distinct(table, c) <= distinct(table, b);
+    match () {
+        () if has_few_values && !is_named_triples && !are_outer_alike(&overlap) => Ok(Guess::ends([a, b])),
+        () if is_text(table, c) => among_words(table, columns, &overlap, is_named_triples),
+        () if table.sampled(c).all(is_whole) => among_numbers(table, columns, &overlap, is_named_triples),
+        () => Ok(Guess::ends([a, b])),
     }
+}
 
-    // Among numbers, any two columns share some by chance, so the signs must be strong.
+/// Whether the first and the third column have most of their values in common, and the second none of them.
+fn are_outer_alike(overlap: &Overlap<3>) -> bool {
+    overlap.shared(0, 1) == 0 && overlap.likeness(0, 2) >= 0.5 && overlap.distinct(2) > FEWEST_TELLING_ROWS
+}
+
+fn among_words(
+    table: &Table,
+    columns @ [a, b, c]: [usize; 3],
+    overlap: &Overlap<3>,
+    is_named_triples: bool,
+) -> Result<Guess> {
+    let [ab, ac, bc] = [(0, 1), (0, 2), (1, 2)].map(|(one, other)| overlap.shared(one, other));
+    let ([of_b, of_c], first_number) = ([1, 2].map(|at| overlap.distinct(at)), counts_from(table, a));
+    let has_more_words =
+        table.separator == Separator::Space && table.header.is_none() && is_text(table, c + 1);
+    let has_predicates = is_named_triples || table.sampled(b).all(|cell| cell.contains(['/', ':']));
+    let shares_nothing = ab + ac + bc == 0 && !starts_with_digits(table, c);
+    match () {
+        () if has_more_words && !starts_with_digits(table, c + 1) && (ab == 0 || ab < ac.max(bc)) => Err(
+            doubt(table, "its rows have more words than two names, so the names may hold spaces", &[a, b]),
+        ),
+        () if bc > ab.max(ac) && first_number.is_some() => Ok(Guess::ends([b, c])),
+        () if bc > ab.max(ac) || (shares_nothing && first_number == Some(0)) => {
+            Err(doubt(table, MAY_BE_INDEXED, &[b, c]))
+        }
+        () if (ac > ab && of_b <= of_c)
+            || are_outer_alike(overlap)
+            || (has_predicates && (ac > ab || shares_nothing && of_b <= of_c)) =>
+        {
+            Ok(Guess::triples(columns))
+        }
+        () if ac > ab || (shares_nothing && of_b < of_c) => Err(doubt(table, MAY_BE_TRIPLES, &[a, c, b])),
+        () => Ok(Guess::ends([a, b])),
+    }
+}
+
+/// Among numbers, any two columns share some by chance, so the signs must be strong.
+fn among_numbers(
+    table: &Table,
+    columns @ [a, b, c]: [usize; 3],
+    overlap: &Overlap<3>,
+    is_named_triples: bool,
+) -> Result<Guess> {
+    let [ab, ac] = [1, 2].map(|other| overlap.shared(0, other));
+    let [of_a, of_b, of_c] = [0, 1, 2].map(|at| overlap.distinct(at));
+    let [like_ab, like_bc] = [overlap.likeness(0, 1), overlap.likeness(1, 2)];
     let numbers = |at: usize| table.sampled(at).map(|cell| cell.parse::<u64>().unwrap_or(0));
     let is_sorted_by_target = of_b > 50 && numbers(b).is_sorted();
     let is_like_triples =
         ac > 2 * ab && 2 * of_b <= of_c && 10 * ac >= of_a.min(of_c) && !is_sorted_by_target;
-    let [like_ab, like_bc] = [overlap.likeness(0, 1), overlap.likeness(1, 2)];
+
     let is_path =
         numbers(a).zip(numbers(b)).filter(|(a, b)| a.abs_diff(*b) == 1).count() * 2 > table.sample.len();
-    let is_numbered =
-        !is_path && (first_number == Some(0) || (first_number.is_some() && table.column_count() > c + 1));
-    let is_indexed = is_numbered && (like_bc > like_ab || (of_a > 100 && of_c > of_b));
-    let is_timed = like_bc >= 0.3
-        && like_bc > 3.0 * like_ab
-        && table.sampled(a).all(|cell| cell.starts_with(|c: char| c.is_ascii_digit()));
+    let is_long = table.sample.len() > FEWEST_TELLING_ROWS;
+    let counts_rows =
+        counts_from(table, a).is_some_and(|first| first == 0 || is_long || table.column_count() > c + 1);
+    let is_indexed = counts_rows && !is_path && (like_bc > like_ab || (of_a > 100 && 3 * of_c > 2 * of_b));
+    // The sources of a sorted list are few as well, but they lie among the targets and repeat no pair.
+    let are_last_alike = like_bc >= 0.1 && like_bc > 2.0 * like_ab && starts_with_digits(table, a);
+    let is_timed = are_last_alike && overlap.largest(0) / 2 > overlap.largest(1).max(overlap.largest(2));
+    let is_layered = are_last_alike && is_long && overlap.repetition(0, 1) > overlap.repetition(1, 2) + 0.15;
+    let is_dated = are_last_alike && like_bc >= 0.3 && !table.sampled(a).all(is_whole);
     match () {
-        () if !table.sampled(c).all(is_whole) => Ok(Guess::ends([a, b])),
         () if (is_like_triples && is_text(table, b)) || (is_named_triples && ac > ab) => {
             Ok(Guess::triples(columns))
         }
-        () if is_like_triples => Err(doubt(table, MAY_BE_TRIPLES, &[a, c, b])),
-        () if (is_indexed || is_timed) && of_a.min(of_c) > 2 => Err(doubt(table, MAY_BE_INDEXED, &[b, c])),
+        () if is_like_triples || are_outer_alike(overlap) => Err(doubt(table, MAY_BE_TRIPLES, &[a, c, b])),
+        () if of_c > 2 && (is_layered || (of_a > 2 && (is_indexed || is_timed || is_dated))) => {
+            Err(doubt(table, MAY_BE_INDEXED, &[b, c]))
+        }
         () => Ok(Guess::ends([a, b])),
     }
 }
@@ -231,6 +257,10 @@ fn doubt(table: &Table, problem: &str, columns: &[usize]) -> FileError {
 fn is_text(table: &Table, column: usize) -> bool {
     let is_word = |cell: &&str| !is_missing(cell) && !looks_numeric(cell) && !is_dictionary(cell.as_bytes());
     2 * table.sampled(column).filter(is_word).count() > table.sample.len()
+}
+
+fn starts_with_digits(table: &Table, column: usize) -> bool {
+    table.sampled(column).all(|cell| cell.starts_with(|first: char| first.is_ascii_digit()))
 }
 
 fn has_fractions(table: &Table, column: usize) -> bool {
