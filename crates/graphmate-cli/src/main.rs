@@ -1,51 +1,7 @@
-//! The `graphmate` program: arguments and progress bars around the libraries.
+//! The `graphmate` program.
 
-mod commands;
-#[cfg(unix)]
-mod interrupt;
-mod methods;
-mod options;
-mod problem_files;
-mod progress;
-mod reading;
-mod scoring;
-mod session;
-
-use std::io::{self, Write};
 use std::process::ExitCode;
 
-use clap::Parser;
-use graphmate::io::FileError;
-
-/// The result of a command, whose error is only ever printed.
-type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
-
-/// Finds which node of one graph is which node of another
-#[derive(Parser)]
-#[command(name = "graphmate", version, after_help = AFTER_HELP)]
-struct Program {
-    #[command(subcommand)]
-    command: commands::Command,
-}
-
-const AFTER_HELP: &str = "\
-Example:
-  graphmate align old.edges new.edges -o matches.tsv --report report.html
-
-Results go to standard output, and the summary to standard error.
-Exit codes: 0 done, 1 bad input or failure, 2 bad usage.";
-
 fn main() -> ExitCode {
-    let program = Program::parse();
-    match program.command.run() {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) if error.downcast_ref().is_some_and(FileError::is_closed_pipe) => ExitCode::SUCCESS,
-        Err(mut error) => {
-            let hint = error.downcast_mut::<FileError>().and_then(|error| error.hint.take());
-            let advice = hint.map_or_else(String::new, |hint| format!("; {}", reading::advice(&hint)));
-            // With standard error closed, the exit code is all that is left to tell.
-            writeln!(io::stderr(), "error: {error}{advice}").ok();
-            ExitCode::FAILURE
-        }
-    }
+    graphmate_cli::run(std::env::args_os()).into()
 }

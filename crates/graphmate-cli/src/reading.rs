@@ -115,6 +115,7 @@ impl Reading {
             text_attributes: self.text_attributes.clone(),
             kind_attribute: self.kind_attribute.clone(),
             name_attribute: self.name_attribute.clone(),
+            ..Default::default()
         }
     }
 }

@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use graphmate::graph::Graph;
 use graphmate::io::{Batch, Content, Output, Reader};
 use graphmate::summary::Summary;
 
@@ -100,14 +99,5 @@ impl Session {
         let mut files = self.reader.reports();
         files.iter_mut().for_each(|file| file.notes.extend(file.hints.iter().map(advice)));
         if self.json { summary.to_json(&files) } else { summary.to_words(&files) }
-    }
-}
-
-/// Says so if a method that takes every edge as a plain one was given others.
-pub(crate) fn note_plain_edges(summary: &mut Summary, graph: &Graph, method: &str) {
-    if !graph.is_plain() {
-        summary.say(format!(
-            "The edges' directions, types and signs were ignored, since {method} does not use them."
-        ));
     }
 }

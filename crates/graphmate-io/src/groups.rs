@@ -150,6 +150,10 @@ impl Listing<'_> {
 }
 
 fn open(path: &Path, options: &ReadOptions) -> Result<Table> {
+    if let Some(held) = options.held.get(path) {
+        let (text, options) = held.to_text(path, options)?;
+        return Table::new(text, &ReadOptions { header: Some(false), ..options }, None);
+    }
     Table::new(Source::open(path, &[])?.into_text(options)?, options, None)
 }
 
@@ -217,7 +221,9 @@ impl Reader {
             None if listing.nodes.is_open => {
                 return Err(Cause::Empty("header of group, graph and node").in_file(path));
             }
-            None if has_rows => listing.read_rows(self.options.header)?,
+            None if has_rows => {
+                listing.read_rows(self.options.held.get(path).map(|_| true).or(self.options.header))?
+            }
             None => {}
         }
         let Listing { table, nodes, groups, .. } = listing;

@@ -48,6 +48,8 @@ pub struct ReadOptions {
     /// The node attribute of a graph file that names the nodes, or `id`. `None` takes the ids, or a
     /// `name` or `label` if the ids are serial numbers.
     pub name_attribute: Option<String>,
+    /// Inputs in memory, which stand in for the files of their names.
+    pub held: crate::Held,
 }
 
 /// The text of an option does not parse.

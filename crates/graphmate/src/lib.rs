@@ -17,6 +17,7 @@
 //! | `methods` | All of those aligners by name, and parameters from TOML or JSON |
 //! | `summary` | The assessment of an alignment and the comparison of aligners, in words and figures |
 //! | `report`, `classify-report` | The HTML page about an alignment, and that about a classification |
+//! | `jobs` | Coarsening, embedding, classification and the rest as the program runs them, with their summaries |
 //! | `classify` | Node classifiers: MLP, GCN, GraphSAGE, GAT, SiCAT and MVMGr-PO |
 //! | `coarsen` | Graph coarsening |
 //! | `dense` | Dense matrix products and the eigensolvers |
@@ -48,6 +49,8 @@ pub use graphmate_metrics as metrics;
 #[cfg(feature = "similarity")]
 pub use graphmate_similarity as similarity;
 
+#[cfg(feature = "jobs")]
+pub mod jobs;
 pub mod linalg;
 #[cfg(feature = "methods")]
 pub mod methods;

@@ -1,12 +1,11 @@
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::Args;
 use graphmate::align::Aligner;
 use graphmate::io::{Content, limits};
+use graphmate::jobs::Aligned;
 use graphmate::methods::AlignMethod;
 use graphmate::report;
-use graphmate::summary::Assessment;
 
 use crate::options::{self, Common, Tuning};
 use crate::problem_files::ProblemFiles;
@@ -69,7 +68,7 @@ impl Align {
         let model_file = session.add_output(self.save_model.as_deref(), Content::Model)?;
         let method = self.load_model.as_deref().map_or(Ok(self.method), methods::load)?;
         let method = self.tuning.apply(|changes| method.with_parameters(changes))?;
-        let mut method = method.ranking_at_least(self.top_k.unwrap_or(0));
+        let method = method.ranking_at_least(self.top_k.unwrap_or(0));
         if model_file.is_some() {
             method.check_trainable().map_err(|error| format!("--save-model: {error}"))?;
         }
@@ -77,26 +76,17 @@ impl Align {
         limits::check_top_k(self.top_k.unwrap_or(0), problem.sizes())?;
 
         session.progress.stage("aligning");
-        let start = Instant::now();
-        if let Some(file) = model_file {
-            let model = method.train_with(&problem, &session.progress)?;
+        let Aligned { assessment, model } =
+            Aligned::run(method, problem, model_file.is_some(), &session.progress)?;
+        if let Some((file, model)) = model_file.zip(model.as_ref()) {
             let bytes = model.to_file()?.to_bytes();
             file.write(|sink| sink.write_all(&bytes))?;
-            method = AlignMethod::Trained(model);
         }
-        let training = start.elapsed();
-        let assessment = Assessment::run(&method, problem, &session.progress)?;
 
         session.progress.stage("scoring");
-        let assessment =
-            assessment.with_added_time(training).with_min_score(self.min_score).with_truth(truth);
-        let mut summary = assessment.summary();
-        if let AlignMethod::Trained(model) = &method {
-            model
-                .column_differences(assessment.problem())
-                .iter()
-                .for_each(|found| summary.say(found.to_string()));
-        }
+        let aligned =
+            Aligned { assessment: assessment.with_min_score(self.min_score).with_truth(truth), model };
+        let (mut summary, assessment) = (aligned.summary(), aligned.assessment);
         if let Some(report) = report {
             let page = report::alignment(&assessment, &session.reader.reports())?;
             report.write(|sink| sink.write_all(page.as_bytes()))?;

@@ -2,15 +2,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use graphmate::coarsen::{CoarsenMethod, Coarsener, Coarsening};
-use graphmate::graph::Graph;
-use graphmate::io::{Content, counted};
-use graphmate::summary::{Summary, percent};
-use serde_json::json;
+use graphmate::coarsen::CoarsenMethod;
+use graphmate::io::Content;
+use graphmate::jobs;
 
 use crate::Result;
 use crate::options::{Common, Tuning, count};
-use crate::session::{Session, note_plain_edges};
+use crate::session::Session;
 
 const EXAMPLE: &str = "\
 Example:
@@ -48,18 +46,11 @@ impl Coarsen {
             [&self.graph].into_iter().chain(&self.tuning.config),
         )?;
         let map = session.add_output(self.map.as_deref(), Content::Table)?;
-        let method = self.method()?;
+        let named: CoarsenMethod = self.method.parse()?;
+        let method = self.tuning.apply(|changes| jobs::tuned_coarsener(named, changes))?;
+        let method = self.ratio.into_iter().fold(method, CoarsenMethod::with_ratio);
         let graph = session.reader.graph(&self.graph)?;
-        let coarsening = method.coarsen_with(&graph, &session.progress)?;
-        let mut summary = describe(&graph, &coarsening);
-        note_plain_edges(&mut summary, &graph, "coarsening");
-        summary.set("method", method.name());
-        if let Some(count) = self.eigenvalues {
-            describe_errors(
-                &mut summary,
-                &coarsening.eigenvalue_errors_with(&graph, count, &session.progress)?,
-            );
-        }
+        let (coarsening, summary) = jobs::coarsen(&graph, &method, self.eigenvalues, &session.progress)?;
 
         session.progress.clear();
         if let Some(map) = map {
@@ -73,58 +64,4 @@ impl Coarsen {
         session.output().write_graph(coarsening.graph())?;
         session.finish(&summary)
     }
-
-    /// The named method, with what `--config`, `--seed` and `--ratio` set.
-    fn method(&self) -> Result<CoarsenMethod> {
-        use CoarsenMethod::*;
-        // The file holds the method's own parameters, without the name that the enum would ask for.
-        let method = match self.method.parse()? {
-            VariationNeighborhoods(defaults) => VariationNeighborhoods(self.tuning.parameters(defaults)?),
-            VariationEdges(defaults) => VariationEdges(self.tuning.parameters(defaults)?),
-            HeavyEdge(defaults) => HeavyEdge(self.tuning.parameters(defaults)?),
-            AlgebraicDistance(defaults) => AlgebraicDistance(self.tuning.parameters(defaults)?),
-            Kron(defaults) => Kron(self.tuning.parameters(defaults)?),
-            other => self.tuning.parameters(other)?,
-        };
-        Ok(self.ratio.into_iter().fold(method, CoarsenMethod::with_ratio))
-    }
-}
-
-fn describe(graph: &Graph, coarsening: &Coarsening) -> Summary {
-    let (nodes, edges) = (coarsening.graph().node_count(), coarsening.graph().edge_count());
-    let (levels, largest) = (coarsening.levels().len(), coarsening.members().iter().map(<[u32]>::len).max());
-    let mut summary = Summary::default();
-    summary.say(format!(
-        "Removed {} of the nodes in {}, which leaves {} and {}. The largest supernode holds {}.",
-        percent(coarsening.ratio()),
-        counted(levels, "level"),
-        counted(nodes, "supernode"),
-        counted(edges, "edge"),
-        counted(largest.unwrap_or(0), "node"),
-    ));
-    if let Some(shortfall) = coarsening.shortfall() {
-        summary.say(format!("The ratio is out of reach. {shortfall}."));
-    }
-    summary.set_all(json!({
-        "original_nodes": graph.node_count(),
-        "nodes": nodes,
-        "edges": edges,
-        "ratio": coarsening.ratio(),
-        "levels": levels,
-        "largest_supernode": largest,
-        "shortfall": coarsening.shortfall(),
-    }));
-    summary
-}
-
-fn describe_errors(summary: &mut Summary, errors: &[f64]) {
-    summary.set("eigenvalue_errors", errors);
-    summary.say(match errors.iter().copied().reduce(f64::max) {
-        None => "The coarse graph has no eigenvalue above 0.".into(),
-        Some(worst) => format!(
-            "Over the lowest {} above 0, the relative error is {:.2e} on average and {worst:.2e} at worst.",
-            counted(errors.len(), "eigenvalue"),
-            errors.iter().sum::<f64>() / errors.len() as f64,
-        ),
-    });
 }

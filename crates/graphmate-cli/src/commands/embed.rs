@@ -1,16 +1,12 @@
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::{Args, ValueEnum};
-use graphmate::embed::{Embedder, Node2Vec, WalkPositions, XNetMf};
-use graphmate::graph::{Features, Graph, Matrix, Observer};
-use graphmate::io::{Content, counted};
-use graphmate::summary::Summary;
-use serde_json::json;
+use graphmate::io::Content;
+use graphmate::jobs::EmbedMethod;
 
 use crate::Result;
 use crate::options::{Common, Tuning};
-use crate::session::{Session, note_plain_edges};
+use crate::session::Session;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -66,9 +62,11 @@ impl Embed {
         let (graph, features) =
             session.reader.graph_and_any_features(&self.graph, self.features.as_deref())?;
 
-        let start = Instant::now();
-        let vectors = self.embed(&graph, features.as_ref(), &session.progress)?;
-        let summary = self.describe(&graph, &vectors, start.elapsed().as_secs_f64());
+        let unknown = |name| format!("--anchor: {} has no node {name:?}", self.graph.display());
+        let anchors = self.anchors.iter().map(|name| graph.find(name).ok_or_else(|| unknown(name)));
+        let anchors = anchors.collect::<std::result::Result<Vec<u32>, _>>()?;
+        let (vectors, summary) =
+            self.method()?.embed(&graph, features.as_ref(), &anchors, &session.progress)?;
 
         if let Some(nodes) = nodes {
             nodes.write_table(&["node"], |table| {
@@ -101,42 +99,13 @@ impl Embed {
         Ok(())
     }
 
-    fn embed(&self, graph: &Graph, features: Option<&Features>, observer: &dyn Observer) -> Result<Matrix> {
-        Ok(match self.method {
-            Method::Node2vec | Method::Deepwalk => {
-                let mut embedder = self.tuning.parameters(Node2Vec::default())?;
-                if self.method == Method::Deepwalk && (embedder.p, embedder.q) != (1.0, 1.0) {
-                    return Err("deepwalk has a p and q of 1: for others, use --method node2vec".into());
-                }
-                embedder.dimensions = self.dimensions.unwrap_or(embedder.dimensions);
-                embedder.embed_with(graph, observer)?
-            }
-            Method::Xnetmf => {
-                self.tuning.parameters(XNetMf::default())?.embed_with_features(graph, features, observer)?
-            }
-            Method::Positions => {
-                let unknown = |name| format!("--anchor: {} has no node {name:?}", self.graph.display());
-                let mut embedder = self.tuning.parameters(WalkPositions::default())?;
-                for name in &self.anchors {
-                    embedder.anchors.push(graph.find(name).ok_or_else(|| unknown(name))?);
-                }
-                embedder.embed_with(graph, observer)?
-            }
-        })
-    }
-
-    fn describe(&self, graph: &Graph, vectors: &Matrix, seconds: f64) -> Summary {
-        let method = self.method.to_possible_value().expect("no method is hidden").get_name().to_owned();
-        let (nodes, dimensions) = (counted(vectors.rows(), "node"), counted(vectors.cols(), "dimension"));
-        let mut summary = Summary::default();
-        summary.say(format!("Embedded {nodes} in {dimensions} with {method} in {seconds:.2} s."));
-        if self.method == Method::Xnetmf && graph.is_weighted() {
-            summary.say("The edge weights were ignored, since xnetmf does not use them.");
+    fn method(&self) -> Result<EmbedMethod> {
+        let named: EmbedMethod =
+            self.method.to_possible_value().expect("no method is hidden").get_name().parse()?;
+        let mut method = self.tuning.apply(|changes| named.with_parameters(changes))?;
+        if let EmbedMethod::Node2Vec(walks) | EmbedMethod::DeepWalk(walks) = &mut method {
+            walks.dimensions = self.dimensions.unwrap_or(walks.dimensions);
         }
-        note_plain_edges(&mut summary, graph, &method);
-        summary.set_all(json!({
-            "method": method, "nodes": vectors.rows(), "dimensions": vectors.cols(), "seconds": seconds,
-        }));
-        summary
+        Ok(method)
     }
 }

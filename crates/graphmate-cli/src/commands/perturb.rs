@@ -2,9 +2,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 use graphmate::graph::Noise;
-use graphmate::io::{Content, counted, is_truth_of_a_copy};
-use graphmate::summary::Summary;
-use serde_json::json;
+use graphmate::io::{Content, is_truth_of_a_copy};
+use graphmate::jobs::describe_copy;
 
 use crate::Result;
 use crate::options::{Common, Tuning};
@@ -64,11 +63,6 @@ impl Perturb {
 
         session.output().write_graph(&copy.graph)?;
         truth.write_truth_of_copy(&graph, &copy)?;
-
-        let (nodes, edges) = (copy.graph.node_count(), copy.graph.edge_count());
-        let mut summary = Summary::default();
-        summary.say(format!("The copy has {} and {}.", counted(nodes, "node"), counted(edges, "edge")));
-        summary.set_all(json!({ "nodes": nodes, "edges": edges }));
-        session.finish(&summary)
+        session.finish(&describe_copy(&copy))
     }
 }

@@ -3,16 +3,13 @@ use std::path::PathBuf;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
 use graphmate::graph::Graph;
-use graphmate::io::{Content, counted, limits};
-use graphmate::similarity::{self, AdamicAdar, IndexMethod, SimilarityIndex, SimilarityOptions};
-use graphmate::summary::Summary;
-use serde_json::json;
+use graphmate::io::{Content, limits};
+use graphmate::jobs::{self, DEFAULT_TOP_K};
+use graphmate::similarity::{self, IndexMethod, SimilarityOptions};
 
 use crate::Result;
 use crate::options::{Common, Tuning, count};
-use crate::session::{Session, note_plain_edges};
-
-const DEFAULT_TOP_K: usize = 10;
+use crate::session::Session;
 
 const EXAMPLE: &str = "\
 Examples:
@@ -56,7 +53,9 @@ impl Similarity {
     pub(crate) fn run(self) -> Result {
         let inputs = [&self.graph].into_iter().chain(&self.pairs).chain(&self.tuning.config);
         let session = Session::start(&self.common, Content::Table, inputs)?;
-        let (index, options) = (self.index()?, self.options()?);
+        let index =
+            jobs::similarity_index(self.index.parse()?, self.base).map_err(|error| format!("--{error}"))?;
+        let options = self.options()?;
         let graph = session.reader.graph(&self.graph)?;
         self.top_k.iter().try_for_each(|&top_k| limits::check_top_k(top_k, [graph.node_count(); 2]))?;
         let similarity = similarity::Similarity::with_options(&graph, &index, options)?;
@@ -76,24 +75,7 @@ impl Similarity {
             write(&session, &graph, best.entries().map(|(a, (b, score))| (a, b, score)))?
         };
 
-        let mut summary = Summary::default();
-        summary.say(format!("Scored {} by {}.", counted(written, "pair"), index.name()));
-        if graph.is_weighted() {
-            summary.say("The edge weights play no part in this index.");
-        }
-        note_plain_edges(&mut summary, &graph, index.name());
-        summary.set_all(json!({ "index": index.name(), "pairs": written }));
-        session.finish(&summary)
-    }
-
-    fn index(&self) -> Result<IndexMethod> {
-        match (self.index.parse()?, self.base) {
-            (index, None) => Ok(index),
-            (IndexMethod::AdamicAdar(_), Some(base)) => Ok(IndexMethod::AdamicAdar(AdamicAdar { base })),
-            (_, Some(_)) => {
-                Err(format!("--base is for adamic-adar: {} takes no logarithm", self.index).into())
-            }
-        }
+        session.finish(&jobs::describe_similarity(&graph, &index, written))
     }
 
     fn options(&self) -> Result<SimilarityOptions> {

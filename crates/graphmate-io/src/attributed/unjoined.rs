@@ -55,6 +55,9 @@ impl Unjoined {
         );
         let features = match (features, &files.features) {
             (Some(values), _) => Some(FeatureFile::of_attributes(&values, &files.graph, options, builder)?),
+            (None, Some(path)) if let Some(held) = options.held.get(path) => {
+                Some(FeatureFile::of_held(held, path, options, builder)?)
+            }
             (None, Some(path)) => Some(read_features(Source::open(path, NODE_SHEETS)?, options, builder)?),
             (None, None) => None,
         };

@@ -1,6 +1,7 @@
 //! Feature formats, and the matching of two files' columns.
 
 mod attributes;
+mod held;
 mod join;
 mod npy;
 mod svmlight;

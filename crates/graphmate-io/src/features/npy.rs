@@ -49,7 +49,7 @@ pub(super) fn read(source: Source, graph: &GraphBuilder) -> Result<FeatureFile, 
 }
 
 /// The name of the first row's node: 0, or 1 as in Matrix Market.
-fn first_number(graph: &GraphBuilder, height: usize) -> Result<usize, Cause> {
+pub(super) fn first_number(graph: &GraphBuilder, height: usize) -> Result<usize, Cause> {
     let covers = |first: &usize| {
         let numbers = *first..first + height;
         numbers.filter(|number| graph.contains(&number.to_string())).count() == graph.node_count()

@@ -15,10 +15,11 @@ use std::path::{Path, PathBuf};
 pub(crate) use contents::Contents;
 pub(crate) use detect::is_document;
 use graphmate_graph::{Graph, GraphError};
+pub use list::held::EdgeColumns;
 
 use crate::error::{Result, printable};
 use crate::source::Source;
-use crate::{Cause, FileReport, Format, Hint, ReadOptions, counted, lookalike};
+use crate::{Cause, FileReport, Format, HeldInput, Hint, ReadOptions, counted, lookalike};
 
 /// A graph that has been read, and to which other files may still add nodes.
 pub(crate) struct GraphFile {
@@ -29,6 +30,14 @@ pub(crate) struct GraphFile {
 
 impl GraphFile {
     pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
+        if let Some(held) = options.held.get(path) {
+            let contents = match held {
+                HeldInput::Edges(edges) => list::held::read(edges, path, options),
+                HeldInput::Matrix(matrix) => matrix::held::read(matrix, path, options),
+                HeldInput::Table(_) => return Err(crate::held::not_a("graph", path)),
+            };
+            return Self::of_contents(contents.map_err(|cause| cause.in_file(path))?, path.into(), options);
+        }
         let sheets: Vec<&str> = options.sheet.as_deref().map_or(vec!["edges", "links"], |sheet| vec![sheet]);
         let source = Source::open(path, &sheets).map_err(|error| match &*error.cause {
             Cause::SeveralSheets(_) => error.with_hint(Hint::value("to choose one", "sheet", "NAME")),
@@ -39,7 +48,10 @@ impl GraphFile {
 
     pub(crate) fn from_source(source: Source, options: &ReadOptions) -> Result<Self> {
         let path = source.path().to_owned();
-        let mut contents = read_any(source, options)?;
+        Self::of_contents(read_any(source, options)?, path, options)
+    }
+
+    fn of_contents(mut contents: Contents, path: PathBuf, options: &ReadOptions) -> Result<Self> {
         let Contents { builder, report, says_directions, .. } = &mut contents;
         match options.directed {
             Some(true) if !*says_directions => builder.direct_all(),

@@ -57,6 +57,10 @@ pub(crate) struct Table {
 
 impl Table {
     pub(crate) fn open(path: &Path, options: &ReadOptions, subject: Subject<'_>) -> Result<Self> {
+        if let Some(held) = options.held.get(path) {
+            let (text, options) = held.to_text(path, options)?;
+            return Self::new(text, &options, Some(subject));
+        }
         let sheets = if matches!(subject, Subject::Nodes(_)) { NODE_SHEETS } else { &[] };
         Self::new(Source::open(path, sheets)?.into_text(options)?, options, Some(subject))
     }

@@ -3,6 +3,7 @@
 mod banner;
 mod dictionary;
 mod guess;
+pub(super) mod held;
 mod lookalikes;
 mod plan;
 mod rows;

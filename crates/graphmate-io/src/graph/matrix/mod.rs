@@ -1,6 +1,7 @@
 //! Adjacency matrices, in every format.
 
 mod entries;
+pub(super) mod held;
 pub(super) mod market;
 pub(super) mod npy;
 pub(super) mod npz;

@@ -25,7 +25,7 @@ pub struct Outcome<'a> {
 }
 
 /// The scores on one part of the split.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Scores {
     /// The part's name, such as `test`.
     pub part: &'static str,
