@@ -1,41 +1,28 @@
-//! The default aligner. `docs/methods/belief.md` explains the method.
-//!
-//! Side 0 is the source and side 1 the target. Nodes are numbered by falling degree.
+//! graphmate's default aligner, [`Belief`].
 
-mod attempt;
-mod confidence;
-mod degrees;
-mod edge_classes;
+// Nodes are numbered by falling degree throughout. `solve` is the place to start reading.
+mod audit;
 mod edges;
-mod evidence;
-mod features;
-mod fit;
-mod gain;
-mod look_ahead;
-mod model;
-mod node_map;
-mod pass;
-mod points;
-mod prior;
-mod propose;
-mod round;
+mod given;
+mod guesses;
 mod schedule;
-mod signatures;
-mod start;
-mod state;
-mod symmetry;
-mod table;
-mod voices;
+mod search;
+mod solve;
+mod support;
+mod terms;
+mod tuning;
 
 use graphmate_graph::{Alignment, Graph, Observer, ParameterError};
 use serde::{Deserialize, Serialize};
+#[doc(hidden)]
+pub use tuning::Tuning;
 
 use graphmate_problem::{AlignError, Aligner, Input, Inputs, Problem, Renumbered};
 
 /// The default aligner: a pair is likely when its neighbours are likely pairs.
 ///
-/// It works with or without anchors, features, a prior and edge weights, needs no training, and its
-/// scores are probabilities. Time and memory grow in step with nodes plus edges.
+/// It uses whatever a [`Problem`] holds and needs none of it: anchors, features, text, names, kinds, a prior,
+/// and the edges' weights, directions and types. It needs no training, and its scores are probabilities. Time and memory grow in step with nodes plus edges.
 ///
 /// ```
 /// use graphmate_belief::Belief;
@@ -70,13 +57,36 @@ impl Aligner for Belief {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs::of(&[Input::Features, Input::Anchors, Input::Prior, Input::Weights])
+        Inputs::of(&[
+            Input::Features,
+            Input::Anchors,
+            Input::Prior,
+            Input::Forbidden,
+            Input::Kinds,
+            Input::Text,
+            Input::Names,
+            Input::Weights,
+            Input::Labels,
+        ])
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {
+        self.solve_tuned(problem, &Tuning::default(), observer)
+    }
+}
+
+impl Belief {
+    /// Solves a problem with other constants, so that a benchmark can vary them.
+    #[doc(hidden)]
+    pub fn solve_tuned(
+        &self,
+        problem: &Problem<'_>,
+        tuning: &Tuning,
+        observer: &dyn Observer,
+    ) -> Result<Alignment, AlignError> {
         ParameterError::check_count("top_k", self.top_k)?;
         let renumbered = Renumbered::by_key(problem, self.seed, hubs_first)?;
-        let alignment = schedule::run(renumbered.problem(), self.top_k, observer)?;
+        let alignment = solve::solve(renumbered.problem(), self.top_k, tuning, observer)?;
         renumbered.restore(&alignment)
     }
 }

@@ -1,141 +1,155 @@
-//! Which attempts are made, and how the best one becomes the result.
+//! Which attempt comes next, and which one is the result.
 
-use graphmate_graph::{Alignment, Cancelled, Observer, StopReason};
+use crate::tuning::Tuning;
 
-use super::attempt::Outcome;
-use super::confidence::{Trust, confidences, matching};
-use super::model::Model;
-use super::pass::{Solver, Style};
-use super::round::Round;
-use super::start::{Start, near_copies};
-use super::state::State;
-use super::table::{Table, agreement, blend, leading};
-use graphmate_problem::{AlignError, Problem};
-
-/// Anchors and prior lead the first attempt if they cover this many nodes and this share of a graph.
-const LEADING: (f32, f32) = (150.0, 0.01);
-/// The share of the last round, in which every pair meets its rivals again, in the confidences:
-/// after several passes, and after one that left little in doubt or found that the edges say nothing.
-const LAST_ROUND_SHARE: (f32, f32) = (0.2, 0.96);
-/// The last round's weight falls with this power of the conserved share. Where many edges are lost, some
-/// that are kept will be flukes, and a pair is sure only if it can do without part of its evidence.
-const WARINESS: f32 = 1.5;
-/// Growing from what two attempts agree on is repeated while it multiplies the surplus by this much.
-const WORTH_REGROWING: f32 = 1.2;
-const MOST_REGROWTHS: usize = 4;
-/// The share of a lattice's edges that must be conserved for its pairs to be trusted.
-const SEAMLESS: f32 = 0.985;
-/// The matching chooses among at least this many candidates a node.
-const LEAST_CANDIDATES: usize = 10;
-
-pub(super) fn run(
-    problem: &Problem<'_>,
-    top_k: usize,
-    observer: &dyn Observer,
-) -> Result<Alignment, AlignError> {
-    let mut solver = Solver::new(Model::new(problem), observer);
-    let (outcome, mut trust) = escalate(&mut solver)?;
-    // In a lattice, a shifted or turned region fits as well as the right one. Only its seams give it away.
-    let may_have_slipped =
-        solver.symmetry.regular && !solver.symmetry.identical && outcome.last.fit.conserved < SEAMLESS;
-    if may_have_slipped && matches!(trust, Trust::Full) {
-        trust = Trust::Unproven { second_opinion: None };
-    }
-    let stop_reason = if outcome.converged { StopReason::Converged } else { StopReason::StepLimit };
-    let length = top_k.max(LEAST_CANDIDATES).min(problem.sizes()[1]);
-    let beliefs = with_full_lists(&mut solver, outcome, length);
-    let Solver { model, symmetry, .. } = solver;
-    let ranked = leading(&confidences(&model, &symmetry, beliefs, &trust), length);
-    drop(model);
-
-    let targets = problem.sizes()[1];
-    let matches = matching(&ranked, &symmetry, targets);
-    let ranked = if top_k < length { leading(&ranked, top_k) } else { ranked };
-    let alignment = Alignment::from_matching(ranked, targets, matches)?;
-    Ok(alignment.with_confidences().with_stop_reason(stop_reason))
+/// The kinds of attempt.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Plan {
+    /// From the terms' seeds and the anchors.
+    Seeded,
+    /// With the terms muted, in case their seeds kept the edges from speaking: from the anchors if those are
+    /// enough, or else from the guesses.
+    Unseeded { anchored: bool },
+    /// From the anchors.
+    Anchored,
+    /// From the guesses.
+    Cautious,
+    /// From other guesses, with the hubs first.
+    Bold,
+    /// From what the two latest attempts agree on. Each bends the graphs in its own way, so those pairs are
+    /// the likeliest to be true.
+    Regrown,
 }
 
-/// Makes attempts until one stands. If none does, grows the best guess from what they agree on.
-fn escalate(solver: &mut Solver<'_>) -> Result<(Outcome, Trust), Cancelled> {
-    if let Some(led) = follow_given(solver)? {
-        return Ok(led);
-    }
-    let cautious = solver.attempt(Style::Cautious, true)?;
-    if cautious.stands() {
-        return Ok((cautious, Trust::Full));
-    }
-    let first = std::mem::replace(&mut solver.start, Start::second(&solver.model, &solver.symmetry));
-    let bold = solver.attempt(Style::Bold, true)?;
-    if bold.stands() {
-        return Ok((bold, Trust::Full));
-    }
-    solver.start = first;
-    if let Some(copies) = near_copies(&solver.model) {
-        solver.start = Start { given: copies.clone(), guessed: copies };
-        return Ok((solver.attempt(Style::Led, false)?, Trust::Unproven { second_opinion: None }));
-    }
-    let is_cautious_better = cautious.last.fit.surplus >= bold.last.fit.surplus;
-    regrow(solver, if is_cautious_better { [cautious, bold] } else { [bold, cautious] })
+/// What is known before any attempt.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Lead {
+    /// How many anchors there are.
+    pub(crate) anchors: f32,
+    /// How many pairs those and the terms' seeds are worth together.
+    pub(crate) with_seeds: f32,
+    /// The number of nodes in the smaller graph.
+    pub(crate) nodes: f32,
 }
 
-/// Each attempt bends the graphs in its own way, so the pairs that two of them found are the likeliest to
-/// be true. Growing freely from those fits unrelated graphs too, so the result cannot prove itself.
-fn regrow(
-    solver: &mut Solver<'_>,
-    [mut latest, mut earlier]: [Outcome; 2],
-) -> Result<(Outcome, Trust), Cancelled> {
-    for _ in 0..MOST_REGROWTHS {
-        solver.start.given = agreement(&latest.beliefs, &earlier.beliefs);
-        earlier = std::mem::replace(&mut latest, solver.attempt(Style::Led, true)?);
-        if latest.last.fit.surplus <= WORTH_REGROWING * earlier.last.fit.surplus.abs() {
-            break;
+/// How an attempt went.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Tried {
+    pub(crate) plan: Plan,
+    /// Whether its pairs fit better than by chance.
+    pub(crate) caught: bool,
+    /// Whether later passes also found them again.
+    pub(crate) stands: bool,
+    /// How many pairs it believes in.
+    pub(crate) mass: f32,
+    /// Their log odds against no pairs at all.
+    pub(crate) surplus: f32,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Step {
+    Try(Plan),
+    TakeLatest,
+    TakeTheOneBefore,
+}
+
+/// The next step after the attempts so far.
+pub(crate) fn next(lead: Lead, tried: &[Tried], tuning: &Tuning) -> Step {
+    let enough = tuning.leading_pairs.min(lead.nodes / 4.0).max(tuning.leading_share * lead.nodes);
+    let Some((latest, earlier)) = tried.split_last() else {
+        return Step::Try(match lead.with_seeds {
+            mass if mass < enough => Plan::Cautious,
+            mass if mass > lead.anchors => Plan::Seeded,
+            _ => Plan::Anchored,
+        });
+    };
+    match latest.plan {
+        _ if latest.stands => Step::TakeLatest,
+        Plan::Seeded => Step::Try(Plan::Unseeded { anchored: lead.anchors >= enough }),
+        Plan::Unseeded { .. } if latest.caught && !earlier.iter().any(|tried| tried.caught) => {
+            Step::TakeLatest
+        }
+        Plan::Unseeded { .. } => Step::TakeTheOneBefore,
+        // What grew from many anchors has their support.
+        Plan::Anchored if latest.mass > (2.0 * lead.anchors).min(lead.nodes / 2.0) => Step::TakeLatest,
+        Plan::Anchored => Step::Try(Plan::Cautious),
+        Plan::Cautious => Step::Try(Plan::Bold),
+        Plan::Bold => Step::Try(Plan::Regrown),
+        Plan::Regrown => {
+            let regrowths = tried.iter().filter(|tried| tried.plan == Plan::Regrown).count();
+            let before = earlier.iter().rev().take(2).map(|tried| tried.surplus).fold(f32::MIN, f32::max);
+            let pays = latest.surplus > tuning.worth_regrowing * before.abs();
+            if pays && regrowths < tuning.most_regrowths {
+                Step::Try(Plan::Regrown)
+            } else {
+                Step::TakeLatest
+            }
         }
     }
-    Ok((latest, Trust::Unproven { second_opinion: Some(earlier.beliefs) }))
 }
 
-/// What grows from the anchors and the prior alone, if they cover enough and nothing better is likely.
-fn follow_given(solver: &mut Solver<'_>) -> Result<Option<(Outcome, Trust)>, Cancelled> {
-    let given = State::new(&solver.model, &solver.start.given).mass();
-    let smaller = solver.model.smaller_size();
-    if solver.symmetry.identical || given < LEADING.0.min(smaller / 4.0).max(LEADING.1 * smaller) {
-        return Ok(None);
-    }
-    // If the edges add nothing to a prior, growing again would only give the prior back.
-    let has_prior = solver.model.prior.is_some();
-    let led = solver.attempt(Style::Led, !has_prior)?;
-    if led.stands() {
-        return Ok(Some((led, Trust::Full)));
-    }
-    if !has_prior {
-        // What grew from many anchors has their support.
-        let has_grown = led.last.state.mass() > (2.0 * given).min(smaller / 2.0);
-        return Ok(has_grown.then_some((led, Trust::Full)));
-    }
-    // The prior may be what kept the edges from speaking.
-    let unled = solver.attempt(Style::Cautious, false)?;
-    if unled.stands() {
-        return Ok(Some((unled, Trust::Full)));
-    }
-    let mut from_prior = solver.start.given.clone();
-    from_prior.items_mut().iter_mut().for_each(|entry| entry.1 *= 2.0);
-    Ok(Some((led, Trust::AsFarAs(from_prior))))
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-/// The outcome's beliefs after one more round, which finds `length` candidates for every node.
-fn with_full_lists(solver: &mut Solver<'_>, outcome: Outcome, length: usize) -> Table {
-    let Outcome { beliefs, last, clear_at_once, .. } = outcome;
-    let (weight, share) = if clear_at_once {
-        (1.0, LAST_ROUND_SHARE.1)
-    } else {
-        let [source, target] = solver.model.edges.conserved;
-        let share = if solver.model.edges.is_silent() { LAST_ROUND_SHARE.1 } else { LAST_ROUND_SHARE.0 };
-        (last.round.weight * source.max(target).powf(WARINESS), share)
-    };
-    let (mut state, round) =
-        (last.state, Round { weight, searching: 0, list_length: Some(length), is_easy: false, ..last.round });
-    state.unlock(&solver.model);
-    let fresh = round.play(&mut solver.model, &mut state, &solver.start.guessed);
-    drop(state);
-    blend(&beliefs, &fresh, share)
+    const BARE: Lead = Lead { anchors: 0.0, with_seeds: 0.0, nodes: 1000.0 };
+    const SEEDED: Lead = Lead { with_seeds: 400.0, ..BARE };
+    const ANCHORED: Lead = Lead { anchors: 200.0, with_seeds: 200.0, ..BARE };
+    const UNSEEDED: Plan = Plan::Unseeded { anchored: false };
+
+    /// Follows the schedule, where the attempt with each number goes as `outcome` says.
+    fn follow(lead: Lead, outcome: impl Fn(usize, Tried) -> Tried) -> (Vec<Plan>, Step) {
+        let mut tried = Vec::new();
+        loop {
+            match next(lead, &tried, &Tuning::default()) {
+                Step::Try(plan) => tried.push(outcome(
+                    tried.len(),
+                    Tried { plan, caught: false, stands: false, mass: 200.0, surplus: 10.0 },
+                )),
+                end => return (tried.iter().map(|tried| tried.plan).collect(), end),
+            }
+        }
+    }
+
+    #[test]
+    fn an_attempt_that_stands_is_taken() {
+        for (lead, plan) in [(BARE, Plan::Cautious), (SEEDED, Plan::Seeded), (ANCHORED, Plan::Anchored)] {
+            assert_eq!(
+                follow(lead, |_, tried| Tried { stands: true, ..tried }),
+                (vec![plan], Step::TakeLatest)
+            );
+        }
+    }
+
+    #[test]
+    fn seeds_are_kept_if_the_edges_find_nothing_without_them() {
+        assert_eq!(follow(SEEDED, |_, tried| tried), (vec![Plan::Seeded, UNSEEDED], Step::TakeTheOneBefore));
+    }
+
+    #[test]
+    fn seeds_give_way_if_the_edges_catch_on_only_without_them() {
+        let without = follow(SEEDED, |number, tried| Tried { caught: number == 1, ..tried });
+        assert_eq!(without, (vec![Plan::Seeded, UNSEEDED], Step::TakeLatest));
+        assert_eq!(follow(SEEDED, |_, tried| Tried { caught: true, ..tried }).1, Step::TakeTheOneBefore);
+    }
+
+    #[test]
+    fn what_grew_from_many_anchors_is_taken() {
+        assert_eq!(
+            follow(ANCHORED, |_, tried| Tried { mass: 450.0, ..tried }),
+            (vec![Plan::Anchored], Step::TakeLatest)
+        );
+    }
+
+    #[test]
+    fn regrowing_ends_when_it_stops_paying() {
+        let plans = vec![Plan::Anchored, Plan::Cautious, Plan::Bold, Plan::Regrown];
+        assert_eq!(follow(ANCHORED, |_, tried| tried), (plans, Step::TakeLatest));
+    }
+
+    #[test]
+    fn regrowing_ends_at_its_limit() {
+        let (plans, end) = follow(BARE, |number, tried| Tried { surplus: 2f32.powi(number as i32), ..tried });
+        assert_eq!((plans.len(), end), (2 + Tuning::default().most_regrowths, Step::TakeLatest));
+    }
 }

@@ -1,0 +1,110 @@
+//! The audit, which turns the search's beliefs into scores that hold, and gives the verdict.
+//!
+//! A belief says how sure a pair is if the solution around it is right. A score also asks whether another
+//! solution fits as well (`rivals`), whether chance would (`chance`), and whether the node has a counterpart
+//! at all (`orphans`). Each is measured on the two graphs at hand.
+
+mod anchors;
+mod chance;
+mod confidence;
+mod findings;
+mod orphans;
+mod relations;
+mod rivals;
+mod solution;
+
+use graphmate_graph::Side::{Source, Target};
+use graphmate_graph::{Alignment, Match, Rows};
+use graphmate_problem::AlignError;
+
+use self::chance::Standing;
+use self::rivals::Rivals;
+use self::solution::Solution;
+use crate::given::Partners;
+use crate::guesses::symmetry::Symmetry;
+use crate::search::attempt::Outcome;
+use crate::search::clock::Clock;
+use crate::support::table::{NOBODY, Table, leading, per_node};
+
+/// Keeps a rival's pair behind the found one that it ties with.
+const JUST_UNDER: f32 = 0.999;
+
+/// All that was measured of a solution.
+struct Audit<'a> {
+    outcome: Outcome<'a>,
+    found: Solution<'a>,
+    rivals: Rivals<'a>,
+    standing: Standing,
+    /// For each source node, the chance that it has a counterpart, given its match.
+    has_counterpart: Vec<f32>,
+}
+
+/// The alignment that an outcome supports, with `top_k` candidates a node.
+pub(crate) fn alignment(
+    mut outcome: Outcome<'_>,
+    symmetry: &Symmetry,
+    guesses: &Table,
+    clock: &Clock<'_>,
+    top_k: usize,
+) -> Result<Alignment, AlignError> {
+    let (given, tuning) = (outcome.model.given, outcome.model.given.tuning);
+    let rivals = Rivals::find(&mut outcome, symmetry, guesses, clock)?;
+    let length = top_k.max(tuning.least_candidates).min(given.sizes[Target]);
+    let log_odds = outcome.fill_lists(symmetry, guesses, length);
+    let ranked = leading(&confidence::shared_among_equals(symmetry, outcome.beliefs.clone()), length);
+    let matches = confidence::matching(&ranked, symmetry, given.sizes[Target], tuning.least_match);
+    let partners = Partners::new(given.sizes, matches.iter().map(|found| (found.source, found.target)));
+    let found = Solution::new(given.graphs, partners, &outcome.beliefs);
+    let has_counterpart = if symmetry.identical {
+        vec![1.0; given.sizes[Source]]
+    } else {
+        orphans::has_counterpart(&outcome.model, &found, &log_odds, &outcome.beliefs)
+    };
+    drop(log_odds);
+    let clock = &clock.next_stage("measuring chance", tuning.decoy_effort);
+    let standing = Standing::measure(&outcome, &found, &rivals.taken, guesses, clock)?;
+
+    let audit = Audit { outcome, found, rivals, standing, has_counterpart };
+    let scores = audit.scores(&ranked);
+    let score = |found: Match| {
+        let score = scores
+            .row(found.source as usize)
+            .iter()
+            .find(|entry| entry.0 == found.target)
+            .map_or(0.0, |entry| entry.1);
+        Match { score, ..found }
+    };
+    let matches: Vec<Match> = matches.into_iter().map(score).collect();
+    let findings = audit.findings(symmetry, &matches)?;
+    let alignment = Alignment::from_matching(leading(&scores, top_k), given.sizes[Target], matches)?;
+    Ok(alignment.with_confidences().with_stop_reason(audit.outcome.stop_reason).with_findings(findings)?)
+}
+
+impl Audit<'_> {
+    /// Each node's `ranked` beliefs as scores in the same order, and its partners in the rival solutions.
+    fn scores(&self, ranked: &Table) -> Table {
+        let (given, tuning) = (self.outcome.model.given, self.outcome.model.given.tuning);
+        let shares = self.rivals.shares();
+        let trust = per_node(shares.len(), |source| {
+            if given.anchors.has(Source, source) {
+                return 1.0;
+            }
+            let (region, has) = (self.standing.of_region[source], self.has_counterpart[source]);
+            // Both measure chance fits, so their doubts overlap.
+            shares[source] * region.min(has) * region.max(has).powf(tuning.y)
+        });
+        Rows::build(ranked.len(), |source, row: &mut Vec<(u32, f32)>| {
+            row.extend(ranked.row(source).iter().map(|&(target, belief)| (target, trust[source] * belief)));
+            let most = row.first().map_or(0.0, |first| first.1);
+            for rival in self.rivals.all.iter().filter(|rival| rival.odds[source] > 0.0) {
+                let target = rival.solution.partner(source);
+                let score = (trust[source] * rival.odds[source] * rival.solution.beliefs[source])
+                    .min(JUST_UNDER * most);
+                match row.iter_mut().find(|entry| entry.0 == target) {
+                    Some(entry) => entry.1 = entry.1.max(score),
+                    None => row.extend((target != NOBODY).then_some((target, score))),
+                }
+            }
+        })
+    }
+}

@@ -1,0 +1,139 @@
+//! The chance that a matched node has a counterpart at all.
+//!
+//! A node without one still finds a stand-in. To see what those look like, some nodes are robbed of their
+//! partners and compete again. The more such probes fit like a found pair, the likelier that is a stand-in too.
+
+use graphmate_graph::Side::{Source, Target};
+use graphmate_graph::{Rows, Side};
+use graphmate_linalg::Sinkhorn;
+use graphmate_linalg::random::hash;
+
+use super::solution::Solution;
+use crate::search::model::Model;
+use crate::support::logistic::{Logistic, Sample};
+use crate::support::table::{NOBODY, Table, best, per_node, sum, value};
+
+const MEASURES: usize = 8;
+/// The share of nodes without a counterpart is learned for each doubling of the degree.
+const LEVELS: usize = 33;
+
+/// A pair, and what does not change about it while the chances settle.
+#[derive(Clone, Copy)]
+struct Case {
+    pair: [u32; 2],
+    /// The terms' score.
+    own: f32,
+    /// Its belief when the last round is balanced.
+    belief: f32,
+}
+
+/// For each source node, the chance that it has a counterpart, given its match. `log_odds` are the last round's.
+pub(super) fn has_counterpart(
+    model: &Model<'_>,
+    found: &Solution<'_>,
+    log_odds: &Table,
+    beliefs: &Table,
+) -> Vec<f32> {
+    let (given, tuning) = (model.given, model.given.tuning);
+    let sources = given.sizes[Source];
+    let is_open = |source: usize| found.partner(source) != NOBODY && !given.anchors.has(Source, source);
+    let open: Vec<u32> = (0..sources as u32).filter(|&source| is_open(source as usize)).collect();
+    let (probes, probed_share) = probes(model, found, log_odds, open.len());
+    let mut probes_kept = Rows::default();
+    probes.iter().for_each(|probe| probes_kept.push(found.kept_by(probe.pair)));
+    let fresh = balanced(model, log_odds.clone());
+    let cases = per_node(open.len(), |at| {
+        let (source, target) = (open[at], found.partner(open[at] as usize));
+        Case {
+            pair: [source, target],
+            own: model.terms.score(source, target),
+            belief: value(fresh.row(source as usize), target),
+        }
+    });
+    drop(fresh);
+    let mass = per_node(sources, |source| sum(beliefs.row(source)).min(1.0));
+    let level = |source: u32| (given.graphs[Source].degree(source) + 1).ilog2() as usize;
+
+    let mut has = vec![1.0; sources];
+    for turn in 0..tuning.orphan_turns {
+        let heard =
+            per_node(sources, |source| (2.0 * found.beliefs[source]).min(1.0) * (0.2 + 0.8 * has[source]));
+        let around = found.sums_around(&heard);
+        let measures = |case: &Case, kept: &[u32]| {
+            let kept: f32 = kept.iter().map(|&neighbor| heard[neighbor as usize]).sum();
+            let matched = Side::BOTH.map(|side| around[side][case.pair[side] as usize]);
+            let missed = matched.map(|matched| (matched - kept).max(0.0));
+            let unmatched = Side::BOTH
+                .map(|side| (given.graphs[side].degree(case.pair[side]) as f32 - matched[side]).max(0.0));
+            let [a, b, c, d, e] =
+                [kept, missed[Source], missed[Target], unmatched[Source], unmatched[Target]]
+                    .map(|count| (1.0 + count).ln());
+            [a, b, c, d, e, kept / (kept + missed[Source] + missed[Target] + 0.5), case.own, case.belief]
+        };
+        // For each level, how many nodes lack a counterpart, and how many have one.
+        let mut counts = [[tuning.orphan_pseudo_count; 2]; LEVELS];
+        for source in (0..sources).filter(|&source| !given.anchors.has(Source, source)) {
+            let chance = mass[source] * if turn == 0 { tuning.first_overlap } else { has[source] };
+            let counts = &mut counts[level(source as u32)];
+            *counts = [counts[0] + 1.0 - chance, counts[1] + chance];
+        }
+        let of_probe = |(probe, kept): (&Case, &[u32])| -> Sample<MEASURES> {
+            let (source, [lacking, having]) =
+                (probe.pair[Source] as usize, counts[level(probe.pair[Source])]);
+            (
+                measures(probe, kept),
+                probe.belief * mass[source] * has[source] * lacking / having / probed_share,
+            )
+        };
+        let stand_ins: Vec<_> = probes.iter().zip(probes_kept.iter()).map(of_probe).collect();
+        let measured = per_node(cases.len(), |at| measures(&cases[at], found.kept.row(open[at] as usize)));
+        let step = cases.len().div_ceil(tuning.audit_sample).max(1);
+        let of_match = |at: usize| {
+            (
+                measured[at],
+                step as f32
+                    * if tuning.x == 1.0 { cases[at].belief } else { found.beliefs[open[at] as usize] },
+            )
+        };
+        let matches: Vec<_> = (0..cases.len()).step_by(step).map(of_match).collect();
+        let judge = Logistic::fit(&matches, &stand_ins, tuning.orphan_ridge);
+        for (&source, measures) in open.iter().zip(&measured) {
+            has[source as usize] =
+                1.0 - (tuning.stand_in_weight * (-judge.log_odds(measures)).exp()).min(1.0 - tuning.hopeless);
+        }
+    }
+    has
+}
+
+/// The stand-ins of some of the `matched` nodes, and what share of those was tried.
+fn probes(model: &Model<'_>, found: &Solution<'_>, log_odds: &Table, matched: usize) -> (Vec<Case>, f32) {
+    let tuning = model.given.tuning;
+    // Robbing more nodes at once would leave too few true pairs to compete with.
+    let groups = tuning.probe_groups.max(matched / tuning.probes);
+    let repeats = (tuning.probes * groups).div_ceil(matched.max(1)).min(groups);
+    let mut probes = Vec::new();
+    for group in 0..repeats as u64 {
+        let is_taken = |target: u32| hash(0, target.into()) % groups as u64 == group;
+        let robbed = per_node(model.given.sizes[Target], |target| {
+            found.partners.has(Target, target) && is_taken(target as u32)
+        });
+        let rest = Rows::build(log_odds.len(), |source, row| {
+            row.extend(log_odds.row(source).iter().filter(|entry| !robbed[entry.0 as usize]))
+        });
+        let rest = balanced(model, rest);
+        for (source, _) in found.partners.pairs().filter(|pair| robbed[pair.1 as usize]) {
+            let (target, belief) = best(rest.row(source as usize));
+            if belief > tuning.least_belief {
+                probes.push(Case { pair: [source, target], own: model.terms.score(source, target), belief });
+            }
+        }
+    }
+    (probes, repeats as f32 / groups as f32)
+}
+
+fn balanced(model: &Model<'_>, mut log_odds: Table) -> Table {
+    let tuning = model.given.tuning;
+    let balance = Sinkhorn { sweeps: tuning.probe_sweeps, sharpness: tuning.sharpness };
+    balance.balance(&mut log_odds, &mut vec![0.0; model.given.sizes[Target]]);
+    log_odds
+}

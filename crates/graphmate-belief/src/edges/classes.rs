@@ -1,0 +1,124 @@
+//! The directions, types and signs of one graph's edges, as classes.
+
+use std::hash::BuildHasher;
+
+use foldhash::HashMap;
+use foldhash::quality::FixedState;
+use graphmate_graph::{Graph, Label, Link, Rows};
+use graphmate_linalg::random::hash;
+
+use crate::tuning::Tuning;
+
+/// All the edges between two neighbours, seen from one of them, are a bundle. A common bundle is a class of
+/// its own, and a rare one has the class of each of its edges.
+pub(crate) struct Classes {
+    /// The bundle of each entry of the neighbour rows.
+    bundles: Vec<u32>,
+    of_bundle: Rows<u32>,
+    /// For each class, a hash of its names, which the other graph shares if it names its types alike.
+    pub(crate) names: Vec<u64>,
+    /// Each class's share of the entries.
+    pub(crate) shares: Vec<f32>,
+    /// For each entry, 1 over the chance that another edge into the same neighbour is of its bundle.
+    pub(super) rarities: Vec<f32>,
+}
+
+impl Classes {
+    pub(crate) fn new(graph: &Graph, tuning: &Tuning) -> Self {
+        let text = FixedState::default();
+        let relations: Vec<u64> =
+            graph.relations().iter().flat_map(|names| names.iter()).map(|name| text.hash_one(name)).collect();
+        let of_label = |label: Label| {
+            hash(relations.get(label.relation() as usize).map_or(0, |&name| name), label.direction() as u64)
+        };
+        let of_link = |link: Link| hash(of_label(link.label), u64::from(link.weight < 0.0));
+        let of_entry = |entry: usize| {
+            let (links, strength) = (graph.links(entry), |link: &Link| link.weight.abs());
+            let strongest = links.clone().map(|link| strength(&link)).fold(0.0, f32::max);
+            let is_minor = |link: &Link| tuning.dominance * strength(link) < strongest;
+            links.map(|link| of_link(link).rotate_left(is_minor(&link).into())).fold(0, u64::wrapping_add)
+        };
+        // Each bundle's name, first entry and count.
+        let (mut numbers, mut found) = (HashMap::default(), Vec::<(u64, usize, usize)>::new());
+        let number = |entry: usize| {
+            let name = of_entry(entry);
+            let bundle = *numbers.entry(name).or_insert_with(|| {
+                found.push((name, entry, 0));
+                found.len() as u32 - 1
+            });
+            found[bundle as usize].2 += 1;
+            bundle
+        };
+        let bundles: Vec<u32> = (0..graph.neighbor_rows().items().len()).map(number).collect();
+
+        let (mut numbers, mut of_bundle, mut names, mut shares) =
+            (HashMap::default(), Rows::default(), Vec::new(), Vec::new());
+        for &(name, entry, count) in &found {
+            let parts = if count >= tuning.common_bundle {
+                vec![name]
+            } else {
+                graph.links(entry).map(of_link).collect()
+            };
+            of_bundle.push(parts.iter().map(|&name| {
+                let class = *numbers.entry(name).or_insert(names.len());
+                if class == names.len() {
+                    names.push(name);
+                    shares.push(0.0);
+                }
+                shares[class] += count as f32 / (parts.len() * bundles.len()) as f32;
+                class as u32
+            }));
+        }
+        let mut classes = Self { bundles, of_bundle, names, shares, rarities: Vec::new() };
+        classes.rarities = classes.rarities(graph, tuning);
+        classes
+    }
+
+    /// A hub's edges are mostly of one class, so that an edge to it is no surprise for having that class.
+    fn rarities(&self, graph: &Graph, tuning: &Tuning) -> Vec<f32> {
+        let rows = graph.neighbor_rows();
+        let incoming = Rows::group(rows.len(), rows.items().iter().copied().zip(0..));
+        let (mut rarities, mut counts) = (vec![0.0; self.bundles.len()], vec![0u32; self.of_bundle.len()]);
+        for entries in incoming.iter() {
+            let bundle = |&entry: &usize| self.bundles[entry] as usize;
+            entries.iter().for_each(|entry| counts[bundle(entry)] += 1);
+            for entry in entries {
+                let overall = self.mean(*entry, &self.shares);
+                let others = [counts[bundle(entry)] as usize, entries.len()].map(|count| (count - 1) as f32);
+                let local = (others[0] + tuning.background_inertia * overall)
+                    / (others[1] + tuning.background_inertia);
+                rarities[*entry] = (local / overall).powf(-tuning.local_background) / overall;
+            }
+            entries.iter().for_each(|entry| counts[bundle(entry)] = 0);
+        }
+        rarities
+    }
+
+    #[inline(always)]
+    pub(crate) fn of(&self, entry: usize) -> &[u32] {
+        self.of_bundle.row(self.bundles[entry] as usize)
+    }
+
+    /// The mean over an entry's classes of a value for each class.
+    #[inline(always)]
+    pub(super) fn mean(&self, entry: usize, values: &[f32]) -> f32 {
+        match self.of(entry) {
+            &[class] => values[class as usize],
+            classes => {
+                classes.iter().map(|&class| values[class as usize]).sum::<f32>() / classes.len() as f32
+            }
+        }
+    }
+
+    /// A hash of an entry's classes by name.
+    #[inline]
+    pub(crate) fn name(&self, entry: usize) -> u64 {
+        self.of(entry).iter().fold(0, |sum, &class| self.names[class as usize].wrapping_add(sum))
+    }
+
+    /// The pairs of classes that two graphs name alike.
+    pub(crate) fn namesakes([source, target]: &[Self; 2]) -> Vec<[u32; 2]> {
+        let targets: HashMap<u64, u32> = target.names.iter().copied().zip(0..).collect();
+        (0..).zip(&source.names).filter_map(|(class, name)| Some([class, *targets.get(name)?])).collect()
+    }
+}

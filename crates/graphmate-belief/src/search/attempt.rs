@@ -1,0 +1,131 @@
+//! One attempt: passes that each grow again from the best regions of the pass before.
+
+use graphmate_graph::Side::{Source, Target};
+use graphmate_graph::{Cancelled, Side, StopReason};
+
+use super::clock::Clock;
+use super::model::Model;
+use super::pass::{Pass, Settled, Style};
+use super::propose::Breadth;
+use super::round::Round;
+use super::state::State;
+use super::weighing::Weighing;
+use crate::guesses::symmetry::Symmetry;
+use crate::support::table::{NOBODY, Table, best, blend, per_node};
+
+/// What an attempt starts from, and how it goes on.
+pub(crate) struct Attempt<'a> {
+    pub(crate) style: Style,
+    /// Whether it goes on after a first pass that has not caught on.
+    pub(crate) patient: bool,
+    pub(crate) start: &'a Table,
+    /// What a node without a partner tries again.
+    pub(crate) guesses: &'a Table,
+    pub(crate) symmetry: &'a Symmetry,
+    pub(crate) clock: &'a Clock<'a>,
+}
+
+/// What an attempt found and learned.
+pub(crate) struct Outcome<'a> {
+    pub(crate) model: Model<'a>,
+    /// The passes' beliefs, blended. A pair is sure only if they agree on it.
+    pub(crate) beliefs: Table,
+    pub(crate) last: Settled,
+    pub(crate) stop_reason: StopReason,
+    /// Whether the first pass left so little in doubt that no other was needed.
+    pub(crate) clear_at_once: bool,
+}
+
+impl Attempt<'_> {
+    pub(crate) fn run<'a>(&self, mut model: Model<'a>) -> Result<Outcome<'a>, Cancelled> {
+        let (given, tuning, symmetry) = (model.given, model.given.tuning, self.symmetry);
+        let Self { style, guesses, clock, .. } = *self;
+        let pass =
+            Pass { style, continues: false, caught: symmetry.identical, guesses, clock, least_slack: 0.0 };
+        let mut last = pass.run(&mut model, State::new(given, &symmetry.fixed, self.start))?;
+        let mut beliefs = last.state.beliefs.clone();
+        let clear_at_once = symmetry.identical || self.leaves_little_to_gain(&model, &last);
+        if clear_at_once || !(self.patient || last.caught) {
+            let stop_reason = if clear_at_once { StopReason::Converged } else { StopReason::Futile };
+            return Ok(Outcome { model, beliefs, last, stop_reason, clear_at_once });
+        }
+        model.edges.add_detail(given.sizes);
+        if last.caught {
+            let pairs: Vec<_> = last.fit.pairs().collect();
+            model.terms.iter_mut().for_each(|term| term.refine(&pairs));
+        }
+
+        let (mut kept, mut total_weight, mut stop_reason) = (Table::default(), 1.0, StopReason::StepLimit);
+        for finished in 1..tuning.most_passes {
+            let Settled { state, fit: earlier, caught, .. } = last;
+            kept = earlier.best_regions(given, &state.beliefs, &kept);
+            drop(state);
+            last = Pass { continues: true, caught, ..pass }
+                .run(&mut model, State::new(given, &symmetry.fixed, &kept))?;
+            // While the fit still improves fast, the earlier passes count for little.
+            let progress = (last.fit.surplus - earlier.surplus.max(0.0)) / last.fit.surplus.abs().max(1.0);
+            let memory = (1.0 - tuning.forgetting * progress).clamp(tuning.least_memory, tuning.most_memory);
+            total_weight = 1.0 + total_weight * memory;
+            beliefs = blend(&beliefs, &last.state.beliefs, 1.0 / total_weight);
+            // Where edges are scarce, the surplus stays under 0 while more and more true pairs are found.
+            let is_stuck = if last.caught {
+                progress < tuning.negligible
+            } else {
+                last.fit.conserved <= (1.0 + tuning.promising) * earlier.conserved
+            };
+            if last.fit.change_from(&earlier) < tuning.negligible || (finished >= 2 && is_stuck) {
+                stop_reason = if last.caught { StopReason::Converged } else { StopReason::Futile };
+                break;
+            }
+        }
+        Ok(Outcome { model, beliefs, last, stop_reason, clear_at_once })
+    }
+
+    fn leaves_little_to_gain(&self, model: &Model<'_>, pass: &Settled) -> bool {
+        let (given, tuning, mass) = (model.given, model.given.tuning, pass.state.mass());
+        let explained = |side: Side| model.edges.conserved[side] * mass / given.in_play[side];
+        let is_complete = || {
+            explained(Source).max(explained(Target)) > tuning.explained
+                || self.resolved_share(given.joined, &pass.state.beliefs) > tuning.resolved
+        };
+        pass.fit.has_clear_surplus(tuning) && is_complete()
+    }
+
+    /// The share of the smaller graph's joined nodes whose partner is as sure as symmetry allows.
+    fn resolved_share(&self, [sources, targets]: [usize; 2], beliefs: &Table) -> f32 {
+        let resolved = per_node(sources, |source| match best(beliefs.row(source)) {
+            (NOBODY, _) => 0.0,
+            (target, belief) => f64::from(belief * self.symmetry.equals(source, target) as f32).min(1.0),
+        });
+        resolved.iter().sum::<f64>() as f32 / sources.min(targets) as f32
+    }
+}
+
+impl Outcome<'_> {
+    /// Whether the pairs beat chance, and later passes found them again. Graphs made of small cliques can
+    /// be bent into a good fit, but into another one each time.
+    pub(crate) fn stands(&self) -> bool {
+        let above =
+            |bar: f32| self.beliefs.items().iter().filter(|&&(_, belief)| belief > bar).count() as f32;
+        self.clear_at_once
+            || (self.last.caught && above(0.9) >= self.model.given.tuning.reproduced * above(0.5))
+    }
+
+    /// Plays one more round, in which all pairs meet their rivals and every node finds `length` candidates.
+    /// Gives their log odds.
+    pub(crate) fn fill_lists(&mut self, symmetry: &Symmetry, guesses: &Table, length: usize) -> Table {
+        let (tuning, weighing) = (self.model.given.tuning, self.last.weighing);
+        let weighing =
+            if self.clear_at_once { Weighing { weight: 1.0, ..weighing } } else { self.model.wary(weighing) };
+        let is_clear = self.clear_at_once || self.model.edges.is_silent();
+        let state = &mut self.last.state;
+        state.unlock(&symmetry.fixed);
+        let round =
+            Round { weighing, searching: Source, breadth: Breadth::Lists(length), learns_edges: true };
+        let log_odds = round.log_odds(&mut self.model, state, guesses);
+        let fresh = state.balanced(log_odds.clone(), tuning);
+        self.beliefs =
+            blend(&self.beliefs, &fresh, if is_clear { tuning.clear_last_share } else { tuning.last_share });
+        log_odds
+    }
+}

@@ -1,0 +1,110 @@
+//! All that an attempt learns about how the two graphs relate.
+
+use graphmate_graph::Side::{Source, Target};
+
+use super::weighing::Weighing;
+use crate::edges::{EdgeModel, Pairs};
+use crate::given::Given;
+use crate::support::table::Table;
+use crate::terms::{Example, Terms};
+
+/// What a model still learns.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Learning {
+    All,
+    Edges,
+    Nothing,
+}
+
+#[derive(Clone)]
+pub(crate) struct Model<'a> {
+    pub(crate) given: &'a Given<'a>,
+    pub(crate) terms: Terms<'a>,
+    pub(crate) edges: EdgeModel<'a>,
+    pub(crate) learning: Learning,
+    /// Whether the search started from pairs that the terms alone speak for.
+    pub(crate) is_seeded: bool,
+}
+
+impl<'a> Model<'a> {
+    /// A model that has learned nothing.
+    pub(crate) fn new(given: &'a Given<'a>) -> Self {
+        Self {
+            learning: Learning::All,
+            is_seeded: false,
+            given,
+            terms: Terms::new(given),
+            edges: EdgeModel::new(&given.levels, given.tuning),
+        }
+    }
+
+    /// The same model for a search that may take none of the `barred` pairs.
+    pub(crate) fn barring(&self, barred: &Table, learning: Learning) -> Self {
+        let mut model = Self { learning, ..self.clone() };
+        model.terms.bar(self.given.sizes, barred.entries().map(|(source, (target, _))| (source, target)));
+        model
+    }
+
+    /// A weighing for final beliefs. The fewer edges are conserved, the more of those few were found by bending.
+    pub(crate) fn wary(&self, weighing: Weighing) -> Weighing {
+        let conserved = self.edges.conserved[Source].max(self.edges.conserved[Target]);
+        Weighing { weight: weighing.weight * conserved.powf(self.given.tuning.wariness), ..weighing }
+    }
+
+    /// Fits the terms and, if asked, the edge model to the beliefs, of which each node holds `mass`.
+    pub(crate) fn learn(&mut self, beliefs: &Table, mass: &[Vec<f32>; 2], with_edges: bool) {
+        let (given, tuning) = (self.given, self.given.tuning);
+        if self.learning == Learning::Nothing {
+            return;
+        }
+        let has_belief = |&node: &u32| mass[Source][node as usize] > tuning.least_lesson;
+        let teachers: Vec<u32> = given.graphs[Source].nodes().filter(has_belief).collect();
+        let examples = (self.learning == Learning::All).then(|| self.examples(beliefs, &teachers));
+        let terms = || {
+            examples.iter().for_each(|examples| self.terms.iter_mut().for_each(|term| term.learn(examples)))
+        };
+        let edges = || {
+            if with_edges {
+                self.edges.learn(Pairs { graphs: given.graphs, beliefs, mass }, &teachers);
+            }
+        };
+        rayon::join(terms, edges);
+    }
+
+    /// The likely pairs of the hubs, which are few and each of its own degree, and of a sample of the rest.
+    fn examples(&self, beliefs: &Table, teachers: &[u32]) -> Vec<Example> {
+        let (given, tuning) = (self.given, self.given.tuning);
+        let (hubs, others) = teachers.split_at(teachers.len().min(tuning.hub_sample));
+        let step = others.len().div_ceil(tuning.pair_sample).max(1);
+        let others = others.iter().step_by(step).map(|&node| (node, step as f32));
+        // Leftover nodes in a close-knit group get paired with each other. A node with many unconnected
+        // neighbours has no such stand-in.
+        let least =
+            if self.edges.is_detailed() { tuning.least_teachers / teachers.len() as f32 } else { 1.0 };
+        let credit = |node: u32| {
+            let spread =
+                given.graphs[Source].degree(node) as f32 * (1.0 - given.clustering[Source][node as usize]);
+            (spread / tuning.wide_spread).powi(3).max(least).min(1.0)
+        };
+        let conserved = if self.edges.has_spoken() {
+            self.edges.conserved[Source].min(self.edges.conserved[Target])
+        } else {
+            0.0
+        };
+        let of_node = |(source, count): (u32, f32)| {
+            let (credit, row) = (credit(source), beliefs.row(source as usize));
+            let backing = (conserved * given.graphs[Source].degree(source) as f32 / tuning.full_backing)
+                .min(1.0)
+                .powi(2);
+            let likely = row.iter().filter(|&&(_, belief)| belief > tuning.least_lesson);
+            likely.map(move |&(target, belief)| Example {
+                source,
+                target,
+                weight: count * belief * belief,
+                credit,
+                backing,
+            })
+        };
+        hubs.iter().map(|&node| (node, 1.0)).chain(others).flat_map(of_node).collect()
+    }
+}

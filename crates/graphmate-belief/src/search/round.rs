@@ -1,0 +1,99 @@
+//! One round: learn, propose, score, balance.
+
+use graphmate_graph::Side::{Source, Target};
+use graphmate_graph::{Rows, Side};
+
+use super::model::Model;
+use super::propose::{Breadth, Search};
+use super::state::State;
+use super::weighing::Weighing;
+use crate::edges::lifts::Lifts;
+use crate::edges::likelihood::Likelihood;
+use crate::support::table::{Table, per_node, sum};
+use crate::terms::IMPOSSIBLE;
+
+/// The settings of one round.
+#[derive(Clone, Copy)]
+pub(crate) struct Round {
+    pub(crate) weighing: Weighing,
+    /// The side whose nodes look for partners.
+    pub(crate) searching: Side,
+    pub(crate) breadth: Breadth,
+    /// Whether the beliefs are good enough to learn about edges from.
+    pub(crate) learns_edges: bool,
+}
+
+impl Round {
+    /// Fresh beliefs for the nodes that are not locked. A node that probably has no partner yet tries
+    /// its `seeds` again whenever its side searches.
+    pub(crate) fn play(&self, model: &mut Model<'_>, state: &mut State, seeds: &Table) -> Table {
+        let log_odds = self.log_odds(model, state, seeds);
+        state.balanced(log_odds, model.given.tuning)
+    }
+
+    /// Learns from the beliefs, and gives the log odds of the pairs that are worth a look.
+    pub(crate) fn log_odds(&self, model: &mut Model<'_>, state: &State, seeds: &Table) -> Table {
+        let given = model.given;
+        let mass = |beliefs: &Table| per_node(beliefs.len(), |node| sum(beliefs.row(node)).min(1.0));
+        let (by_target, source_mass) =
+            rayon::join(|| state.beliefs.transposed(given.sizes[Target]), || mass(&state.beliefs));
+        let mass = [source_mass, mass(&by_target)];
+        model.learn(&state.beliefs, &mass, self.learns_edges);
+        let lifts = Lifts::new(given.graphs, &model.edges, &state.beliefs, mass, &state.locked);
+
+        let Self { weighing, searching: side, breadth, .. } = *self;
+        let beliefs = [&state.beliefs, &by_target][side];
+        let mut proposed = Search { model, lifts: &lifts, weighing, side, breadth, state, beliefs }.run();
+        drop(by_target);
+        if side == Target {
+            proposed =
+                Rows::group(given.sizes[Source], proposed.entries().map(|(target, source)| (source, target)));
+        }
+        self.score(model, &lifts, state, &proposed, seeds)
+    }
+
+    /// The log odds of the pairs that are believed in, proposed, runners-up or seeds.
+    fn score(
+        &self,
+        model: &Model<'_>,
+        lifts: &Lifts<'_>,
+        state: &State,
+        proposed: &Rows<u32>,
+        seeds: &Table,
+    ) -> Table {
+        let (given, weighing) = (model.given, self.weighing);
+        let newcomers =
+            |source: usize| proposed.row(source).iter().chain(state.runners_up.row(source)).copied();
+        let tries_seeds = |source: usize| {
+            matches!(self.breadth, Breadth::Lists(_))
+                || (self.searching == Source && lifts.mass[Source][source] < 0.5)
+        };
+        let likelihood = || Likelihood::new(given, &model.edges, lifts, weighing.doubt);
+        Rows::build_with(given.sizes[Source], likelihood, |likelihood, source, row: &mut Vec<(u32, f32)>| {
+            likelihood.look_ahead(source, &state.locked, newcomers);
+            if state.locked[Source][source] {
+                return;
+            }
+            row.extend_from_slice(state.beliefs.row(source));
+            if tries_seeds(source) {
+                row.extend_from_slice(seeds.row(source));
+            }
+            row.extend(newcomers(source).map(|target| (target, 0.0)));
+            row.retain(|&(target, _)| !state.locked[Target][target as usize]);
+            if row.is_empty() {
+                return;
+            }
+            row.sort_unstable_by_key(|&(target, _)| target);
+            row.dedup_by_key(|&mut (target, _)| target);
+            likelihood.set_source(source as u32);
+            row.retain_mut(|(target, score)| {
+                let own = model.terms.score(source as u32, *target);
+                if own > IMPOSSIBLE / 2.0 {
+                    let before = weighing.prior_odds(given, source.max(*target as usize));
+                    *score = weighing.weight * likelihood.log_ratio(*target) + own + before;
+                }
+                own > IMPOSSIBLE / 2.0
+            });
+        })
+    }
+}

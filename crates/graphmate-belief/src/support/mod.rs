@@ -1,0 +1,9 @@
+//! Data structures that know nothing of the method.
+
+pub(crate) mod logistic;
+pub(crate) mod look_ahead;
+pub(crate) mod meetings;
+pub(crate) mod names;
+pub(crate) mod node_map;
+pub(crate) mod ratios;
+pub(crate) mod table;

@@ -1,0 +1,169 @@
+//! What two nodes' features say about their being the same.
+
+mod points;
+mod seeds;
+
+use std::sync::Arc;
+
+use graphmate_graph::Side::{Source, Target};
+use graphmate_graph::{Matrix, Side};
+use graphmate_linalg::{elementwise, simd};
+
+use self::points::Points;
+use super::{AnyTerm, Example, Term};
+use crate::given::Given;
+use crate::support::ratios::falling_ratios;
+use crate::support::table::{Table, both_sides, per_node};
+
+const BINS: usize = 16;
+/// Bin 0 is for equal rows. The others end at these squared distances, relative to the rows' lengths.
+const BIN_ENDS: [f32; BINS - 2] =
+    [0.003, 0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
+/// How many nodes of the other graph show how common each distance is for a node.
+const SAMPLE: usize = 96;
+
+/// A log-likelihood ratio for each bin of distance, learned from the beliefs. It is set against how
+/// common the distance is for the two nodes, so that sharing a rare value counts for more.
+#[derive(Clone)]
+struct Distances<'a> {
+    given: &'a Given<'a>,
+    is_muted: bool,
+    points: Arc<[Points; 2]>,
+    /// For each node, the share of the other graph's nodes in each bin.
+    chance: Arc<[Vec<[f32; BINS]>; 2]>,
+    scores: [f32; BINS],
+    /// For each node, half the log of its mean ratio over the other graph.
+    norms: [Vec<f32>; 2],
+    least_norms: [f32; 2],
+}
+
+pub(super) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
+    let features = given.problem.features()?;
+    let points = Arc::new(both_sides(|side| Points::new(features[side])));
+    let chance = Arc::new(both_sides(|side| chance(&points[side], &points[side.other()])));
+    let norms = given.sizes.map(|size| vec![0.0; size]);
+    Some(Box::new(Distances {
+        given,
+        is_muted: false,
+        points,
+        chance,
+        scores: [0.0; BINS],
+        norms,
+        least_norms: [0.0; 2],
+    }))
+}
+
+impl Distances<'_> {
+    #[inline(always)]
+    fn is_known(&self, source: usize, target: usize) -> bool {
+        !self.points[Source].is_blank(source) && !self.points[Target].is_blank(target)
+    }
+}
+
+impl<'a> Term<'a> for Distances<'a> {
+    fn name(&self) -> Option<&'static str> {
+        Some("features")
+    }
+
+    fn score(&self, source: u32, target: u32, bar: f32) -> f32 {
+        let (source, target) = (source as usize, target as usize);
+        if !self.is_known(source, target) {
+            return 0.0;
+        }
+        let [a, b] = &*self.points;
+        let norm = self.norms[Source][source] + self.norms[Target][target];
+        let at_most = self.scores[usize::from(a.identities[source] != b.identities[target])] - norm;
+        if at_most <= bar { at_most } else { self.scores[bin(a, source, b, target)] - norm }
+    }
+
+    fn bound(&self, side: Side, node: u32) -> f32 {
+        let has_equal = self.chance[side][node as usize][0] > 0.0;
+        let score = self.scores[usize::from(!has_equal)];
+        (score - self.norms[side][node as usize] - self.least_norms[side.other()]).max(0.0)
+    }
+
+    fn learn(&mut self, examples: &[Example]) {
+        let (mut seen, mut expected) = ([0.05f32; BINS], [0.05f32; BINS]);
+        for example in examples {
+            let (source, target) = (example.source as usize, example.target as usize);
+            if self.is_known(source, target) {
+                let weight = example.weight * example.credit;
+                seen[bin(&self.points[Source], source, &self.points[Target], target)] += weight;
+                simd::add_scaled(&mut expected, weight / 2.0, &self.chance[Source][source]);
+                simd::add_scaled(&mut expected, weight / 2.0, &self.chance[Target][target]);
+            }
+        }
+        let ratios = falling_ratios(&seen, &expected);
+        let ratios: [f32; BINS] =
+            std::array::from_fn(|bin| ratios[bin].max(self.given.tuning.least_feature_ratio));
+        self.scores = ratios.map(f32::ln);
+        self.norms = both_sides(|side| {
+            // A node's counterpart is always there to be drawn, even if the sample missed it.
+            let least = ratios[0] / self.chance[side.other()].len() as f32;
+            let mean = |shares: &[f32; BINS]| simd::dot(shares, &ratios).max(least).sqrt();
+            let mut norms: Vec<f32> = self.chance[side].iter().map(mean).collect();
+            elementwise::ln(&mut norms);
+            norms
+        });
+        self.least_norms = self.norms.each_ref().map(|norms| norms.iter().copied().fold(f32::MAX, f32::min));
+    }
+
+    /// Weighs each column by how much better it agrees within the pairs than by chance.
+    fn refine(&mut self, pairs: &[(u32, u32)]) {
+        if let Some(scales) = Points::column_scales(&self.points, pairs) {
+            Arc::make_mut(&mut self.points).iter_mut().for_each(|points| points.rescale(&scales));
+            self.chance = Arc::new(both_sides(|side| chance(&self.points[side], &self.points[side.other()])));
+        }
+    }
+
+    fn seeds(&self) -> Option<Table> {
+        if self.is_muted { None } else { seeds::standing_out(self.given, &self.points) }
+    }
+
+    fn mute(&mut self) {
+        self.is_muted = true;
+    }
+
+    fn identity(&self, side: Side, node: u32) -> u64 {
+        self.points[side].identities[node as usize]
+    }
+
+    fn vectors(&self, side: Side) -> Option<&Matrix> {
+        Some(&self.points[side].vectors)
+    }
+}
+
+#[inline(always)]
+fn bin(a: &Points, in_a: usize, b: &Points, in_b: usize) -> usize {
+    if a.identities[in_a] == b.identities[in_b] {
+        return 0;
+    }
+    let distance = a.distance(in_a, b, in_b);
+    1 + BIN_ENDS.iter().map(|&end| u32::from(distance >= end)).sum::<u32>() as usize
+}
+
+/// For each of the `own` nodes, the share of the `other` nodes in each bin.
+fn chance(own: &Points, other: &Points) -> Vec<[f32; BINS]> {
+    let known: Vec<usize> = (0..other.identities.len()).filter(|&node| !other.is_blank(node)).collect();
+    let sample: Vec<usize> =
+        (0..SAMPLE).filter_map(|at| known.get(at * known.len() / SAMPLE).copied()).collect();
+    let mut identities: Vec<u64> = known.iter().map(|&node| other.identities[node]).collect();
+    identities.sort_unstable();
+    per_node(own.identities.len(), |node| {
+        let mut shares = [0.0; BINS];
+        simd::vectorized(
+            #[inline(always)]
+            || {
+                for &drawn in &sample {
+                    shares[bin(own, node, other, drawn)] += 1.0 / SAMPLE as f32;
+                }
+            },
+        );
+        // Equal rows can be too rare for a sample, so they are counted.
+        let identity = own.identities[node];
+        let equal = identities.partition_point(|&id| id <= identity)
+            - identities.partition_point(|&id| id < identity);
+        shares[0] = equal as f32 / known.len().max(1) as f32;
+        shares
+    })
+}

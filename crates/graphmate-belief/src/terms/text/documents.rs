@@ -1,0 +1,98 @@
+//! Both graphs' text as sets of parts, of which the rare ones weigh more.
+
+use graphmate_graph::Side::{Source, Target};
+use graphmate_graph::{Rows, Side};
+use graphmate_problem::Naming;
+
+use super::tokens::{Cutter, last_part};
+use crate::given::Given;
+use crate::support::names;
+use crate::support::table::{both_sides, per_node};
+
+/// Parts are hashed to at most 2 to this power of numbers.
+const MOST_BITS: u32 = 24;
+
+pub(super) struct Documents {
+    /// Each node's parts, in rising order.
+    pub(super) parts: [Rows<u32>; 2],
+    /// For each node, a hash of its words in any order.
+    pub(super) identities: [Vec<u64>; 2],
+    /// For each part, the square of the log of its rarity.
+    pub(super) weights: Vec<f32>,
+    /// For each node, 1 over the root of its parts' weights.
+    pub(super) scales: [Vec<f32>; 2],
+}
+
+impl Documents {
+    /// The nodes' text and, if the problem says so, their names. `None` if a graph has neither.
+    pub(super) fn new(given: &Given<'_>) -> Option<Self> {
+        let names = given
+            .graphs
+            .map(|graph| names::telling(graph).filter(|_| given.problem.naming() == Naming::Text));
+        let text = given.problem.attributes().each_ref().map(|attributes| attributes.text.as_deref());
+        if Side::BOTH.into_iter().any(|side| names[side].is_none() && text[side].is_none()) {
+            return None;
+        }
+        let nodes = given.sizes[Source] + given.sizes[Target];
+        let shift = u32::BITS - (nodes.ilog2() + 6).clamp(16, MOST_BITS);
+        // A row ends in the two halves of its identity, until they are taken out.
+        let cut = |side: Side, cutter: &mut Cutter, node: usize, row: &mut Vec<u32>| {
+            let pieces =
+                text[side].into_iter().flat_map(|text| text.pieces(node as u32)).map(|(_, piece)| piece);
+            let pieces = pieces.chain(names[side].map(|names| last_part(names.get(node as u32))));
+            let identity = pieces.map(|piece| cutter.cut(piece, row)).fold(0, u64::wrapping_add);
+            row.iter_mut().for_each(|part| *part >>= shift);
+            row.sort_unstable();
+            row.dedup();
+            row.extend([identity as u32, (identity >> 32) as u32]);
+        };
+        let [source, target] = both_sides(|side| {
+            let rows = Rows::build_with(given.sizes[side], Cutter::default, |cutter, node, row| {
+                cut(side, cutter, node, row)
+            });
+            let split = |node: usize| {
+                rows.row(node).split_last_chunk().map_or((&[][..], [0; 2]), |(parts, &ends)| (parts, ends))
+            };
+            let identities =
+                per_node(rows.len(), |node| u64::from(split(node).1[1]) << 32 | u64::from(split(node).1[0]));
+            (Rows::build(rows.len(), |node, row| row.extend_from_slice(split(node).0)), identities)
+        });
+        let (parts, identities) = ([source.0, target.0], [source.1, target.1]);
+        let mut weights = vec![0.0f32; 1 << (u32::BITS - shift)];
+        parts.iter().flat_map(Rows::items).for_each(|&part| weights[part as usize] += 1.0);
+        weights
+            .iter_mut()
+            .filter(|count| **count > 0.0)
+            .for_each(|count| *count = (1.0 + nodes as f32 / *count).ln().powf(given.tuning.rarity_power));
+        let scales = both_sides(|side| {
+            let total =
+                |node: usize| parts[side].row(node).iter().map(|&part| weights[part as usize]).sum::<f32>();
+            per_node(given.sizes[side], |node| total(node).max(1e-6).sqrt().recip())
+        });
+        Some(Self { parts, identities, weights, scales })
+    }
+
+    #[inline]
+    pub(super) fn is_blank(&self, side: Side, node: u32) -> bool {
+        self.identities[side][node as usize] == 0
+    }
+
+    #[inline]
+    pub(super) fn are_equal(&self, source: u32, target: u32) -> bool {
+        self.identities[Source][source as usize] == self.identities[Target][target as usize]
+    }
+
+    /// The cosine of two nodes' weighted parts.
+    #[inline]
+    pub(super) fn similarity(&self, source: u32, target: u32) -> f32 {
+        let (a, b) = (self.parts[Source].row(source as usize), self.parts[Target].row(target as usize));
+        let (mut in_a, mut in_b, mut shared) = (0, 0, 0.0);
+        while let (Some(&own), Some(&other)) = (a.get(in_a), b.get(in_b)) {
+            if own == other {
+                shared += self.weights[own as usize];
+            }
+            (in_a, in_b) = (in_a + usize::from(own <= other), in_b + usize::from(other <= own));
+        }
+        shared * self.scales[Source][source as usize] * self.scales[Target][target as usize]
+    }
+}

@@ -1,0 +1,242 @@
+//! What two nodes' text says about their being the same, for or against.
+
+mod documents;
+mod index;
+mod tokens;
+
+use std::sync::Arc;
+
+use graphmate_graph::Side::{Source, Target};
+use graphmate_graph::{Rows, Side};
+use graphmate_linalg::random::hash;
+
+use self::documents::Documents;
+use self::index::Index;
+use super::{AnyTerm, Example, Term};
+use crate::given::Given;
+use crate::support::ratios::falling_ratios;
+use crate::support::table::{Table, per_node};
+
+/// Level 0 is for equal words. The others divide the similarities from 1 to 0 evenly.
+const LEVELS: usize = 16;
+/// Titles and people's names differ in other ways, so each kind of node learns on its own, up to this many.
+const GROUPS: usize = 8;
+/// How many pairs drawn at random show how common the low levels are.
+const DRAWS: usize = 8_192;
+
+type ByLevel = [f32; LEVELS];
+
+/// What is computed once.
+struct Corpus {
+    documents: Documents,
+    /// Each source node's likest targets, with their similarities.
+    likest: Table,
+    /// For each node, how many of the other graph's have the same words.
+    namesakes: [Vec<u32>; 2],
+    groups: Vec<u8>,
+    /// For each group, the share of its pairs at each level.
+    by_chance: [ByLevel; GROUPS],
+}
+
+/// A log-likelihood ratio for each level of similarity, less what a node owes to having many that are like it.
+#[derive(Clone)]
+struct Likeness<'a> {
+    given: &'a Given<'a>,
+    corpus: Arc<Corpus>,
+    is_muted: bool,
+    scores: [ByLevel; GROUPS],
+    /// For each node, half the log of how many times over its likest nodes would explain it, if they do.
+    crowding: [Vec<f32>; 2],
+    highest: [Vec<f32>; 2],
+}
+
+pub(super) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
+    let documents = Documents::new(given)?;
+    let index = Index::new(&documents);
+    let (likest, namesakes) = (index.likest(given.tuning), Side::BOTH.map(|side| index.namesakes(side)));
+    drop(index);
+    let groups = per_node(given.sizes[Source], |source| match given.problem.kinds() {
+        Some(kinds) => {
+            kinds[Source].of(source as u32).map_or(GROUPS - 1, |kind| (kind as usize).min(GROUPS - 1)) as u8
+        }
+        None => u8::from(documents.parts[Source].row(source).len() > given.tuning.long_text),
+    });
+    let by_chance = by_chance(&documents, &likest, &groups);
+    let corpus = Arc::new(Corpus { documents, likest, namesakes, groups, by_chance });
+    let mut term = Likeness {
+        given,
+        corpus,
+        is_muted: false,
+        scores: [[0.0; LEVELS]; GROUPS],
+        crowding: [vec![], vec![]],
+        highest: [vec![], vec![]],
+    };
+    term.learn(&[]);
+    Some(Box::new(term))
+}
+
+/// Where a similarity lies among the levels.
+#[inline]
+fn position(similarity: f32) -> f32 {
+    if similarity >= 1.0 {
+        0.0
+    } else {
+        (0.5 + (1.0 - similarity) * (LEVELS - 1) as f32).clamp(1.0, (LEVELS - 1) as f32)
+    }
+}
+
+fn level(similarity: f32) -> usize {
+    position(similarity).round() as usize
+}
+
+#[inline]
+fn similarity(documents: &Documents, source: u32, target: u32) -> f32 {
+    if documents.are_equal(source, target) { 1.0 } else { documents.similarity(source, target).min(0.999) }
+}
+
+/// The high levels are too rare for a sample, and the index finds nearly all of them.
+fn by_chance(documents: &Documents, likest: &Table, groups: &[u8]) -> [ByLevel; GROUPS] {
+    let [sources, targets] = documents.scales.each_ref().map(Vec::len);
+    let (mut listed, mut drawn, mut sizes) =
+        ([[1.0f32; LEVELS]; GROUPS], [[0.0f32; LEVELS]; GROUPS], [1.0f32; GROUPS]);
+    for source in (0..sources).filter(|&source| !documents.is_blank(Source, source as u32)) {
+        sizes[usize::from(groups[source])] += 1.0;
+        likest
+            .row(source)
+            .iter()
+            .for_each(|entry| listed[usize::from(groups[source])][level(entry.1)] += 1.0);
+    }
+    for draw in 0..DRAWS as u64 {
+        let [source, target] =
+            [(0, sources), (1, targets)].map(|(side, nodes)| (hash(side, draw) % nodes as u64) as u32);
+        if !documents.is_blank(Source, source) && !documents.is_blank(Target, target) {
+            drawn[usize::from(groups[source as usize])][level(similarity(documents, source, target))] += 1.0;
+        }
+    }
+    std::array::from_fn(|group| {
+        let draws = drawn[group].iter().sum::<f32>().max(1.0);
+        // One lucky draw must not make a level common, nor many namesakes a unique name.
+        let sampled = |level: usize| if level == 0 { 0.0 } else { (drawn[group][level] - 2.0) / draws };
+        std::array::from_fn(|level| {
+            (listed[group][level] / (sizes[group] * targets as f32)).max(sampled(level))
+        })
+    })
+}
+
+impl Likeness<'_> {
+    #[inline]
+    fn is_known(&self, source: u32, target: u32) -> bool {
+        !self.corpus.documents.is_blank(Source, source) && !self.corpus.documents.is_blank(Target, target)
+    }
+
+    #[inline]
+    fn score_of(&self, source: u32, similarity: f32) -> f32 {
+        let (scores, position) =
+            (&self.scores[usize::from(self.corpus.groups[source as usize])], position(similarity));
+        let (above, below) = (scores[position as usize], scores[(position as usize + 1).min(LEVELS - 1)]);
+        above + position.fract() * (below - above)
+    }
+
+    #[inline]
+    fn crowding(&self, source: u32, target: u32) -> f32 {
+        self.crowding[Source][source as usize] + self.crowding[Target][target as usize]
+    }
+
+    /// Brings the crowding and the bounds in step with the scores.
+    fn weigh_nodes(&mut self) {
+        let (corpus, sizes) = (&self.corpus, self.given.sizes);
+        let (mut sums, mut highest) =
+            (sizes.map(|size| vec![0.0f32; size]), sizes.map(|size| vec![0.0f32; size]));
+        for (source, (target, similarity)) in corpus.likest.entries() {
+            let score = self.score_of(source, similarity);
+            let ratio = score.exp();
+            for (side, node) in [(Source, source as usize), (Target, target as usize)] {
+                highest[side][node] = highest[side][node].max(score);
+                sums[side][node] = match similarity < 1.0 {
+                    true => sums[side][node] + ratio,
+                    false => sums[side][node].max(ratio * corpus.namesakes[side][node] as f32),
+                };
+            }
+        }
+        let least = self.given.log_size.exp();
+        self.crowding = sums.map(|sums| {
+            per_node(
+                sums.len(),
+                |node| if sums[node] > least { (sums[node] / least).ln() / 2.0 } else { 0.0 },
+            )
+        });
+        self.highest = highest;
+    }
+}
+
+impl<'a> Term<'a> for Likeness<'a> {
+    fn name(&self) -> Option<&'static str> {
+        Some("text")
+    }
+
+    fn score(&self, source: u32, target: u32, _: f32) -> f32 {
+        if !self.is_known(source, target) {
+            return 0.0;
+        }
+        let listed = self.corpus.likest.row(source as usize).iter().find(|entry| entry.0 == target);
+        let score = self.score_of(
+            source,
+            listed.map_or_else(|| similarity(&self.corpus.documents, source, target), |entry| entry.1),
+        );
+        score
+            - self.crowding(source, target) * self.given.tuning.z
+            - if score > 0.0 {
+                self.crowding(source, target).min(score) * (1.0 - self.given.tuning.z)
+            } else {
+                0.0
+            }
+    }
+
+    fn bound(&self, side: Side, node: u32) -> f32 {
+        self.highest[side][node as usize]
+    }
+
+    fn learn(&mut self, examples: &[Example]) {
+        let (corpus, tuning) = (&self.corpus, self.given.tuning);
+        // At first, most true pairs are taken to be very alike.
+        let hope = |level: usize| 1.0 / ((level + 1) * (level + 2)) as f32;
+        let mut seen: [ByLevel; GROUPS] = std::array::from_fn(|group| {
+            std::array::from_fn(|level| {
+                tuning.text_pseudo_count
+                    * if self.is_muted { corpus.by_chance[group][level] } else { hope(level) }
+            })
+        });
+        for example in examples.iter().filter(|example| self.is_known(example.source, example.target)) {
+            let level = level(similarity(&corpus.documents, example.source, example.target));
+            seen[usize::from(corpus.groups[example.source as usize])][level] += example.weight;
+        }
+        self.scores = std::array::from_fn(|group| {
+            let total: f32 = seen[group].iter().sum();
+            let ratios = falling_ratios(&seen[group], &corpus.by_chance[group].map(|share| share * total));
+            std::array::from_fn(|level| ratios[level].max(tuning.least_text_ratio).ln())
+        });
+        self.weigh_nodes();
+    }
+
+    fn seeds(&self) -> Option<Table> {
+        let likest = &self.corpus.likest;
+        let seeds = |source: usize, row: &mut Vec<(u32, f32)>| {
+            row.extend(
+                likest
+                    .row(source)
+                    .iter()
+                    .map(|&(target, _)| (target, self.score(source as u32, target, f32::MIN))),
+            );
+        };
+        (!self.is_muted).then(|| Rows::build(likest.len(), seeds))
+    }
+
+    fn mute(&mut self) {
+        self.is_muted = true;
+        self.learn(&[]);
+    }
+
+    fn identity(&self, side: Side, node: u32) -> u64 {
+        self.corpus.documents.identities[side][node as usize]
+    }
+}

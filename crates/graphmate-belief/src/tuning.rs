@@ -1,0 +1,408 @@
+//! Every constant that shapes a result. `belief_tables vary` changes each in turn.
+
+macro_rules! tuning {
+    ($($(#[doc = $doc:literal])+ $name:ident: $type:ty = $value:expr,)*) => {
+        /// The method's constants. They are the same for all graphs, and may change in any release.
+        #[derive(Debug, Clone, Copy, PartialEq)]
+        pub struct Tuning {
+            $($(#[doc = $doc])+ pub(crate) $name: $type,)*
+        }
+
+        impl Default for Tuning {
+            fn default() -> Self {
+                Self { $($name: $value,)* }
+            }
+        }
+
+        impl Tuning {
+            /// Each constant's name and value.
+            pub fn values(&self) -> Vec<(&'static str, f64)> {
+                vec![$((stringify!($name), self.$name as f64),)*]
+            }
+
+            /// The constants with one changed, if there is one of that name.
+            pub fn with(mut self, name: &str, value: f64) -> Option<Self> {
+                match name {
+                    $(stringify!($name) => self.$name = value as $type,)*
+                    _ => return None,
+                }
+                Some(self)
+            }
+        }
+    };
+}
+
+tuning! {
+    // Guesses.
+    /// How many nodes of highest degree have their signatures compared.
+    compared: usize = 3_000,
+    /// The same, if a term gives vectors.
+    compared_with_vectors: usize = 10_000,
+    /// How many of the nearest signatures a node guesses at.
+    nearest: usize = 10,
+    /// The score of equal signatures.
+    top_score: f32 = 4.0,
+    /// How far that score falls out to the last of the nearest.
+    score_fall: f32 = 6.0,
+    /// The length of a block of a term's vectors, against 1 for the spread of a structural column.
+    block_length: f32 = 20.0,
+    /// The belief that a node is one of those with its colour.
+    same_color: f32 = 0.5,
+    /// The log odds of having a counterpart, when the terms' seeds are weighed alone.
+    seed_slack: f32 = 3.0,
+    /// How many of a node's seeds are always candidates. The others count when proposed.
+    seeds_per_node: usize = 8,
+    /// How often the guesses are balanced.
+    guess_sweeps: usize = 8,
+
+    // Terms.
+    /// The power of the degrees' ratio. The evidence from neighbours holds the rest of what they say.
+    degree_share: f32 = 0.33,
+    /// No two degrees count against a pair by more than this ratio.
+    least_degree_ratio: f32 = 0.02,
+    /// Added to each count of two levels of degree.
+    degree_pseudo_count: f32 = 0.1,
+    /// No distance between features counts against a pair by more than this ratio.
+    least_feature_ratio: f32 = 0.001,
+
+    /// A node's nearest features stand out if those of a rival are this many times as far.
+    clear_margin: f32 = 1.6,
+    /// The features give seeds if that holds for this share of the nodes.
+    clear_share: f32 = 0.25,
+    /// The power of the roles' ratio.
+    role_share: f32 = 0.5,
+    /// The length in a signature of how far a node's edges point away from it.
+    direction_mark: f32 = 2.0,
+    /// And of the log of how many types they have.
+    type_mark: f32 = 1.0,
+    /// What a list's first ratios are multiplied by.
+    first_trust: f32 = 1.0,
+    /// How many pairs it takes to move a list's ratios halfway from the first ones.
+    listed_patience: f32 = 20.0,
+    /// Not being listed counts against a pair by no more than this ratio.
+    least_unlisted_ratio: f32 = 0.005,
+    /// Nor does unlike text by more than this one.
+    least_text_ratio: f32 = 0.001,
+    /// How many pairs the first belief about text is worth.
+    text_pseudo_count: f32 = 10.0,
+    /// A part of a text weighs this power of the log of its rarity.
+    rarity_power: f32 = 2.0,
+    /// Without kinds, texts of more parts than this learn on their own.
+    long_text: usize = 40,
+    /// The index visits this many targets for a text that has no equal.
+    text_visits: usize = 600,
+    /// And compares this many of them in full.
+    text_shortlist: usize = 12,
+
+    // Learning.
+    /// A pair that is expected to conserve this many edges is fully backed by them.
+    full_backing: f32 = 3.0,
+    /// The terms learn from this many hubs.
+    hub_sample: usize = 2_000,
+    /// And from about this many other source nodes.
+    pair_sample: usize = 8_000,
+    /// The edge model learns from about this many source nodes.
+    edge_sample: usize = 600,
+    /// And from this many edges of each.
+    edges_seen: usize = 128,
+    /// A belief under this teaches too little to be worth the time.
+    least_lesson: f32 = 0.02,
+    /// A node with this many unconnected neighbours has full credit as a teacher.
+    wide_spread: f32 = 16.0,
+    /// However few they have, all nodes together teach as much as this many of those.
+    least_teachers: f32 = 20.0,
+
+    // Edges.
+    /// The least share of conserved edges.
+    least_conserved: f32 = 0.1,
+    /// The most. At 1, a single missing edge would rule a pair out.
+    most_conserved: f32 = 0.998,
+    /// Under this share, the edges say nothing.
+    silent_share: f32 = 0.15,
+    /// A pair has conserved shares of its own from this belief.
+    rates_from_belief: f32 = 0.3,
+    /// And if one of its nodes has this degree.
+    rates_from_degree: usize = 8,
+    /// Sets how many edges it takes to move a node's share halfway from its graph's: 8 at a share of one half.
+    rate_inertia: f32 = 2.0,
+    /// Added to each count of two levels of edges, so that a few edges teach next to nothing.
+    edge_pseudo_count: f32 = 2.0,
+    /// The power of the triangles' ratio. The conserved edges at both ends tell of the triangles again.
+    triangle_power: f32 = 0.4,
+    /// The share of the higher of the two sides' ratios in the evidence. The lower one counts for the rest,
+    /// since many neighbours of one side can lean on a single neighbour of the other.
+    higher_share: f32 = 0.2,
+    /// How much of a node's own support is taken out of its neighbours' beliefs before it hears them. All of
+    /// it would be too much: those beliefs hold only a damped part, and the node's hold their echo too.
+    echo: f32 = 0.05,
+
+    /// The power of the weights' ratio.
+    weight_power: f32 = 1.0,
+
+    // Directions, types and signs.
+    /// Several edges between two nodes are a class of their own if they occur together this often.
+    common_bundle: usize = 20,
+    /// One of them is a minor one if another is this many times as strong.
+    dominance: f32 = 1.5,
+    /// How far a class's background is its share at the neighbour, rather than in the graph.
+    local_background: f32 = 0.5,
+    /// How many edges it takes to move that share halfway from the graph's.
+    background_inertia: f32 = 2.0,
+    /// Two classes of one name start as if they had met this often.
+    namesake_count: f32 = 4.0,
+    /// Taken from each count of two classes.
+    class_discount: f32 = 0.9,
+    /// Added to the count of each class.
+    class_pseudo_count: f32 = 2.0,
+    /// How many missed edges it takes to move a class's share of them halfway from the graph's.
+    class_inertia: f32 = 5.0,
+    /// No missing edge counts as more than this many.
+    most_severity: f32 = 2.0,
+    /// The classes learn from about this many source nodes.
+    label_sample: usize = 8_000,
+    /// Of those that have this belief.
+    least_label_lesson: f32 = 0.1,
+
+    // Proposals.
+    /// A node with a stronger belief stops looking.
+    settled_belief: f32 = 0.7,
+    /// A node proposes this many partners.
+    proposals: usize = 8,
+    /// If they are within this many nats of its best.
+    proposal_margin: f32 = 8.0,
+    /// A lead that lifts its neighbours by less is not followed.
+    least_lift: f32 = 0.3,
+    /// A thorough round visits this many candidates for each edge, shared among the nodes that are looking.
+    thorough_visits: usize = 24,
+    /// It proposes no pair with a lower rough score.
+    thorough_score: f32 = -6.0,
+    /// The visits of a lean round.
+    lean_visits: usize = 8,
+    /// Its least score.
+    lean_score: f32 = -2.0,
+    /// The most candidates that one node visits.
+    most_visits: usize = 2_000,
+    /// The fewest that a node visits, and that a lead may offer.
+    least_visits: usize = 24,
+    /// How far an edge that the search did not reach counts as one that is missing.
+    least_strictness: f32 = 0.3,
+
+    // Rounds.
+    /// How often a round's scores are balanced.
+    sweeps: usize = 6,
+    /// How close that balancing is to belief propagation.
+    sharpness: f32 = 0.97,
+    /// How far the beliefs move towards a round's fresh ones.
+    pace: f32 = 0.5,
+    /// A weaker belief is forgotten. A higher floor would feign certainty among many weak rivals.
+    least_belief: f32 = 0.004,
+    /// A pair that was likely and is now this sure is not scored again until the pass ends.
+    lock: f32 = 0.99,
+    /// The candidates that each node takes into the next round.
+    runners_up: usize = 6,
+    /// If they reach this share of its best.
+    runner_up_share: f32 = 0.01,
+
+    // Passes.
+    /// The fewest rounds in a pass.
+    least_rounds: usize = 5,
+    /// The most.
+    most_rounds: usize = 30,
+    /// The weight of the evidence from neighbours at the start of a pass.
+    first_weight: f32 = 0.48,
+    /// Its weight at most.
+    top_weight: f32 = 0.92,
+    /// The weight rises slowly while the mass grows by this share a round.
+    brisk_growth: f32 = 0.05,
+    /// Its rise in a round then.
+    slow_rise: f32 = 0.02,
+    /// Its rise otherwise.
+    fast_rise: f32 = 0.06,
+    /// The growth that ends a pass below the top weight.
+    settled_growth: f32 = 0.015,
+    /// The growth that ends it at the top weight. What still comes then is guesswork.
+    settled_growth_at_top: f32 = 0.035,
+    /// A round is lean if the mass has just grown by this share.
+    easy_growth: f32 = 0.1,
+    /// And this share of the edges is conserved.
+    easy_conserved: f32 = 0.85,
+    /// The log odds of having a counterpart run this far ahead of the mass matched so far.
+    optimism: f32 = 1.6,
+    /// Up to this limit.
+    most_slack: f32 = 8.0,
+    /// How far a search that has not caught on puts edges within close-knit groups down to chance.
+    doubt: f32 = 0.3,
+    /// A cautious search starts at this weight.
+    cautious_weight: f32 = 0.7,
+    /// And rises by this much a round.
+    cautious_rise: f32 = 0.05,
+    /// How far a bold search takes hubs to match hubs.
+    hub_trust: f32 = 0.6,
+
+    // Attempts.
+    /// A search has caught on once it gains this many nats a pair.
+    clear_surplus: f32 = 4.0,
+    /// Or gains any, and conserves this share of the smaller graph's edges.
+    clear_conserved: f32 = 0.3,
+    /// A surplus counts as spread over at least this many pairs, so that one small clique proves nothing.
+    least_pairs: usize = 100,
+    /// The share of the likely pairs that the next pass starts from.
+    kept_share: f32 = 0.45,
+    /// How often a pair's fit is averaged with its neighbours' before the best are kept.
+    smoothing: usize = 2,
+    /// The most passes in an attempt.
+    most_passes: usize = 8,
+    /// An attempt that has not caught on goes on only while a pass conserves this share more edges.
+    promising: f32 = 0.05,
+    /// A first pass with a clear surplus that resolves this share of the smaller graph needs no second.
+    resolved: f32 = 0.95,
+    /// Nor does one that is expected to match this share of a graph's nodes and edges.
+    explained: f32 = 0.975,
+    /// A pass that changes less than this share of the pairs, or from the third on improves the surplus by
+    /// less, is the last.
+    negligible: f32 = 0.01,
+    /// The least share of the likely pairs that all passes must agree on.
+    reproduced: f32 = 0.25,
+    /// How fast the earlier passes' weight in the blend falls with a pass's progress.
+    forgetting: f32 = 3.0,
+    /// How much of that weight is left after a pass, at least.
+    least_memory: f32 = 0.2,
+    /// And at most.
+    most_memory: f32 = 0.9,
+    /// The share of the last round in the beliefs, after several passes.
+    last_share: f32 = 0.2,
+    /// The same after one that left little in doubt, or found that the edges say nothing.
+    clear_last_share: f32 = 0.96,
+    /// The last round's weight falls with this power of the conserved share.
+    wariness: f32 = 1.5,
+
+    // The schedule.
+    /// Anchors and seeds lead the first attempt if they cover this many nodes, or a quarter of a graph.
+    leading_pairs: f32 = 150.0,
+    /// And this share of it.
+    leading_share: f32 = 0.01,
+    /// Growing from what two attempts agree on is repeated while it multiplies the surplus by this much.
+    worth_regrowing: f32 = 1.2,
+    /// And at most this often.
+    most_regrowths: usize = 4,
+
+    // Rivals.
+    /// A rival may not take a pair that an earlier solution believes in this much.
+    barred_belief: f32 = 0.2,
+    /// The most rivals that are looked for.
+    most_rivals: usize = 3,
+    /// A scout starts from the guesses of the hubs that hold this share of the edges.
+    scouted_share: f32 = 0.15,
+    /// Or this many ends of edges.
+    least_scouted_edges: usize = 8_000,
+    /// It plays this many rounds before it first drops the regions that do not fit.
+    first_scout_rounds: usize = 4,
+    /// It follows a region that conserves this much of the share of edges that the solution does.
+    rival_share: f32 = 0.7,
+    /// Where a pair and its neighbours conserve this many edges more than that.
+    least_excess: f32 = 2.0,
+    /// While two rounds conserve this share more edges.
+    rival_growth: f32 = 0.03,
+    /// And until it has done this share of the work that the solution took.
+    scout_effort: f32 = 0.5,
+    /// A rival's region has at least this many nodes, or a quarter of the graph.
+    least_region: usize = 12,
+    /// How often two solutions' fits are averaged over neighbours before they are compared.
+    contest_smoothing: usize = 6,
+    /// How many steps beyond a rival's regions a node still shares their doubt.
+    contest_reach: usize = 4,
+    /// Each conserved edge counts as this much of a missed one, so that two near-perfect fits tie.
+    least_missed: f32 = 0.02,
+    /// A rival ties if it misses up to this many times the edges that the solution does.
+    tied_ratio: f32 = 2.5,
+    /// It has lost at this many times.
+    lost_ratio: f32 = 4.0,
+    /// Anchors decide for the solution that conserves this many times as many of their edges.
+    deciding_ratio: f32 = 1.4,
+    /// A region moves to a rival that fits this many times as well.
+    better_fit: f32 = 1.05,
+    /// If this share of the pairs does.
+    worth_moving: f32 = 0.03,
+    /// A rival's strength in a region is its fit over the solution's, less this over the root of the size.
+    region_luck: f32 = 0.8,
+    /// A scout's region of this strength is worth completing.
+    promising_strength: f32 = 0.62,
+    /// A rival ties from this strength.
+    tied_strength: f32 = 0.74,
+    /// It has lost at this one.
+    lost_strength: f32 = 0.7,
+
+    // Chance.
+    /// The decoy may do this share of the work that the solution took.
+    decoy_effort: f32 = 0.7,
+    /// It stops if it would not catch up in this many passes like the last.
+    decoy_patience: f32 = 30.0,
+    /// And after this many passes.
+    most_decoy_passes: usize = 12,
+    /// The share of each pass in its beliefs.
+    decoy_pace: f32 = 0.6,
+    /// It expects to conserve at least this much of the share of edges that the solution does.
+    decoy_conserved: f32 = 0.85,
+    /// Holds back the slopes of the regression that tells found regions from the decoy's.
+    region_ridge: f32 = 3.0,
+    /// How many chance pairs each pair of the decoy stands for, if all of the solution is in doubt.
+    decoy_weight: f32 = 2.0,
+    /// That falls with this power of the share in doubt.
+    decoy_power: f32 = 2.0,
+    /// At this surplus for each pair, a solution is as likely to be chance as not.
+    least_surplus: f32 = -0.3,
+    /// The change in that surplus which multiplies its odds by e.
+    surplus_scale: f32 = 0.15,
+    /// The chance that the terms' seeds are right if they conserve next to none of many edges.
+    uncorroborated: f32 = 0.5,
+    /// Under this chance, nothing more is measured. No trust is lower, so that scores still rank.
+    hopeless: f32 = 0.01,
+    /// The regressions learn from about this many pairs.
+    audit_sample: usize = 3_000,
+
+    // Orphans.
+    /// About this many nodes are robbed of their partners.
+    probes: usize = 2_000,
+    /// In at least this many groups, one at a time.
+    probe_groups: usize = 8,
+    /// How often their scores are balanced.
+    probe_sweeps: usize = 8,
+    /// The share of the matched nodes that are first taken to have a counterpart.
+    first_overlap: f32 = 0.5,
+    /// How often that share is estimated again.
+    orphan_turns: usize = 3,
+    /// Added to the numbers of nodes with and without a counterpart at each level of degree.
+    orphan_pseudo_count: f32 = 0.5,
+    /// Holds back the slopes of the regression that tells matches from stand-ins.
+    orphan_ridge: f32 = 1.0,
+    /// How many real stand-ins each probe stands for.
+    stand_in_weight: f32 = 1.0,
+
+    // Findings.
+    /// A match is contested if the rivals leave it less than this share of its score.
+    contested_share: f32 = 0.75,
+    /// Under this chance that the solution is real, there is no correspondence.
+    least_standing: f32 = 0.3,
+    /// Unless it conserves this share of the edges.
+    regular_conserved: f32 = 0.7,
+    /// The correspondence is weak if less than this share of the matches is confident.
+    weak_share: f32 = 0.05,
+    /// A poor but true anchor conserves this much of the usual share of edges.
+    poor_share: f32 = 0.6,
+    /// A wrong one conserves this share of its edges.
+    chance_conserved: f32 = 0.05,
+    /// An anchor is contradicted at these log odds against it.
+    contradiction: f32 = 4.0,
+    /// x
+    x: f32 = 0.0,
+    /// x
+    y: f32 = 0.0,
+    /// x
+    w: f32 = 0.0,
+    /// x
+    z: f32 = 0.0,
+    /// The matching chooses among at least this many candidates a node.
+    least_candidates: usize = 10,
+    /// A pair with a lower belief, apart from symmetry, is ranked but not matched.
+    least_match: f32 = 1e-3,
+}
