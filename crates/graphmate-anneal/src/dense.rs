@@ -1,0 +1,46 @@
+//! Dense graphs as a [`QuadraticAssignment`], whose solver is far quicker on them.
+
+use graphmate_graph::Side::Target;
+use graphmate_graph::{Cancelled, Observer};
+
+use crate::search::worth::arcs;
+use crate::solve::Task;
+use crate::{Objective, QuadraticAssignment};
+
+/// The matrices may have this many cells for each end of an edge, so that memory stays linear.
+const CELLS_PER_ENTRY: usize = 16;
+/// Graphs of this size fit in matrices however few edges they have.
+const SMALL: usize = 256;
+
+/// Whether the task is a plain quadratic assignment problem on matrices that are full enough.
+pub(crate) fn suits(task: &Task<'_>) -> bool {
+    let entries: usize = task.graphs.iter().map(|graph| graph.neighbor_rows().items().len()).sum();
+    let size = task.graphs[Target].node_count();
+    matches!(task.settings.objective, Objective::Product | Objective::MinProduct)
+        && task.prior.is_none()
+        && task.rules.has_only_anchors()
+        && (size <= SMALL || size * size <= CELLS_PER_ENTRY * entries)
+}
+
+/// Each source node's target. The smaller graph is padded with nodes that have no edges.
+pub(crate) fn solve(task: &Task<'_>, start: &[u32], observer: &dyn Observer) -> Result<Vec<u32>, Cancelled> {
+    let size = task.graphs[Target].node_count();
+    let [a, b] = task.graphs.map(|graph| {
+        let mut matrix = vec![0.0; size * size];
+        for (entry, (row, col)) in graph.neighbor_rows().entries().enumerate() {
+            let [outgoing, _] = arcs(graph, entry, task.is_directed(), true);
+            matrix[row as usize * size + col as usize] = outgoing.into();
+        }
+        matrix
+    });
+    let assignment = QuadraticAssignment {
+        maximize: task.settings.objective == Objective::Product,
+        fixed: task.rules.anchors.clone(),
+        start: (0..).zip(start.iter().copied()).collect(),
+        effort: task.settings.effort,
+        seed: task.settings.seed,
+    };
+    let mut images = assignment.solve_checked([&a, &b], observer)?.permutation;
+    images.truncate(start.len());
+    Ok(images)
+}
