@@ -1,5 +1,6 @@
 //! Tables with two names a row: anchors, truth, priors and pairs of nodes.
 
+mod held;
 mod prior;
 
 use std::collections::{BTreeSet, HashMap};

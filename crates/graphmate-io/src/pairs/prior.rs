@@ -8,7 +8,7 @@ use super::{PairTable, SWAPPED};
 use crate::error::{Result, listed, printable};
 use crate::table::vocabulary::{has_word, plain};
 use crate::table::{Subject, Table, is_missing, looks_numeric, wanted_names};
-use crate::{Cause, Hint, Measure, PriorColumns, Reader, counted};
+use crate::{Cause, HeldInput, Hint, Measure, PriorColumns, Reader, counted};
 
 /// BLAST's usual twelve columns end in the e-value and the bit score.
 const BLAST_EVALUE: usize = 10;
@@ -71,6 +71,9 @@ impl Reader {
     /// A column of e-values, distances, costs or ranks is turned round, so that more is better.
     /// A repeated pair keeps its largest similarity. Rows with an unknown name are skipped and reported.
     pub fn prior(&self, path: impl AsRef<Path>, source: &Graph, target: &Graph) -> Result<SparseMatrix> {
+        if let Some(HeldInput::Matrix(matrix)) = self.options.held.get(path.as_ref()) {
+            return self.held_prior(matrix, path.as_ref(), [source, target]);
+        }
         let choice = &self.options.prior_columns;
         let wanted = wanted_names([
             choice.source.as_ref(),

@@ -1,0 +1,282 @@
+//! Aligning two graphs, and comparing the aligners.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use graphmate::align::trained::Model;
+use graphmate::align::{Aligner, Input, Inputs, Problem};
+use graphmate::graph::{self as library, Match};
+use graphmate::io::{Content, FileReport, ProblemFiles, Reader, limits};
+use graphmate::jobs::Aligned;
+use graphmate::methods::AlignMethod;
+use graphmate::metrics::Truth;
+use graphmate::summary::{Assessment, Cell, Comparison, Table, evaluate};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+
+use crate::errors::Result;
+use crate::graph::{Graph, HasGraphs};
+use crate::output::{Packed, apart, output, told, with_advice};
+use crate::request::{Places, Request, naming};
+use crate::worker::Worker;
+
+/// `graphmate._request.Pair`: where a problem's inputs are.
+#[derive(FromPyObject)]
+pub(crate) struct Pair {
+    source: Places,
+    target: Places,
+    anchors: Option<PathBuf>,
+    forbid: Option<PathBuf>,
+    prior: Option<PathBuf>,
+    truth: Option<PathBuf>,
+    complete_truth: bool,
+    naming: String,
+}
+
+impl Pair {
+    /// The reader goes, and with it the inputs as they were given.
+    fn read(
+        self,
+        reader: Reader,
+        inputs: Inputs,
+    ) -> Result<(Problem<'static>, Option<Truth>, Vec<FileReport>)> {
+        let files = ProblemFiles {
+            graphs: [self.source.files()?, self.target.files()?],
+            anchors: self.anchors,
+            forbidden: self.forbid,
+            prior: self.prior,
+            truth: self.truth,
+            naming: naming(&self.naming),
+            ..Default::default()
+        };
+        let (problem, truth) = reader.problem_for(&files, inputs)?;
+        Ok((problem, truth.map(|truth| declared(truth, self.complete_truth)).transpose()?, reader.reports()))
+    }
+}
+
+pub(crate) const EMPTY_TRUTH: &str =
+    "the truth is empty; if the graphs have no node in common, pass complete_truth=True";
+
+fn declared(truth: Truth, is_complete: bool) -> Result<Truth> {
+    let truth = if is_complete { truth.complete() } else { truth };
+    if truth.can_judge() { Ok(truth) } else { Err(EMPTY_TRUTH.into()) }
+}
+
+struct Outcome {
+    aligned: Aligned<'static>,
+    files: Vec<FileReport>,
+}
+
+impl HasGraphs for Outcome {
+    fn graph(&self, at: usize) -> &library::Graph {
+        self.aligned.assessment.problem().graphs()[at]
+    }
+
+    fn files(&self) -> &[FileReport] {
+        &self.files
+    }
+}
+
+#[pyclass(frozen, module = "graphmate._core")]
+pub(crate) struct Alignment(Arc<Outcome>);
+
+impl Alignment {
+    fn assessment(&self) -> &Assessment<'static> {
+        &self.0.aligned.assessment
+    }
+}
+
+/// The sources, the targets and the scores.
+fn packed(pairs: impl Iterator<Item = Match> + Clone) -> (Packed, Packed, Packed) {
+    let (sources, targets) = (pairs.clone().map(|pair| pair.source), pairs.clone().map(|pair| pair.target));
+    (Packed::numbers(sources), Packed::numbers(targets), Packed::floats(pairs.map(|pair| pair.score)))
+}
+
+fn table<'a>(assessment: &'a Assessment<'_>, name: &str, top_k: Option<usize>) -> Table<'a> {
+    match name {
+        "unmatched" => assessment.unmatched(),
+        "relations" => assessment.relations(),
+        _ => assessment.explained(top_k),
+    }
+}
+
+#[pymethods]
+impl Alignment {
+    fn graphs(&self) -> (Graph, Graph) {
+        [0, 1].map(|at| Graph { owner: self.0.clone(), at }).into()
+    }
+
+    fn verdict(&self) -> String {
+        serde_json::json!(self.assessment().verdict()).as_str().unwrap_or_default().into()
+    }
+
+    /// The matching or, with `top_k`, each source node's best candidates.
+    fn pairs(&self, py: Python<'_>, top_k: Option<usize>) -> (Packed, Packed, Packed) {
+        let alignment = self.assessment().alignment();
+        py.detach(|| match top_k {
+            None => packed(alignment.matches()),
+            Some(top_k) => packed((0..alignment.source_count() as u32).flat_map(|source| {
+                let best = alignment.candidates(source).iter().take(top_k);
+                best.map(move |&(target, score)| Match { source, target, score })
+            })),
+        })
+    }
+
+    fn candidates(&self, source: u32) -> Vec<(u32, f32)> {
+        self.assessment().alignment().candidates(source).to_vec()
+    }
+
+    fn summary(&self, py: Python<'_>, worker: Worker<'_>) -> PyResult<String> {
+        let outcome = self.0.clone();
+        apart(py, &worker, move || Ok(told(&outcome.aligned.summary(), &outcome.files)))
+    }
+
+    fn evaluate(
+        &self,
+        py: Python<'_>,
+        request: Request<'_>,
+        truth: PathBuf,
+        complete_truth: bool,
+    ) -> PyResult<String> {
+        let outcome = self.0.clone();
+        request.run(py, move |job| {
+            let (problem, alignment) =
+                (outcome.aligned.assessment.problem(), outcome.aligned.assessment.alignment());
+            let truth = job.reader.truth(truth, problem.graphs()[0], problem.graphs()[1])?;
+            let truth = declared(truth.into(), complete_truth)?.without_anchors(problem.anchors());
+            Ok(told(&evaluate(alignment, Some(problem.graphs()), Some(&truth))?, &job.reader.reports()))
+        })
+    }
+
+    /// The page, which is also written to `path` if that is given.
+    fn report(&self, py: Python<'_>, worker: Worker<'_>, path: Option<PathBuf>) -> PyResult<String> {
+        let outcome = self.0.clone();
+        apart(py, &worker, move || {
+            let page = graphmate::report::alignment(
+                &outcome.aligned.assessment,
+                &with_advice(outcome.files.clone()),
+            )?;
+            saved(page, path.as_deref(), &outcome.files)
+        })
+    }
+
+    /// The columns of the table `explained`, `unmatched` or `relations`. A node is `(side, number)`.
+    fn table(
+        &self,
+        py: Python<'_>,
+        worker: Worker<'_>,
+        name: String,
+        top_k: Option<usize>,
+    ) -> PyResult<Vec<(String, Vec<Py<PyAny>>)>> {
+        let outcome = self.0.clone();
+        let (names, rows): (Vec<String>, Vec<Vec<Cell>>) = apart(py, &worker, move || {
+            let table = table(&outcome.aligned.assessment, &name, top_k);
+            Ok((table.columns().to_vec(), table.collect()))
+        })?;
+        let mut columns =
+            Vec::from_iter(names.into_iter().map(|name| (name, Vec::with_capacity(rows.len()))));
+        for row in rows {
+            py.check_signals()?;
+            for (cell, column) in row.into_iter().zip(&mut columns) {
+                column.1.push(match cell {
+                    Cell::Node(side, node) => (side as usize, node).into_py_any(py)?,
+                    Cell::Word(text) | Cell::Text(text) => text.into_py_any(py)?,
+                    Cell::Count(count) => count.into_py_any(py)?,
+                    Cell::Number(number) => number.into_py_any(py)?,
+                    Cell::Empty => py.None(),
+                });
+            }
+        }
+        Ok(columns)
+    }
+
+    fn write(
+        &self,
+        py: Python<'_>,
+        worker: Worker<'_>,
+        path: PathBuf,
+        top_k: Option<usize>,
+        explain: bool,
+    ) -> PyResult<()> {
+        let outcome = self.0.clone();
+        apart(py, &worker, move || {
+            let (assessment, output) =
+                (&outcome.aligned.assessment, output(&path, Content::Table, &outcome.files)?);
+            let (alignment, [source, target]) = (assessment.alignment(), assessment.problem().graphs());
+            Ok(match top_k {
+                top_k if explain => assessment.explained(top_k).write(&output),
+                Some(top_k) => output.write_candidates(alignment, source, target, top_k),
+                None => output.write_matches(alignment, source, target),
+            }?)
+        })
+    }
+}
+
+/// A page, after it was written to `path` if that is given.
+pub(crate) fn saved(page: String, path: Option<&Path>, files: &[FileReport]) -> Result<String> {
+    if let Some(path) = path {
+        output(path, Content::Page, files)?.write(|sink| sink.write_all(page.as_bytes()))?;
+    }
+    Ok(page)
+}
+
+/// `graphmate._request.Choice`: which aligner to run, and what to keep.
+#[derive(FromPyObject)]
+pub(crate) struct Choice {
+    method: String,
+    top_k: Option<usize>,
+    min_score: Option<f32>,
+    save_model: Option<PathBuf>,
+    load_model: Option<PathBuf>,
+}
+
+#[pyfunction]
+pub(crate) fn align(py: Python<'_>, request: Request<'_>, pair: Pair, choice: Choice) -> PyResult<Alignment> {
+    request.run(py, move |job| {
+        let method = match &choice.load_model {
+            Some(path) => AlignMethod::Trained(Model::load(path)?),
+            None => choice.method.parse()?,
+        };
+        let top_k = choice.top_k.unwrap_or(0);
+        let method = method.with_parameters(&job.parameters)?.ranking_at_least(top_k);
+        choice.save_model.iter().try_for_each(|_| method.check_trainable())?;
+        let (problem, truth, files) = pair.read(job.reader, method.inputs())?;
+        limits::check_top_k(top_k, problem.sizes())?;
+        let model_file = choice.save_model.map(|path| output(&path, Content::Model, &files)).transpose()?;
+
+        job.watch.stage("aligning")?;
+        let Aligned { assessment, model } = Aligned::run(method, problem, model_file.is_some(), job.watch)?;
+        if let Some((file, model)) = model_file.zip(model.as_ref()) {
+            let bytes = model.to_file()?.to_bytes();
+            file.write(|sink| sink.write_all(&bytes))?;
+        }
+        let aligned =
+            Aligned { assessment: assessment.with_min_score(choice.min_score).with_truth(truth), model };
+        Ok(Alignment(Arc::new(Outcome { aligned, files })))
+    })
+}
+
+/// The summary, whose figures hold a row for each method.
+#[pyfunction]
+pub(crate) fn compare(
+    py: Python<'_>,
+    request: Request<'_>,
+    pair: Pair,
+    methods: Vec<String>,
+) -> PyResult<String> {
+    request.run(py, move |job| {
+        let tuned = |name: &String| -> Result<_> {
+            Ok(name.parse::<AlignMethod>()?.with_parameters(&job.parameters)?.ranking_at_least(10))
+        };
+        let methods = methods.iter().map(tuned).collect::<Result<Vec<_>>>()?;
+        let (problem, truth, files) = pair.read(job.reader, Inputs::of(Input::ALL))?;
+        let aligners = methods.iter().map(|method| method as &dyn Aligner);
+        Ok(told(&Comparison::run(aligners, &problem, truth, job.watch)?.summary(), &files))
+    })
+}
+
+/// Each aligner's name, and a line about it.
+#[pyfunction]
+pub(crate) fn methods() -> Vec<(String, &'static str)> {
+    AlignMethod::catalog().into_iter().map(|(method, about)| (method.name().into(), about)).collect()
+}
