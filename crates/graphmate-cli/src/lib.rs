@@ -1,5 +1,6 @@
 //! The `graphmate` program: arguments and progress bars around the libraries.
 
+mod annealing;
 mod commands;
 #[cfg(unix)]
 mod interrupt;

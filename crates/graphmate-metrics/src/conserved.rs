@@ -19,6 +19,8 @@ pub struct ConservedEdges<'a> {
     pub(crate) neighbors: Rows<u32>,
     /// If directions or types count, how many conserved edges each node has.
     degrees: Option<Vec<usize>>,
+    /// If they count, which types are the same.
+    pub(crate) partners: Option<Partners>,
 }
 
 impl<'a> ConservedEdges<'a> {
@@ -36,7 +38,7 @@ impl<'a> ConservedEdges<'a> {
                 row.extend(source.neighbors(node as u32).iter().filter(kept));
             }
         });
-        let mut conserved = Self { graphs, images, neighbors, degrees: None };
+        let mut conserved = Self { graphs, images, neighbors, degrees: None, partners: None };
         if is_labeled {
             conserved.keep_agreeing();
         }
@@ -61,6 +63,7 @@ impl<'a> ConservedEdges<'a> {
         self.degrees = Some(counts.iter().map(|row| row.iter().map(|kept| kept.1 as usize).sum()).collect());
         self.neighbors =
             Rows::from_parts(counts.offsets().to_vec(), counts.items().iter().map(|kept| kept.0).collect());
+        self.partners = Some(partners);
     }
 
     /// The neighbours to which a source node has a conserved edge, in rising order.

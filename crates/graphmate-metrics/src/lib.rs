@@ -5,6 +5,7 @@
 //! | An alignment and the [`Truth`] | [`Ranking`] (Hits@k, MRR), [`MatchingScores`] (precision, recall), [`Reliability`] |
 //! | An alignment and its graphs | [`StructureScores`] (EC, ICS, S3, MNC, largest common subgraph) |
 //! | The groups of several graphs and the [`GroupTruth`] | [`GroupScores`] (wholly right, precision and recall of pairs) |
+//! | An alignment and its nodes' terms | [`AnnotationScores`] |
 //! | True and predicted classes | [`Confusion`] (accuracy, macro F1) |
 //!
 //! A share of nothing, such as the precision of an empty matching, is 0.
@@ -24,6 +25,7 @@
 //! # Ok::<(), graphmate_graph::GraphError>(())
 //! ```
 
+mod annotations;
 mod classes;
 mod conserved;
 mod error;
@@ -33,8 +35,10 @@ mod ranking;
 mod relations;
 mod reliability;
 mod structure;
+mod subgraph;
 mod truth;
 
+pub use annotations::AnnotationScores;
 pub use classes::Confusion;
 pub use conserved::ConservedEdges;
 pub use error::MetricError;

@@ -5,6 +5,7 @@ use graphmate_graph::{Direction, Graph, Label, Rows};
 use graphmate_linalg::max_weight_matching;
 
 /// For each edge type of the source, the target's, and whether that is stated the other way round.
+#[derive(Debug, Clone)]
 pub(crate) struct Partners(Vec<Option<(u32, bool)>>);
 
 impl Partners {

@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 
 use graphmate_graph::{Alignment, Edge, EdgeSchema, Graph, Rows, generate};
-use graphmate_metrics::{Confusion, MetricError, Reliability, StructureScores, Truth};
+use graphmate_metrics::{
+    AnnotationScores, Confusion, ConservedEdges, MetricError, Reliability, StructureScores, Truth,
+};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -55,6 +57,12 @@ fn permutations(items: &[(u32, f32)]) -> Vec<Vec<(u32, f32)>> {
     if items.is_empty() { vec![vec![]] } else { (0..items.len()).flat_map(starting_with).collect() }
 }
 
+fn largest_matching(pairs: &[(u32, u32)]) -> usize {
+    let Some((first, rest)) = pairs.split_first() else { return 0 };
+    let apart: Vec<_> = rest.iter().copied().filter(|pair| pair.0 != first.0 && pair.1 != first.1).collect();
+    largest_matching(rest).max(1 + largest_matching(&apart))
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
@@ -103,12 +111,53 @@ proptest! {
 
         let scores = truth.matching(&alignment);
         prop_assert_eq!((scores.right, scores.unjudged), (right, matches.len() - judged.len()));
-        let (precision, recall) = (ratio(right, judged.len()), ratio(right, open.len() + 1));
+        let (known, unknown): (Vec<_>, Vec<_>) = open.iter().partition(|pair| pair.0 < SOURCES && pair.1 < TARGETS);
+        let reachable = largest_matching(&known) + unknown.len() + 1;
+        prop_assert_eq!(scores.reachable, reachable);
+        let (precision, recall) = (ratio(right, judged.len()), ratio(right, reachable));
         assert_close(scores.precision, precision);
         assert_close(scores.recall, recall);
         assert_close(scores.f1, 2.0 * precision * recall / (precision + recall).max(1e-12));
         let (found, expected) = (truth.reliability(&alignment), Reliability::new(judged));
         prop_assert_eq!(found.bins(4), expected.bins(4));
+    }
+
+    #[test]
+    fn annotations_are_set_against_every_pairing_of_the_same_nodes(
+        alignment in alignments(),
+        source in pairs(SOURCES + 1, 4, 14),
+        target in pairs(TARGETS + 1, 4, 14),
+    ) {
+        let terms = |rows: &[(u32, u32)], node| BTreeSet::from_iter(rows.iter().filter(|row| row.0 == node).map(|row| row.1));
+        let mut matched: Vec<_> = alignment.matches().map(|found| [terms(&source, found.source), terms(&target, found.target)]).collect();
+        matched.retain(|both| both.iter().all(|terms| !terms.is_empty()));
+        let jaccard = |a: &BTreeSet<u32>, b: &BTreeSet<u32>| ratio((a & b).len(), (a | b).len());
+        let found: Vec<f64> = matched.iter().map(|[a, b]| jaccard(a, b)).collect();
+        let any: Vec<f64> = matched.iter().flat_map(|[a, _]| matched.iter().map(|[_, b]| jaccard(a, b))).collect();
+        let scores = AnnotationScores::new(&alignment, &source, &target);
+        prop_assert_eq!(scores.annotated_matches, matched.len());
+        for (values, sharing, similarity) in [
+            (found, scores.term_sharing, scores.term_similarity),
+            (any, scores.term_sharing_by_chance, scores.term_similarity_by_chance),
+        ] {
+            assert_close(sharing, ratio(values.iter().filter(|&&value| value > 0.0).count(), values.len()));
+            assert_close(similarity, values.iter().sum::<f64>() / values.len().max(1) as f64);
+        }
+    }
+
+    #[test]
+    fn the_common_subgraph_has_the_conserved_edges(
+        alignment in alignments(),
+        (source, target) in prop_oneof![(graphs(SOURCES), graphs(TARGETS)), (typed_graphs(SOURCES), typed_graphs(TARGETS))],
+    ) {
+        let conserved = ConservedEdges::new(&alignment, &source, &target).unwrap();
+        let common = conserved.subgraph();
+        for (graph, edge) in common.iter().flat_map(|graph| graph.typed_edges().map(move |edge| (graph, edge))) {
+            let [from, to] = [edge.from, edge.to].map(|node| Vec::from_iter(graph.name(node).split('=').map(|name| name.parse().unwrap())));
+            prop_assert!(source.links_between(from[0], to[0]).any(|link| link.label == edge.label()));
+            prop_assert!(target.has_edge(from[1], to[1]) && alignment.match_of(from[0]).unwrap().target == from[1]);
+        }
+        prop_assert_eq!(common.map_or(0, |graph| graph.typed_edge_count()), conserved.scores().conserved_edges);
     }
 
     #[test]

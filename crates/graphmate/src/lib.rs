@@ -11,6 +11,7 @@
 //! |---|---|
 //! | `align` | The `Aligner` trait and the default aligner, `Belief` |
 //! | `anchored` | IsoRank, FINAL, BRIGHT, NeXtAlign and PARROT |
+//! | `anneal` | The matching that conserves the most edges, and quadratic assignment |
 //! | `landmark` | REGAL and MU3S |
 //! | `trained` | FAROS and GAlign |
 //! | `many` | Aligning three or more graphs at once |
@@ -31,6 +32,8 @@
 
 #[cfg(feature = "align")]
 pub use graphmate_align as align;
+#[cfg(feature = "anneal")]
+pub use graphmate_anneal as anneal;
 #[cfg(feature = "classify")]
 pub use graphmate_classify as classify;
 #[cfg(feature = "coarsen")]

@@ -8,6 +8,8 @@ pub use graphmate_align::landmark::Regal;
 pub use graphmate_align::trained::{Faros, GAlign};
 #[cfg(feature = "align")]
 pub use graphmate_align::{Aligner, Belief, Problem};
+#[cfg(feature = "anneal")]
+pub use graphmate_anneal::{Anneal, Objective};
 #[cfg(feature = "classify")]
 pub use graphmate_classify::{Classifier, Task};
 #[cfg(feature = "coarsen")]

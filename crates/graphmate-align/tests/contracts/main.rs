@@ -7,6 +7,7 @@ mod odd;
 mod results;
 
 use graphmate_align::{Aligner, Belief};
+use graphmate_anneal::Anneal;
 
 /// Makes the aligner under test from a seed and a `top_k`.
 type Make = fn(u64, usize) -> Box<dyn Aligner>;
@@ -47,6 +48,7 @@ macro_rules! contracts {
 }
 
 contracts!(belief, Belief, Belief::default());
+contracts!(anneal, Anneal, Anneal { effort: 0.05, ..Anneal::default() });
 
 #[cfg(feature = "landmark")]
 mod landmark {

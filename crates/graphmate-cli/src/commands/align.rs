@@ -5,8 +5,10 @@ use graphmate::align::Aligner;
 use graphmate::io::{Content, limits};
 use graphmate::jobs::Aligned;
 use graphmate::methods::AlignMethod;
+use graphmate::metrics::ConservedEdges;
 use graphmate::report;
 
+use crate::annealing::Annealing;
 use crate::options::{self, Common, Tuning};
 use crate::problem_files::ProblemFiles;
 use crate::session::Session;
@@ -17,6 +19,7 @@ Examples:
   graphmate align old.edges new.edges -o matches.tsv --report report.html
   graphmate align a.csv b.csv --anchors known.tsv --top-k 5
   graphmate align a.csv b.csv --source-text a-names.csv --target-text b-names.csv --explain
+  graphmate align yeast.edges human.edges --method anneal --prior blast.tsv --conserved common.graphml
   graphmate align a.ttl b.ttl --relations relations.tsv --unmatched unmatched.tsv";
 
 /// Find which node of one graph is which node of another
@@ -43,6 +46,9 @@ pub(crate) struct Align {
     /// Write which types of edges correspond, and how strongly
     #[arg(long, value_name = "FILE")]
     relations: Option<PathBuf>,
+    /// Write the common subgraph: the conserved edges, between nodes named source=target
+    #[arg(long, value_name = "FILE")]
+    conserved: Option<PathBuf>,
     /// Write a self-contained HTML page about the result
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -56,6 +62,8 @@ pub(crate) struct Align {
     tuning: Tuning,
     #[command(flatten)]
     common: Common,
+    #[command(flatten)]
+    annealing: Annealing,
 }
 
 impl Align {
@@ -65,10 +73,11 @@ impl Align {
         let report = session.add_output(self.report.as_deref(), Content::Page)?;
         let unmatched = session.add_output(self.unmatched.as_deref(), Content::Table)?;
         let relations = session.add_output(self.relations.as_deref(), Content::Table)?;
+        let conserved = session.add_output(self.conserved.as_deref(), Content::Graph)?;
         let model_file = session.add_output(self.save_model.as_deref(), Content::Model)?;
         let method = self.load_model.as_deref().map_or(Ok(self.method), methods::load)?;
         let method = self.tuning.apply(|changes| method.with_parameters(changes))?;
-        let method = method.ranking_at_least(self.top_k.unwrap_or(0));
+        let method = self.annealing.apply(method)?.ranking_at_least(self.top_k.unwrap_or(0));
         if model_file.is_some() {
             method.check_trainable().map_err(|error| format!("--save-model: {error}"))?;
         }
@@ -101,6 +110,12 @@ impl Align {
             assessment.relations().write(&file)?;
         }
         let (alignment, [source, target]) = (assessment.alignment(), assessment.problem().graphs());
+        if let Some(file) = conserved {
+            match ConservedEdges::new(alignment, source, target)?.subgraph() {
+                Some(common) => file.write_graph(&common)?,
+                None => summary.warn("No edge is conserved, so the common subgraph was not written."),
+            }
+        }
         match self.top_k {
             top_k if self.explain => assessment.explained(top_k).write(session.output())?,
             Some(top_k) => session.output().write_candidates(alignment, source, target, top_k)?,

@@ -1,8 +1,9 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
+use graphmate::graph::Names;
 use graphmate::io::{Content, NamedAlignment, counted};
-use graphmate::metrics::Truth;
+use graphmate::metrics::{AnnotationScores, Truth};
 use graphmate::summary::{evaluate, evaluate_groups};
 
 use crate::Result;
@@ -14,7 +15,7 @@ const EXAMPLE: &str = "\
 Example:
   graphmate evaluate matches.tsv --truth truth.tsv --source old.edges --target new.edges";
 
-/// Score an alignment against the truth, or by the structure that it conserves
+/// Score an alignment against the truth, by the structure that it conserves, or by annotations
 #[derive(Args)]
 #[command(after_help = EXAMPLE, group = ArgGroup::new("basis").required(true).multiple(true))]
 pub(crate) struct Evaluate {
@@ -31,6 +32,12 @@ pub(crate) struct Evaluate {
     /// The target graph, for the scores of structure
     #[arg(long, value_name = "GRAPH", requires = "source")]
     target: Option<PathBuf>,
+    /// Rows of a source node and a term, to score how often matched nodes share one
+    #[arg(long, value_name = "FILE", requires = "target_terms", group = "basis")]
+    source_terms: Option<PathBuf>,
+    /// Rows of a target node and a term
+    #[arg(long, value_name = "FILE", requires = "source_terms")]
+    target_terms: Option<PathBuf>,
     /// The anchors that the aligner was given, to leave out of the scores against the truth
     #[arg(long, value_name = "FILE", requires = "truth")]
     anchors: Option<PathBuf>,
@@ -44,6 +51,7 @@ pub(crate) struct Evaluate {
 impl Evaluate {
     pub(crate) fn run(self) -> Result {
         let optional = [&self.truth, &self.source, &self.target, &self.anchors].into_iter().flatten();
+        let optional = optional.chain(&self.source_terms).chain(&self.target_terms);
         let session = Session::start(&self.common, Content::Words, optional.chain([&self.alignment]))?;
         if self.groups || session.reader.holds_groups(&self.alignment) {
             return self.score_groups(&session);
@@ -56,6 +64,12 @@ impl Evaluate {
         let truth = truth.map(|truth| truth.without_anchors(&anchors.unwrap_or_default()));
 
         let mut summary = evaluate(&alignment, graphs.and(Some([&source, &target])), truth.as_ref())?;
+        if let Some((of_source, of_target)) = self.source_terms.zip(self.target_terms) {
+            let mut terms = Names::default();
+            let of_source = session.reader.annotations(of_source, &source, &mut terms)?;
+            let of_target = session.reader.annotations(of_target, &target, &mut terms)?;
+            summary.add_annotations(&AnnotationScores::new(&alignment, &of_source, &of_target));
+        }
         if is_ranked {
             let matches = counted(alignment.matches().count(), "match");
             summary.say(format!(
@@ -66,8 +80,10 @@ impl Evaluate {
     }
 
     fn score_groups(&self, session: &Session) -> Result {
-        let (Some(path), None) = (&self.truth, &self.source) else {
-            return Err("groups are scored against --truth alone, without --source and --target".into());
+        let (Some(path), None, None) = (&self.truth, &self.source, &self.source_terms) else {
+            return Err(
+                "groups are scored against --truth alone, without --source and --target or terms".into()
+            );
         };
         let found = session.reader.groups(&self.alignment)?;
         let anchors =

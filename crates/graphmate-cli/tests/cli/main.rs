@@ -1,6 +1,7 @@
 //! Runs the program as a user does, in a temporary copy of the example data.
 
 mod align;
+mod anneal;
 mod cases;
 mod classify;
 mod coarsen;

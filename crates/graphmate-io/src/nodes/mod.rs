@@ -1,5 +1,6 @@
 //! What files say about single nodes in words: text, kinds, labels and splits.
 
+mod annotations;
 mod labels;
 mod text;
 mod values;

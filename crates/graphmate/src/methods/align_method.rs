@@ -4,6 +4,7 @@ use graphmate_align::anchored::{Bright, Final, IsoRank, NextAlign, Parrot};
 use graphmate_align::landmark::Regal;
 use graphmate_align::trained::{Faros, GAlign, Model};
 use graphmate_align::{AlignError, Aligner, Belief, Inputs, Problem};
+use graphmate_anneal::Anneal;
 use graphmate_graph::{Alignment, Observer};
 
 use super::{MethodError, Parameters};
@@ -14,6 +15,8 @@ use super::{MethodError, Parameters};
 pub enum AlignMethod {
     /// The default aligner.
     Belief(Belief),
+    /// The annealer.
+    Anneal(Anneal),
     /// FAROS.
     Faros(Faros),
     /// GAlign.
@@ -39,6 +42,7 @@ macro_rules! on_each {
     ($method:expr, $parameters:ident => $body:expr, $model:ident => $trained:expr) => {
         match $method {
             AlignMethod::Belief($parameters) => $body,
+            AlignMethod::Anneal($parameters) => $body,
             AlignMethod::Faros($parameters) => $body,
             AlignMethod::GAlign($parameters) => $body,
             AlignMethod::Regal($parameters) => $body,
@@ -57,6 +61,7 @@ impl AlignMethod {
     pub fn catalog() -> Vec<(Self, &'static str)> {
         vec![
             (Self::default(), "Uses any inputs, in linear memory, and gives probabilities"),
+            (Self::Anneal(Anneal::default()), "Matches the whole smaller graph so that the most edges fit"),
             (Self::Faros(Faros::default()), "A network trained on coarsened graphs; best with features"),
             (Self::GAlign(GAlign::default()), "A network trained on the full graphs; best with features"),
             (

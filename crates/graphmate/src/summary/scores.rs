@@ -2,7 +2,7 @@
 
 use graphmate_graph::{Alignment, Graph};
 use graphmate_io::{counted, grouped};
-use graphmate_metrics::{MetricError, StructureScores, Truth};
+use graphmate_metrics::{AnnotationScores, MetricError, StructureScores, Truth};
 use serde_json::json;
 
 use super::statements::{Summary, percent};
@@ -29,6 +29,25 @@ pub fn evaluate(
         against_truth(alignment, truth, &mut summary);
     }
     Ok(summary)
+}
+
+impl Summary {
+    /// Adds how often the matched nodes share an annotation, against chance.
+    pub fn add_annotations(&mut self, scores: &AnnotationScores) {
+        self.set_all(scores);
+        if scores.annotated_matches == 0 {
+            return self.say("No match has terms on both sides, so the annotations say nothing.");
+        }
+        self.say(format!(
+            "Of {} with terms on both sides, {} share a term, against {} by chance. The terms' mean Jaccard \
+             similarity is {:.3}, against {:.3}.",
+            counted(scores.annotated_matches, "match"),
+            percent(scores.term_sharing),
+            percent(scores.term_sharing_by_chance),
+            scores.term_similarity,
+            scores.term_similarity_by_chance,
+        ));
+    }
 }
 
 pub(super) fn structure(scores: &StructureScores, graphs: [&Graph; 2], summary: &mut Summary) {
@@ -79,6 +98,10 @@ pub(super) fn against_truth(alignment: &Alignment, truth: &Truth, summary: &mut 
             percent(matching.recall),
             percent(matching.precision)
         ));
+        if matching.reachable < truth.len() {
+            let most = grouped(matching.reachable as u64);
+            summary.say(format!("Some nodes are in several true pairs, so recall is out of the {most} that a matching can have."));
+        }
         ranks(alignment, truth, summary);
     }
     if alignment.has_confidences() {

@@ -1,0 +1,58 @@
+//! Tables with any number of terms a node, such as those of the Gene Ontology.
+
+use std::path::Path;
+
+use graphmate_graph::{Graph, Names};
+
+use crate::error::{Result, excerpt};
+use crate::table::{Subject, Table, find_column, is_index, is_missing_word};
+use crate::{Cause, FileReport, Reader, counted};
+
+const COLUMN_NAMES: &[&str] =
+    &["term", "terms", "annotation", "annotations", "go", "go id", "go_id", "go term", "go_term"];
+
+impl Reader {
+    /// Reads rows of a node and a term as `(node, term)`, numbering the terms in `terms`, which two tables
+    /// can share. A node may have many rows, and a cell many terms with `;` or `|` between them. Rows about
+    /// other nodes are skipped and reported, since such tables often cover a whole species.
+    pub fn annotations(
+        &self,
+        path: impl AsRef<Path>,
+        graph: &Graph,
+        terms: &mut Names,
+    ) -> Result<Vec<(u32, u32)>> {
+        let (path, is_node) = (path.as_ref(), |name: &str| graph.find(name).is_some());
+        let mut table = Table::open(path, &self.options, Subject::Nodes(&is_node))?;
+        let node_column = table.name_column(&is_node);
+        let named = |header: &Vec<String>| {
+            let other = || (0..header.len()).find(|&at| at != node_column && !is_index(&header[at]));
+            find_column(header, COLUMN_NAMES).filter(|&at| at != node_column).or_else(other)
+        };
+        let term_column = table.header.as_ref().and_then(named).unwrap_or(node_column + 1);
+        table.note_unused(&[node_column, term_column]);
+
+        let (mut rows, mut skipped, mut first_unknown) = (Vec::new(), 0, None);
+        while table.advance()? {
+            let name = table.required(node_column, "node")?;
+            if !table.reaches(term_column) {
+                return Err(table.short_row("term"));
+            }
+            let Some(node) = graph.find(name) else {
+                skipped += 1;
+                first_unknown.get_or_insert_with(|| excerpt(name));
+                continue;
+            };
+            let listed = table.cell(term_column).split([';', '|']).map(str::trim);
+            rows.extend(listed.filter(|term| !is_missing_word(term)).map(|term| (node, terms.intern(term))));
+        }
+        if rows.is_empty() {
+            let hint = ": each row must start with its node's name";
+            let unknown = |example| Cause::NoNameInCommon { example, graph: "graph", hint };
+            return Err(first_unknown.map_or(Cause::Empty("terms"), unknown).in_file(path));
+        }
+        let mut report = FileReport { content: counted(rows.len(), "annotation"), ..table.report("table") };
+        report.note_count(skipped, "row", "about other nodes skipped");
+        self.record(report);
+        Ok(rows)
+    }
+}
