@@ -1,27 +1,41 @@
-//! A short way through rows that are just two whole numbers, as most very large edge lists are.
+//! A short way through rows of two whole numbers and perhaps a weight, as most very large edge lists are.
 
 use super::Table;
 
+/// Room for two names of eight digits and a float at full length.
+const WINDOW: usize = 48;
+
 impl Table {
-    /// Moves past the rows of the current block that come next and are two whole numbers and nothing
-    /// else, and gives each to `take`. It stops before any other row, which is left to
+    /// Moves past the rows of the current block that come next and are two whole numbers, perhaps with one
+    /// more number, and gives each to `take`. It stops before any other row, which is left to
     /// [`advance`](Self::advance).
     #[inline]
-    pub(crate) fn take_numbered_pairs(&mut self, mut take: impl FnMut(&str, &str)) {
+    pub(crate) fn take_numbered_rows(&mut self, mut take: impl FnMut(&str, &str, Option<f32>)) {
         // Such a header may come again where files were joined.
         if self.header_text.starts_with(|first: char| first.is_ascii_digit()) {
             return;
         }
+        let may_have_third = self.width > 2 && !self.has_decimal_commas;
         let (between, text) = (self.separator.byte(), &mut self.text);
         let (block, mut at, mut rows) = (text.block.as_str(), text.position, 0);
-        while let Some(row) = block.as_bytes()[at..].first_chunk::<24>() {
+        while let Some(row) = block.as_bytes()[at..].first_chunk::<WINDOW>() {
             let first = digits(row, 0);
             let second = first + 1 + digits(row, first + 1);
-            let end = second + usize::from(row[second] == b'\r');
-            if first == 0 || second == first + 1 || row[first] != between || row[end] != b'\n' {
+            if first == 0 || second == first + 1 || row[first] != between {
                 break;
             }
-            take(&block[at..at + first], &block[at + first + 1..at + second]);
+            let (mut end, mut third) = (second, None);
+            if row[second] == between && may_have_third {
+                let length = row[second + 1..WINDOW - 1].iter().position(|&byte| byte <= b'\r');
+                let cell = length.map_or("", |length| &block[at + second + 1..][..length]);
+                let Some(number) = cell.parse().ok().filter(|number: &f32| number.is_finite()) else { break };
+                (end, third) = (second + 1 + cell.len(), Some(number));
+            }
+            end += usize::from(row[end] == b'\r');
+            if row[end] != b'\n' {
+                break;
+            }
+            take(&block[at..at + first], &block[at + first + 1..at + second], third);
             (at, rows) = (at + end + 1, rows + 1);
         }
         text.position = at;
@@ -31,7 +45,7 @@ impl Table {
 
 /// How many of the eight bytes from `start` are digits before any other.
 #[inline(always)]
-fn digits(row: &[u8; 24], start: usize) -> usize {
+fn digits(row: &[u8; WINDOW], start: usize) -> usize {
     const ONES: u64 = u64::MAX / 255;
     let word = u64::from_le_bytes(std::array::from_fn(|at| row[start + at]));
     let values = word ^ (ONES * u64::from(b'0'));

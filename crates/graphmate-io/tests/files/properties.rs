@@ -165,13 +165,20 @@ proptest! {
 
     #[test]
     fn rows_of_numbers_give_the_graph_of_their_names(
-        rows in vec(("[0-9]{1,10}|é1", "[0-9]{1,10}|7:", select(&["\n", "\r\n", "\r", " \n", "\n\n"][..])), 1..30),
+        rows in vec((
+            "[0-9]{1,10}|é1",
+            "[0-9]{1,10}|7:",
+            "|[2-9]|-?0\\.[0-9]{1,30}(e-2)?",
+            select(&["\n", "\n", "\r\n", "\r", " \n", "\n\n"][..]),
+        ), 1..30),
         between in select(&["\t", ",", ";", " "][..]),
     ) {
-        let lines: String = rows.iter().map(|(a, b, end)| format!("{a}{between}{b}{end}")).collect();
-        let content = format!("source{between}target\n{lines}");
-        let expected = Graph::from_named_edges(rows.iter().map(|row| (&row.0, &row.1))).unwrap();
-        prop_assert_eq!(crate::read("g", &content).unwrap(), expected);
+        let (mut content, mut expected) = (["source", "target", "weight\n"].join(between), GraphBuilder::default());
+        for (a, b, weight, end) in [("p", "q", "2", "\n")].into_iter().chain(rows.iter().map(|row| (&*row.0, &*row.1, &*row.2, row.3))) {
+            content += &([a, b, weight].join(between).trim_end_matches(between).to_owned() + end);
+            expected.add_typed_edge(a, b, false, None, weight.parse().ok()).unwrap();
+        }
+        prop_assert_eq!(crate::read("g", &content).unwrap(), expected.build().unwrap().0);
         let last_line = 1 + content.replace("\r\n", "\n").matches(['\n', '\r']).count() as u64;
         prop_assert_eq!(crate::read("g", content + "5\n").unwrap_err().line, Some(last_line));
     }

@@ -60,14 +60,7 @@ impl<'a> Assessment<'a> {
     pub fn new(problem: Problem<'a>, alignment: Alignment) -> Result<Self, MetricError> {
         MetricError::check_sizes(&alignment, problem.graphs())?;
         let (truth, structure, sources, run, cut) = Default::default();
-        let mut assessment = Self { problem, alignment, truth, structure, sources, run, cut };
-        if assessment.verdict() == Verdict::Unjudged {
-            let mut findings = assessment.alignment.findings().clone();
-            findings.verdict = super::fallback::judge(&assessment);
-            assessment.alignment =
-                assessment.alignment.with_findings(findings).expect("they were the alignment's");
-        }
-        Ok(assessment)
+        Ok(Self { problem, alignment, truth, structure, sources, run, cut })
     }
 
     /// Counts more time towards the [`run`](Self::run), such as that of training its model.

@@ -17,7 +17,6 @@ mod assessment;
 mod comparison;
 mod evidence;
 mod explanation;
-mod fallback;
 mod findings;
 mod groups;
 mod lines;

@@ -24,7 +24,8 @@ struct Lane {
 
 pub(super) fn read(table: &mut Table, plan: &Plan) -> Result<(GraphBuilder, FileReport)> {
     let is_labeled = plan.relation.is_some() || plan.direction.is_some();
-    let are_ends_first = plan.ends == [0, 1] && !plan.is_bipartite && !is_labeled;
+    let are_ends_first =
+        plan.ends == [0, 1] && !plan.is_bipartite && !is_labeled && matches!(plan.weight, None | Some(2));
     let lanes = table.fold(|Lane { builder, rows, weighted }, table| {
         let [mut a, mut b] = table.ends(plan.ends)?;
         let sides;
@@ -51,10 +52,14 @@ pub(super) fn read(table: &mut Table, plan: &Plan) -> Result<(GraphBuilder, File
             }
         };
         added.map_err(|error| table.fault(Cause::Graph(error)))?;
-        if are_ends_first && table.len() == 2 {
-            table.take_numbered_pairs(|a, b| {
-                builder.add_edge(a, b);
-                *rows += 1;
+        if are_ends_first && table.len() <= 3 {
+            table.take_numbered_rows(|a, b, third| {
+                let weight = third.filter(|_| plan.weight.is_some());
+                match weight {
+                    Some(weight) => builder.add_weighted_edge(a, b, weight).expect("it is finite"),
+                    None => builder.add_edge(a, b),
+                }
+                (*rows, *weighted) = (*rows + 1, *weighted + usize::from(weight.is_some()));
             });
         }
         *rows += 1;
