@@ -2,26 +2,35 @@
 
 use std::cmp::Reverse;
 
-use graphmate_graph::{Graph, Observer, Progress, StopReason, Verdict};
+use graphmate_graph::{Alignment, Graph, Observer, Progress, StopReason, Verdict};
 use graphmate_linalg::{parallel, random::hash};
 use graphmate_problem::Aligner;
 
-use crate::seating::Seating;
+use crate::seating::{Seating, Trust};
 use crate::union::Union;
 use crate::{Many, ManyAlignment, ManyError, ManyProblem};
 
 /// Up to one in this many of a family's graphs are aligned to the same union. Building a union for each
 /// graph would take quadratic time.
 const BATCHES: usize = 6;
+/// The most graphs that are put together on a guess.
+const MOST_ON_TRIAL: usize = 5;
 /// A turn that finds new confident matches for less than this share of the nodes is the last.
 const SETTLED: f32 = 0.005;
 
 struct Run<'a> {
     problem: &'a ManyProblem<'a>,
     aligner: &'a dyn Aligner,
+    settings: &'a Many,
     observer: &'a dyn Observer,
     seating: Seating,
+    /// `None` for a graph whose nodes are alone.
     verdicts: Vec<Verdict>,
+    /// For each graph, the founder of the first family that it fitted weakly.
+    hosts: Vec<Option<u32>>,
+    /// The graphs that have no family yet.
+    waiting: Vec<u32>,
+    stop_reason: StopReason,
 }
 
 pub(crate) fn run(
@@ -32,28 +41,27 @@ pub(crate) fn run(
 ) -> Result<ManyAlignment, ManyError> {
     let mut order: Vec<u32> = (0..problem.attributes().len() as u32).collect();
     order.sort_by_cached_key(|&graph| largest_first(problem.graph(graph)));
-    let (seating, verdicts) = (Seating::new(problem, &order), vec![Verdict::None; order.len()]);
-    let mut run = Run { problem, aligner, observer, seating, verdicts };
-
-    let (mut waiting, mut families, mut stop_reason) = (order.clone(), Vec::new(), StopReason::Converged);
-    while !waiting.is_empty() {
-        let mut family = run.gather(&mut waiting)?;
-        if !run.refine(&mut family, settings)? {
-            stop_reason = StopReason::StepLimit;
-        }
-        let (mut related, strangers): (Vec<u32>, Vec<u32>) =
-            family.iter().partition(|&&graph| run.verdicts[graph as usize] != Verdict::None);
-        related.sort_unstable();
-        families.extend(strangers.into_iter().map(|graph| vec![graph]).chain([related]));
+    let mut run = Run {
+        problem,
+        aligner,
+        settings,
+        observer,
+        seating: Seating::new(problem, &order),
+        verdicts: vec![Verdict::None; order.len()],
+        hosts: vec![None; order.len()],
+        waiting: order.clone(),
+        stop_reason: StopReason::Converged,
+    };
+    let mut families = Vec::new();
+    while !run.waiting.is_empty() {
+        let founder = run.waiting.remove(0);
+        families.extend(run.found_family(founder)?);
     }
-    families.retain(|family| !family.is_empty());
+    run.seat_guests(&mut families)?;
+    families.iter_mut().for_each(|family| family.sort_unstable());
     families.sort_by_key(|family| (Reverse(family.len()), family[0]));
-    Ok(ManyAlignment {
-        groups: run.seating.into_groups(&order),
-        verdicts: run.verdicts,
-        families,
-        stop_reason,
-    })
+    let Run { seating, verdicts, stop_reason, .. } = run;
+    Ok(ManyAlignment { groups: seating.into_groups(&order), verdicts, families, stop_reason })
 }
 
 /// An order that depends on the graphs alone, and not on how they were listed.
@@ -62,102 +70,207 @@ fn largest_first(graph: &Graph) -> impl Ord + use<> {
     (Reverse((graph.edge_count(), graph.node_count())), fingerprint)
 }
 
+fn is_proof(verdict: Verdict) -> bool {
+    !matches!(verdict, Verdict::None | Verdict::Weak)
+}
+
 impl Run<'_> {
-    /// Takes the first waiting graph, and each other that corresponds to the union of those taken before.
-    fn gather(&mut self, waiting: &mut Vec<u32>) -> Result<Vec<u32>, ManyError> {
-        let mut family = vec![waiting.remove(0)];
+    /// The family that grows from a graph, and that graph alone if it turns out not to belong.
+    fn found_family(&mut self, founder: u32) -> Result<Vec<Vec<u32>>, ManyError> {
+        let mut family = vec![founder];
+        self.gather(&mut family)?;
+        if family.len() == 1 && self.try_on_guesses(&mut family)? {
+            self.gather(&mut family)?;
+        }
+        self.refine(&family)?;
+        let (mut family, mut strangers): (Vec<u32>, Vec<u32>) =
+            family.iter().partition(|&&graph| self.verdicts[graph as usize] != Verdict::None);
+        if let [alone] = family[..] {
+            self.dismiss(alone);
+            strangers.append(&mut family);
+        }
+        self.waiting.extend(strangers.iter().filter(|&&graph| graph != founder));
+        strangers.retain(|&graph| graph == founder);
+        Ok([family, strangers].into_iter().filter(|family| !family.is_empty()).collect())
+    }
+
+    /// Adds each waiting graph that corresponds to the union of those before it.
+    fn gather(&mut self, family: &mut Vec<u32>) -> Result<(), ManyError> {
         // The size that the family had when each graph last tried to join it.
         let mut tried = vec![0; self.verdicts.len()];
         loop {
-            let mut batch: Vec<u32> =
-                waiting.iter().copied().filter(|&graph| tried[graph as usize] < family.len()).collect();
+            let mut batch = self.waiting.clone();
+            batch.retain(|&graph| tried[graph as usize] < family.len());
             batch.sort_by_key(|&graph| tried[graph as usize]);
             batch.truncate(family.len().div_ceil(BATCHES - 1));
             if batch.is_empty() {
-                return Ok(family);
+                return Ok(());
             }
-            let done = self.verdicts.len() - waiting.len();
-            self.align(&batch, &family, Progress::new("joining graphs", done, self.verdicts.len()))?;
             batch.iter().for_each(|&graph| tried[graph as usize] = family.len());
-            batch.retain(|&graph| self.verdicts[graph as usize] != Verdict::None);
-            if let (&[founder], Some(&second)) = (&family[..], batch.first()) {
-                self.verdicts[founder as usize] = self.verdicts[second as usize];
+            let (union, alignments) = self.align(&batch, family, self.joining())?;
+            for (graph, alignment) in batch.into_iter().zip(alignments) {
+                let verdict = alignment.findings().verdict;
+                if is_proof(verdict) {
+                    self.seat(graph, &alignment, &union, Trust::Scores);
+                    self.admit(graph, family, verdict);
+                } else if verdict == Verdict::Weak {
+                    self.hosts[graph as usize].get_or_insert(family[0]);
+                }
             }
-            waiting.retain(|graph| !batch.contains(graph));
-            family.extend(batch);
+            self.seating.join_known();
         }
     }
 
-    /// Aligns each graph to the union of the others, in turns. It tells whether the groups settled.
-    fn refine(&mut self, family: &mut Vec<u32>, settings: &Many) -> Result<bool, ManyError> {
-        let nodes: usize = family.iter().map(|&graph| self.problem.graph(graph).node_count()).sum();
-        for turn in 0..settings.turns {
-            // Two graphs have nothing to learn from a third.
-            if family.len() <= 2 {
-                break;
+    /// Graphs can be too noisy for any two to prove that they correspond, and yet a third fits their union.
+    /// So this lays a few over each other on a guess. A graph that had no part in that union is a fair test
+    /// of it, and if none passes, all is undone.
+    fn try_on_guesses(&mut self, family: &mut Vec<u32>) -> Result<bool, ManyError> {
+        if self.waiting.len() < 2 {
+            return Ok(false);
+        }
+        let before = (self.seating.clone(), self.waiting.clone(), self.verdicts.clone());
+        for &graph in before.1.iter().take(MOST_ON_TRIAL) {
+            let (union, alignments) = self.align(&[graph], family, self.joining())?;
+            let verdict = alignments[0].findings().verdict;
+            self.seat(
+                graph,
+                &alignments[0],
+                &union,
+                if is_proof(verdict) { Trust::Scores } else { Trust::All },
+            );
+            self.admit(graph, family, if is_proof(verdict) { verdict } else { Verdict::Weak });
+            if is_proof(verdict) {
+                self.seating.join_known();
+                return Ok(true);
             }
-            let (mut order, size) = (family.clone(), family.len().div_ceil(BATCHES));
+        }
+        (self.seating, self.waiting, self.verdicts) = before;
+        family.truncate(1);
+        Ok(false)
+    }
+
+    /// Aligns each graph to the union of the others, in turns, until the groups settle.
+    fn refine(&mut self, family: &[u32]) -> Result<(), ManyError> {
+        // Two graphs have nothing to learn from a third.
+        if family.len() <= 2 {
+            return Ok(());
+        }
+        let nodes: usize = family.iter().map(|&graph| self.problem.graph(graph).node_count()).sum();
+        for turn in 0..self.settings.turns {
+            let (mut order, size) = (family.to_vec(), family.len().div_ceil(BATCHES));
             if size > 1 {
                 // The graphs of a batch do not see each other, so the batches change.
-                let mut places = 0..;
-                order.sort_by_cached_key(|_| {
-                    places.next().map(|place| hash(hash(settings.seed, turn as u64), place))
-                });
+                let (seed, mut places) = (hash(self.settings.seed, turn as u64), 0..);
+                order.sort_by_cached_key(|_| places.next().map(|place| hash(seed, place)));
             }
             let (stage, mut news) = (format!("turn {}", turn + 1), 0);
             for (at, batch) in order.chunks(size).enumerate() {
-                let others: Vec<u32> =
-                    family.iter().copied().filter(|graph| !batch.contains(graph)).collect();
-                news += self.align(batch, &others, Progress::new(&stage, at * size, order.len()))?;
+                let mut others = family.to_vec();
+                others.retain(|graph| {
+                    !batch.contains(graph) && self.verdicts[*graph as usize] != Verdict::None
+                });
+                if !others.is_empty() {
+                    news += self.realign(batch, &others, Progress::new(&stage, at * size, order.len()))?;
+                }
             }
             if crate::knob("TRACE", 0.0) > 0.0 {
                 eprintln!("turn {turn} news {news} {:?}", self.verdicts);
             }
             if (news as f32) < SETTLED * nodes as f32 {
-                return Ok(true);
+                return Ok(());
             }
         }
-        Ok(family.len() <= 2)
+        self.stop_reason = StopReason::StepLimit;
+        Ok(())
     }
 
-    /// Seats each graph of the batch by its alignment to the union of `others`. It returns the number of
-    /// confident matches that are new.
-    fn align(&mut self, batch: &[u32], others: &[u32], progress: Progress<'_>) -> Result<usize, ManyError> {
+    /// It returns the number of confident matches that are new.
+    fn realign(&mut self, batch: &[u32], others: &[u32], progress: Progress<'_>) -> Result<usize, ManyError> {
+        let ((union, alignments), mut news) = (self.align(batch, others, progress)?, 0);
+        for (&graph, alignment) in batch.iter().zip(alignments) {
+            let verdict = alignment.findings().verdict;
+            match verdict {
+                _ if is_proof(verdict) => news += self.seat(graph, &alignment, &union, Trust::Scores),
+                // A search that did not catch on this time takes nothing from one that did.
+                _ if is_proof(self.verdicts[graph as usize]) => continue,
+                Verdict::Weak => news += self.seat(graph, &alignment, &union, Trust::All),
+                _ => self.dismiss(graph),
+            }
+            self.verdicts[graph as usize] = verdict;
+        }
+        self.seating.join_known();
+        Ok(news)
+    }
+
+    /// Adds each graph that is alone to a family that it fitted weakly. It comes last, so that no other graph
+    /// is fitted to its doubtful matches.
+    fn seat_guests(&mut self, families: &mut Vec<Vec<u32>>) -> Result<(), ManyError> {
+        for at in 0..families.len() {
+            let [guest] = families[at][..] else { continue };
+            let Some(host) = self.hosts[guest as usize] else { continue };
+            let family =
+                families.iter_mut().find(|family| family.contains(&host)).expect("each has a family");
+            let mut others = family.clone();
+            others.retain(|&graph| graph == host || is_proof(self.verdicts[graph as usize]));
+            let (union, alignments) = self.align(&[guest], &others, self.joining())?;
+            let verdict = alignments[0].findings().verdict;
+            if verdict != Verdict::None {
+                self.seat(guest, &alignments[0], &union, Trust::Scores);
+                self.admit(guest, family, verdict);
+                self.seating.join_known();
+                families[at].clear();
+            }
+        }
+        families.retain(|family| !family.is_empty());
+        Ok(())
+    }
+
+    fn admit(&mut self, graph: u32, family: &mut Vec<u32>, verdict: Verdict) {
+        if let [founder] = family[..] {
+            self.verdicts[founder as usize] = verdict;
+        }
+        self.verdicts[graph as usize] = verdict;
+        self.waiting.retain(|&other| other != graph);
+        family.push(graph);
+    }
+
+    fn dismiss(&mut self, graph: u32) {
+        self.seating.unseat(graph);
+        self.verdicts[graph as usize] = Verdict::None;
+    }
+
+    fn seat(&mut self, graph: u32, alignment: &Alignment, union: &Union, trust: Trust) -> usize {
+        self.seating.reseat((graph, self.problem.graph(graph)), alignment, union, trust)
+    }
+
+    fn joining(&self) -> Progress<'static> {
+        Progress::new("joining graphs", self.verdicts.len() - self.waiting.len(), self.verdicts.len())
+    }
+
+    /// The union of `others`, and the alignment of each graph of the batch to it.
+    fn align(
+        &self,
+        batch: &[u32],
+        others: &[u32],
+        progress: Progress<'_>,
+    ) -> Result<(Union, Vec<Alignment>), ManyError> {
         progress.report(self.observer)?;
         let union = Union::new(self.problem, &self.seating, others)?;
         let relay = |_: &Progress<'_>| self.observer.observe(&progress);
         let alignments = parallel::map(batch, |&graph| -> Result<_, ManyError> {
-            let problem = union.problem_for(self.problem, &self.seating, graph)?;
-            // Names count where the aligner can use them.
-            let usable = self.aligner.inputs().uses(graphmate_problem::Input::Names);
-            let problem =
-                if usable { problem } else { problem.with_naming(graphmate_problem::Naming::Ignored) };
-            Ok(self.aligner.align_with(&problem, &relay)?)
-        });
-        let (mut news, mut same) = (0, Vec::new());
-        for (&graph, alignment) in batch.iter().zip(alignments) {
-            let (alignment, verdict) = (alignment?, &mut self.verdicts[graph as usize]);
+            let alignment =
+                self.aligner.align_with(&union.problem_for(self.problem, &self.seating, graph)?, &relay)?;
             if crate::knob("TRACE", 0.0) > 0.0 {
                 eprintln!(
-                    "graph {graph} to {} nodes {} edges: {:?} sure {}",
+                    "graph {graph} to {others:?} {} nodes {} edges: {:?} sure {}",
                     union.graph.node_count(),
                     union.graph.edge_count(),
                     alignment.findings().verdict,
                     alignment.matches().filter(|m| m.score > 0.9).count()
                 );
             }
-            match (alignment.findings().verdict, *verdict) {
-                // A search that did not catch on this time takes nothing from one that did.
-                (Verdict::None, Verdict::Found) => continue,
-                (Verdict::None, _) => self.seating.unseat(graph),
-                _ => {
-                    news +=
-                        self.seating.reseat((graph, self.problem.graph(graph)), &alignment, &union, &mut same)
-                }
-            }
-            *verdict = alignment.findings().verdict;
-        }
-        self.seating.join(&same);
-        Ok(news)
+            Ok(alignment)
+        });
+        Ok((union, alignments.into_iter().collect::<Result<_, _>>()?))
     }
 }

@@ -13,6 +13,15 @@ const LIKELY: f32 = 0.5;
 /// Above this score, a match of an anchored node takes its whole known group along.
 const CONFIDENT: f32 = 0.9;
 
+/// Which of an alignment's matches shape the unions to come.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Trust {
+    /// The likely ones.
+    Scores,
+    /// All, since the scores only say that the graphs may not correspond at all.
+    All,
+}
+
 /// A node's place.
 #[derive(Clone, Copy)]
 pub(crate) struct Seat {
@@ -33,17 +42,20 @@ impl Seat {
 }
 
 /// Every graph's seats. No two nodes of a graph have the same entity.
+#[derive(Clone)]
 pub(crate) struct Seating {
     seats: Vec<Vec<Seat>>,
     /// Entities are numbered below this.
     entities: u32,
+    /// Known groups, each with an entity that one of its nodes was matched to.
+    same: Vec<[u32; 2]>,
 }
 
 impl Seating {
     /// Each node is alone, or in its known group. The entities' numbers do not depend on the graphs' places,
     /// but on their `order`.
     pub(crate) fn new(problem: &ManyProblem<'_>, order: &[u32]) -> Self {
-        let mut seating = Self { seats: vec![Vec::new(); order.len()], entities: 0 };
+        let mut seating = Self { seats: vec![Vec::new(); order.len()], entities: 0, same: Vec::new() };
         let mut of_known = vec![None; problem.anchors().map_or(0, Groups::len)];
         for &graph in order {
             for node in problem.graph(graph).nodes() {
@@ -94,23 +106,27 @@ impl Seating {
         }
     }
 
-    /// Seats a graph's nodes by its alignment to a union, and returns how many likely matches are new. For
-    /// anchored nodes, which cannot move alone, it adds the two entities to `same`.
+    /// Seats a graph's nodes by its alignment to a union, and returns how many confident matches are new.
+    /// Anchored nodes cannot move alone, and wait for [`join_known`](Self::join_known).
     pub(crate) fn reseat(
         &mut self,
         (graph, edges): (u32, &Graph),
         alignment: &Alignment,
         union: &Union,
-        same: &mut Vec<[u32; 2]>,
+        trust: Trust,
     ) -> usize {
         let mut news = 0;
-        let (speak, mass) = (crate::knob("SPEAK", LIKELY - 0.3), crate::knob("MASS", LIKELY - 0.3));
+        let (speak, mass) = if trust == Trust::All {
+            (0.0, 0.0)
+        } else {
+            (crate::knob("SPEAK", LIKELY), crate::knob("MASS", LIKELY))
+        };
         for node in edges.nodes() {
             let (old, found) = (self.seats[graph as usize][node as usize], alignment.match_of(node));
             let choice = found.map(|found| (union.entities[found.target as usize], found.score));
             if old.is_anchored {
                 let other = choice.filter(|&(entity, score)| entity != old.entity && score > CONFIDENT);
-                same.extend(other.map(|(entity, _)| [old.entity, entity]));
+                self.same.extend(other.map(|(entity, _)| [old.entity, entity]));
                 continue;
             }
             let is_elsewhere = union.node_of(old.entity).is_none();
@@ -135,8 +151,9 @@ impl Seating {
         news
     }
 
-    /// Makes one entity of each two, unless a graph has a node in both.
-    pub(crate) fn join(&mut self, same: &[[u32; 2]]) {
+    /// Makes one entity of each known group and what it was matched to, unless a graph has a node in both.
+    pub(crate) fn join_known(&mut self) {
+        let same = std::mem::take(&mut self.same);
         if same.is_empty() {
             return;
         }

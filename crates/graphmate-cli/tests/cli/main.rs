@@ -8,6 +8,7 @@ mod coarsen;
 mod docs;
 mod embed;
 mod failures;
+mod many;
 mod report;
 mod saved_models;
 mod similarity;
