@@ -46,6 +46,9 @@ pub struct Findings {
     pub relations: Vec<RelationMatch>,
     /// How many of the nodes' own names counted as evidence because both graphs have them.
     pub equal_names: usize,
+    /// Whether the graphs look like copies of each other, but the search for a matching that conserves
+    /// every edge reached its limit.
+    pub copy_search_ran_out: bool,
     /// What spoke for and against each match.
     pub reasons: Reasons,
 }
