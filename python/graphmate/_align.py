@@ -1,6 +1,5 @@
 """Aligning two graphs."""
 
-import os
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
@@ -9,8 +8,9 @@ import numpy as np
 
 from . import _core, _pairs
 from ._attributes import Side
-from ._held import FilePath
-from ._nodes import Nodes
+from ._graph import Graph
+from ._held import FilePath, is_file
+from ._nodes import Namer, Nodes
 from ._request import Choice, Pair, Request, choice, count, finite, names, naming
 from ._results import Summary, Table, column, numbers
 
@@ -84,19 +84,41 @@ class Alignment(Mapping[Any, Any]):
         """Which types of edges correspond, and how strongly."""
         return self._table("relations")
 
-    def evaluate(self, truth: Any, *, complete_truth: bool = False) -> Summary:
-        """Scores the result against true pairs, but for the anchors.
+    def conserved(self) -> Graph | None:
+        """The common subgraph, whose nodes are named `source=target`, or None if no edge is conserved."""
+        common = self._core.conserved(self._worker)
+        return None if common is None else Graph(Nodes(common, Namer()), self._worker)
+
+    def evaluate(
+        self,
+        truth: Any = None,
+        *,
+        complete_truth: bool = False,
+        source_terms: Any = None,
+        target_terms: Any = None,
+    ) -> Summary:
+        """Scores the result by the structure that it conserves, and against true pairs but for the anchors.
 
         Args:
             truth: A dict, pairs, a table, a matrix or a path.
             complete_truth: It lists every true pair, so any other match is wrong.
+            source_terms, target_terms: Annotations, to score how often matched nodes share one: a dict from a
+                node to its terms, rows of a node and a term, or a path.
 
         Returns:
             Among its figures are `precision`, `recall`, `hits_at_1`, `mrr` and `s3`.
         """
+        if (source_terms is None) != (target_terms is None):
+            raise TypeError("source_terms and target_terms need each other")
         request = Request({"threads": self._worker.threads, "progress": False})
-        place = request.hold("truth", _pairs.pairs(truth, self._sides, "truth"))
-        return Summary(self._core.evaluate(request, place, complete_truth))
+        place = None if truth is None else request.hold("truth", _pairs.pairs(truth, self._sides, "truth"))
+        given = zip(("source_terms", "target_terms"), (source_terms, target_terms), self._sides, strict=True)
+        terms = [
+            request.hold(what, _pairs.terms(value, side, what))
+            for what, value, side in given
+            if value is not None
+        ]
+        return Summary(self._core.evaluate(request, place, complete_truth, terms or None))
 
     def report(self, path: FilePath | None = None) -> str:
         """A self-contained web page about the result. It is also written to `path`, if that is given."""
@@ -173,9 +195,8 @@ def for_each(value: Any, graphs: int, role: str) -> list[Any]:
     """Attribute names hold for every graph. Anything else has an item for each."""
 
     is_list = isinstance(value, list | tuple)
-    if isinstance(value, str) or (
-        is_list and all(type(item) is str and not os.path.exists(item) for item in value)
-    ):
+    are_names = is_list and all(isinstance(item, str) for item in value) and not all(map(is_file, value))
+    if isinstance(value, str) or are_names:
         return [value] * graphs
     if not is_list or len(value) != graphs:
         raise TypeError(
@@ -215,14 +236,14 @@ def align(
     """Finds which node of one graph is which node of another.
 
     Args:
-        source: A path, a NetworkX or igraph graph, a SciPy sparse or NumPy matrix, a pandas or polars table of
-            edges, an edge_index array, a list of pairs or triples, or a `Graph`.
+        source: A path, a NetworkX or igraph graph, a SciPy sparse or NumPy matrix, a pandas or polars table
+            of edges, an edge_index array, a list of pairs or triples, or a `Graph`.
         target: The graph in which to find the source's nodes, of any of those kinds.
         method: One of `methods()`.
         anchors: Pairs that are known to match: a dict, pairs, a table, a matrix or a path.
         forbid: Pairs that are known not to match.
-        prior: Similarities from outside the graphs: `{(source, target): similarity}`, a dict of dicts, triples,
-            a table, a matrix with a row for each source node, or a path.
+        prior: Similarities from outside the graphs: `{(source, target): similarity}`, a dict of dicts,
+            triples, a table, a matrix with a row for each source node, or a path.
         truth: True pairs for the summary and the report to score by. The aligner never sees them.
         complete_truth: The truth lists every true pair, so any other match is wrong.
         features: The names of node attributes that hold numbers or categories, or "all".
@@ -230,7 +251,8 @@ def align(
         kinds: The name of a node attribute. A node is matched only within its kind.
         source_features, target_features, source_text, target_text, source_kinds, target_kinds: The same for
             one graph: attribute names, a dict by node, a table, an array with a row a node, or a path.
-        compare_names: Compare the nodes' own names as text. By default equal names count, unless they are serial.
+        compare_names: Compare the nodes' own names as text. By default equal names count, unless they are
+            serial.
         ignore_names: Let the nodes' own names count for nothing.
         target_columns: The target's `columns`, if they are not the source's.
         top_k: Keep at least this many candidates for each source node.
@@ -238,10 +260,10 @@ def align(
         save_model: Save what faros or galign learned.
         load_model: Align with a saved model instead of training one.
         **options: For running: `seed`, `threads`, and `progress`, which is True, False or a function of the
-            stage, the steps done and their total. For reading: `directed`, `unweighted`, `untyped`, `repeats`,
-            `bipartite`, `categorical`, `columns`, `prior_columns`, `name_attribute`, `format`, `header`,
-            `separator`, `encoding` and `sheet`. Any other is a parameter of the method, and so is what the
-            dict or TOML file `config` holds.
+            stage, the steps done and their total. For reading: `directed`, `unweighted`, `untyped`,
+            `repeats`, `bipartite`, `categorical`, `columns`, `prior_columns`, `name_attribute`, `format`,
+            `header`, `separator`, `encoding` and `sheet`. Any other is a parameter of the method, and so is
+            what the dict or TOML file `config` holds.
 
     Raises:
         ValueError, TypeError, OSError: An input cannot be used. The message names it and the cause.

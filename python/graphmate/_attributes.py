@@ -1,6 +1,5 @@
 """What is known of a graph's nodes: features, text, kinds, labels and splits."""
 
-import os
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -8,7 +7,8 @@ import numpy as np
 
 from . import _frames, _held
 from ._edges import Given, GraphReader
-from ._held import Column, Columns, FilePath, Held, is_a, is_missing, is_path, is_row, wrong_type
+from ._held import Column, Columns, FilePath, Held, is_a, is_file, is_missing, is_path, is_row, wrong_type
+from ._pairs import rows
 from ._request import Places, Request, names
 
 
@@ -39,7 +39,7 @@ class Side:
 
     def names_attributes(self, value: Any, role: str) -> bool:
         if isinstance(value, str):
-            return not os.path.exists(value) or value in self.given.attributes()
+            return not is_file(value) or value in self.given.attributes()
         if (
             not isinstance(value, list | tuple)
             or not value
@@ -50,8 +50,8 @@ class Side:
             return False
         # A list of text could also be a piece for each node.
         is_long = self.order is None or len(value) == len(self.order)
-        is_file = is_path(self.given.content)
-        return role == "features" or is_file or not is_long or set(value) <= set(self.given.attributes())
+        is_read = is_path(self.given.content)
+        return role == "features" or is_read or not is_long or set(value) <= set(self.given.attributes())
 
     def hold(self, role: str, value: Any) -> str:
         what = f"{self.what} {role}"
@@ -62,7 +62,10 @@ class Side:
         if not is_path(self.given.content) and self.names_attributes(value, role):
             wanted = self._attribute_names(value, what)
             return self._table(
-                self._rows(), {str(name): self.given.attribute(name) for name in wanted}, role, heading
+                self.order if self.order is not None else [],
+                {str(name): self.given.attribute(name) for name in wanted},
+                role,
+                heading,
             )
         if is_path(value):
             return value
@@ -85,14 +88,12 @@ class Side:
             )
         if role == "features":
             values = value if _held.is_sparse(value) else np.asarray(value)
-            return _held.matrix(values.reshape(-1, 1) if values.ndim == 1 else values, what, self.order)
+            held = _held.matrix(values.reshape(-1, 1) if values.ndim == 1 else values, what)
+            # For a file, the library has a rule of its own.
+            held.names = (None if is_path(self.given.content) else rows(self, held.shape[0], what), None)
+            return held
         items = value.tolist() if hasattr(value, "tolist") else list(value)
-        if self.order is not None and len(items) != len(self.order):
-            raise ValueError(f"{what} has {len(items)} items for {len(self.order)} nodes")
-        return self._table(self._rows(len(items)), {heading: items}, role, heading)
-
-    def _rows(self, count: int = 0) -> Column:
-        return np.arange(count) if self.order is None else self.order
+        return self._table(rows(self, len(items), what), {heading: items}, role, heading)
 
     def _attribute_names(self, value: Any, what: str) -> list[Any]:
         known = list(self.given.attributes())
@@ -126,10 +127,10 @@ class Side:
             if role not in ("features", "text") or not any(map(is_row, values)):
                 columns.append((name, _frames.cells(values)))
                 continue
-            rows = [row if is_row(row) else [] if is_missing(row) else [row] for row in values]
-            for at in range(max(map(len, rows))):
+            lists = [row if is_row(row) else [] if is_missing(row) else [row] for row in values]
+            for at in range(max(map(len, lists))):
                 place = name if at == 0 or role == "text" else f"{name}[{at}]"
-                columns.append((place, _frames.cells([row[at] if at < len(row) else None for row in rows])))
+                columns.append((place, _frames.cells([row[at] if at < len(row) else None for row in lists])))
         return columns
 
     def _frame(self, frame: Any, role: str) -> Columns:

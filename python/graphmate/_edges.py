@@ -102,7 +102,8 @@ class GraphReader:
         if self.reading.bipartite:
             return Given(_held.matrix(values, self.what))
         if rows is None:
-            return Given(_held.matrix(values, self.what), Namer(whole=True))
+            held = _held.matrix(values, self.what)
+            return Given(held, Namer(whole=True), np.arange(held.shape[0]))
         namer = Namer(rows)
         return Given(_held.matrix(values, self.what, namer.names, namer.names), namer, namer.names)
 
@@ -189,6 +190,7 @@ class GraphReader:
         nodes: Column
         if distinct.dtype.kind == "i":
             namer, nodes = Namer(whole=True), distinct
+            namer.span = int(distinct[-1]) + 1 if len(distinct) and distinct[0] >= 0 else None
         elif (
             set(map(type, nodes := distinct.tolist())) == {str}
             and are_fit(nodes)
@@ -204,7 +206,7 @@ class GraphReader:
         return Given(Edges(nodes, ends[: len(sources)], ends[len(sources) :]), namer)
 
     def _use_attributes(self, edges: Edges, keys: Iterable[Any], values: Callable[[str], list[Any]]) -> None:
-        """Takes weights and types from the edges' attributes, by the names that a table's columns would have."""
+        """Takes weights and types from the edges' attributes, named as a table's columns would be."""
         names = sorted(key for key in keys if isinstance(key, str) and key not in ("source", "target"))
         if not names:
             return

@@ -82,7 +82,7 @@ class Graph:
         return graph
 
     def to_scipy(self) -> Any:
-        """The adjacency matrix as a SciPy `csr_array`, in the order of `nodes`. Edges of several types add up."""
+        """The adjacency matrix as a SciPy `csr_array`, in the order of `nodes`. Parallel edges add up."""
         import scipy.sparse
 
         (sources, targets, _, directed), weights, _ = self._edges()

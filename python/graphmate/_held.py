@@ -42,6 +42,10 @@ def is_path(value: object) -> TypeGuard[FilePath]:
     return isinstance(value, str | os.PathLike)
 
 
+def is_file(name: object) -> bool:
+    return isinstance(name, str) and os.path.exists(name) and not os.path.isdir(name)
+
+
 def is_a(value: object, module: str, name: str) -> bool:
     """Whether a value is of another library's class. That library is not imported if it was not."""
     return isinstance(value, getattr(sys.modules.get(module), name, ()))

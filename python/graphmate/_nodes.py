@@ -46,6 +46,8 @@ class Namer:
     def __init__(self, nodes: Sequence[Hashable] | None = None, *, whole: bool = False) -> None:
         self.whole = whole
         self.has_odd_names = False
+        # How many rows an array needs for row i to be the node i, if that is known and possible.
+        self.span: int | None = None
         self._keeps_objects = whole or nodes is not None
         self._objects: dict[str, Hashable] = {}
         self.names: list[str] = []
@@ -137,7 +139,7 @@ class Nodes:
     @cached_property
     def as_given(self) -> NDArray[np.intp]:
         """The nodes' numbers in the caller's order, and then those of any that features added."""
-        if self.order is None:
+        if not isinstance(self.order, list):
             return np.arange(len(self.all))
-        given = np.array([self.graph.find(str(name)) for name in self.order], dtype=np.intp)
+        given = np.array([self.graph.find(name) for name in self.order], dtype=np.intp)
         return np.concatenate([given, np.setdiff1d(np.arange(len(self.all)), given)])

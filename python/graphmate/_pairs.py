@@ -24,16 +24,15 @@ def pairs(value: Any, sides: Sequence[Named], what: str) -> FilePath | Held:
         return _table(_columns([item for item in value.items() if not is_missing(item[1])], 2, what), sides)
     if _held.is_sparse(value) or _held.is_array(value):
         values = value if _held.is_sparse(value) else np.asarray(value)
-        if values.ndim != 2:
-            raise ValueError(f"{what} must have 2 dimensions, not {values.ndim}")
-        if not _held.is_sparse(values) and values.dtype.kind != "b" and 2 in values.shape:
+        if (
+            not _held.is_sparse(values)
+            and values.dtype.kind != "b"
+            and values.ndim == 2
+            and 2 in values.shape
+        ):
             return _table(list(values.T if values.shape[1] == 2 else values), sides)
-        _check_shape(values.shape, sides, what)
-        ends = zip(sides, values.nonzero(), strict=True)
-        source, target = (
-            at.astype(np.int64) if side.order is None else [str(side.order[n]) for n in at]
-            for side, at in ends
-        )
+        ends = zip(_axes(values.shape, sides, what), values.nonzero(), strict=True)
+        source, target = ([str(names[n]) for n in at] for names, at in ends)
         return [("source", source), ("target", target)]
     return _table(_columns(value, 2, what), sides)
 
@@ -49,19 +48,18 @@ def prior(value: Any, sides: Sequence[Named]) -> FilePath | Held:
                 map(source.namer.knows, value.index)
             )
             if is_named or (value.shape[1] > 3 and not {"source", "target"} <= set(value.columns)):
-                rows, columns = (
+                down, across = (
                     source.namer.column(list(value.index)),
                     target.namer.column(list(value.columns)),
                 )
-                return _held.matrix(value.to_numpy(), "prior", rows, columns)
+                return _held.matrix(value.to_numpy(), "prior", down, across)
         return _frames.columns(value, [source.namer, target.namer])
     if isinstance(value, Mapping) or is_a(value, "pandas", "Series"):
         value = [row for key, item in value.items() for row in _prior_rows(key, item)]
     elif _held.is_sparse(value) or _held.is_array(value):
         values = value if _held.is_sparse(value) else np.asarray(value)
         if _held.is_sparse(values) or values.shape[1:] != (3,) or len(values) == 3:
-            _check_shape(values.shape, sides, "prior")
-            return _held.matrix(values, "prior", source.order, target.order)
+            return _held.matrix(values, "prior", *_axes(values.shape, sides, "prior"))
         return [*_table(list(values.T[:2]), sides), ("similarity", _frames.cells(values[:, 2]))]
     elif isinstance(value, Iterable):
         value = [(*row, 1) if is_row(row) and len(row) == 2 else row for row in value]
@@ -97,6 +95,20 @@ def groups(value: Any, sides: Sequence[Named], what: str) -> FilePath | Held:
     ]
 
 
+def terms(value: Any, side: Named, what: str) -> FilePath | Held:
+    if _held.is_path(value):
+        return value
+    if _held.is_frame(value):
+        return _frames.columns(value, [side.namer])
+    if isinstance(value, Mapping):
+        listed = (
+            (node, own if isinstance(own, list | tuple | set) else [own]) for node, own in value.items()
+        )
+        value = [(node, term) for node, own in listed for term in own]
+    nodes, words = _columns(value, 2, what)
+    return [("node", side.namer.column(nodes)), ("term", _frames.cells(words))]
+
+
 def _prior_rows(key: Any, item: Any) -> list[Any]:
     if isinstance(item, Mapping):
         return [(key, target, similarity) for target, similarity in item.items()]
@@ -105,16 +117,16 @@ def _prior_rows(key: Any, item: Any) -> list[Any]:
     return [(key, item, 1)]
 
 
-def _columns(rows: Any, width: int, what: str) -> list[list[Any]]:
-    if not isinstance(rows, Iterable):
-        raise wrong_type(what, rows, "a path, a dict, a list of rows, a table or a matrix")
-    rows = list(rows)
-    for number, row in enumerate(rows, 1):
+def _columns(value: Any, width: int, what: str) -> list[list[Any]]:
+    if not isinstance(value, Iterable):
+        raise wrong_type(what, value, "a path, a dict, a list of rows, a table or a matrix")
+    listed = list(value)
+    for number, row in enumerate(listed, 1):
         if not is_row(row):
             raise wrong_type(f"each row of {what}", row, f"a tuple of {width} items")
         if len(row) != width:
             raise ValueError(f"<{what}>, row {number}: it has {len(row)} items, not {width}")
-    return [[row[at] for row in rows] for at in range(width)]
+    return [[row[at] for row in listed] for at in range(width)]
 
 
 def _table(ends: Sequence[Any], sides: Sequence[Named]) -> Columns:
@@ -124,7 +136,19 @@ def _table(ends: Sequence[Any], sides: Sequence[Named]) -> Columns:
     ]
 
 
-def _check_shape(shape: tuple[int, ...], sides: Sequence[Named], what: str) -> None:
-    for size, side, axis in zip(shape, sides, ("rows", "columns"), strict=False):
-        if side.order is not None and size != len(side.order):
-            raise ValueError(f"{what} has {size} {axis} for {len(side.order)} nodes")
+def rows(side: Named, count: int, what: str, axis: str = "rows") -> Column:
+    """The nodes that the rows of an array stand for."""
+    if side.order is not None and count != len(side.order):
+        raise ValueError(f"{what} has {count} {axis} for {len(side.order)} nodes")
+    if side.order is None and (side.namer.span is None or count < side.namer.span):
+        raise ValueError(
+            f"{what} has {count} {axis}, but the nodes are not known to be numbers from 0 to {count - 1}: "
+            "give it by node, as a dict or a DataFrame"
+        )
+    return np.arange(count) if side.order is None else side.order
+
+
+def _axes(shape: tuple[int, ...], sides: Sequence[Named], what: str) -> list[Column]:
+    if len(shape) != 2:
+        raise ValueError(f"{what} must have 2 dimensions, not {len(shape)}")
+    return [rows(sides[0], shape[0], what), rows(sides[1], shape[1], what, "columns")]

@@ -49,7 +49,7 @@ def quadratic_assignment(
     """Looks for the permutation p with the least sum of `A[i, j] * B[p[i], p[j]]`.
 
     It takes the arguments of `scipy.optimize.quadratic_assignment`. Whichever method is named, it solves a
-    relaxed problem and then anneals, so the result is the best that was found and need not be the best there is.
+    relaxed problem and then anneals, so the result is the best that was found, and there may be better.
 
     Args:
         A: A square matrix, dense or sparse.

@@ -237,8 +237,8 @@ def classify(
         features: As `align` takes them for one graph.
         labels: The name of a node attribute, a dict by node, a table, an item for each node, or a path. None
             or NaN is an unknown label. With `load_model` they are only scored on.
-        split: "train", "val" or "test" for each node in the same forms, or `{"train": nodes, ...}`. By default
-            a fifth of each class is held out for validation.
+        split: "train", "val" or "test" for each node in the same forms, or `{"train": nodes, ...}`. By
+            default a fifth of each class is held out for validation.
         model: "gcn", which is the default, "mlp", "sage", "gat", "sicat" or "mvmgr-po".
         save_model: Write the trained model to this file.
         load_model: Apply a saved model instead of training one.

@@ -5,10 +5,9 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
+import graphmate
 import networkx as nx
 import pytest
-
-import graphmate
 
 Rows = list[list[str]]
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import graphmate
 import igraph
 import networkx as nx
 import numpy as np
@@ -11,8 +12,6 @@ import polars as pl
 import pytest
 import scipy.sparse
 from helpers import comparable, write
-
-import graphmate
 
 
 @pytest.fixture
@@ -28,7 +27,8 @@ def test_pairs_may_take_any_form(pair: Any, files: str, command: Any) -> None:
     frame = pd.DataFrame(known, columns=["source", "target"])
     for anchors in (
         known, dict(known), pd.Series(dict(known)), frame, frame[["target", "source"]], frame.astype(float),
-        pl.DataFrame(known, orient="row"), np.array(known), np.array(known).T, sparse, sparse.toarray(), "known.tsv",
+        pl.DataFrame(known, orient="row"), np.array(known), np.array(known).T,
+        sparse, sparse.toarray(), "known.tsv",
     ):  # fmt: skip
         assert comparable(graphmate.align(source, target, anchors=anchors).matches()) == expected
     assert comparable(graphmate.align("a.edges", "b.edges", anchors=dict(known)).matches()) == expected
@@ -44,8 +44,8 @@ def test_a_prior_may_take_any_form(pair: Any, files: str, command: Any) -> None:
     for a, b, value in rows:
         dense[a, b] = nested.setdefault(a, {})[b] = value
     for prior in (
-        rows, np.array(rows), nested, {(a, b): value for a, b, value in rows}, scipy.sparse.csr_array(dense), dense,
-        pd.DataFrame(dense).iloc[::-1], pd.DataFrame(rows, columns=["source", "target", "score"]),
+        rows, np.array(rows), nested, {(a, b): value for a, b, value in rows}, scipy.sparse.csr_array(dense),
+        dense, pd.DataFrame(dense).iloc[::-1], pd.DataFrame(rows, columns=["source", "target", "score"]),
     ):  # fmt: skip
         assert (
             comparable(graphmate.align(source, target, method="isorank", prior=prior).matches()) == expected
@@ -194,3 +194,15 @@ def test_compare_scores_each_method(pair: Any) -> None:
     table = graphmate.compare(source, target, truth=truth, methods=["belief", "isorank"]).to_pandas()
     assert table.recall[0] == graphmate.align(source, target).evaluate(truth)["recall"]
     assert "needs anchors" in table.skipped[1]
+
+
+def test_annealing_with_its_common_subgraph_and_terms() -> None:
+    found = graphmate.align(
+        nx.cycle_graph(8), nx.grid_2d_graph(4, 4), method="anneal", objective="ec", anchors={0: (0, 0)}
+    )
+    common = found.conserved()
+    assert common is not None and common.edge_count == 8
+    scores = found.evaluate(
+        source_terms={0: ["corner", "first"], 1: "odd"}, target_terms=[((0, 0), "corner"), (found[1], "x")]
+    )
+    assert (scores["annotated_matches"], scores["term_sharing"]) == (2, 0.5)

@@ -7,11 +7,10 @@ import re
 import shutil
 from pathlib import Path
 
+import graphmate
 import nbformat
 import pytest
 from nbclient import NotebookClient
-
-import graphmate
 
 ROOT = Path(__file__).parents[2]
 MODULES = ["graphmate", *(found.name for found in pkgutil.iter_modules(graphmate.__path__, "graphmate."))]

@@ -4,14 +4,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import graphmate
 import networkx as nx
 import numpy as np
 import pandas as pd
 import polars as pl
 import pytest
 import scipy.sparse
-
-import graphmate
 from graphmate import align, quadratic_assignment, read_graph
 
 RING = nx.cycle_graph(5)
@@ -58,6 +57,7 @@ CASES: list[tuple[type[Exception], str, Callable[[], Any]]] = [
     (ValueError, "complete_truth=True", lambda: ring(truth={})),
     (ValueError, "'age' is no file and no node attribute", lambda: ring(features="age")),
     (ValueError, "4 rows for 5 nodes", lambda: ring(features=[np.ones((4, 2)), np.ones((5, 2))])),
+    (ValueError, "numbers from 0 to 2", lambda: align([(1, 2), (2, 3)], RING, source_kinds=["a", "b", "c"])),
     (ValueError, "do not match", lambda: ring(features=[np.ones((5, 2)), np.ones((5, 3))])),
     (ValueError, "target graph has none", lambda: ring(source_features=np.ones((5, 2)))),
     (ValueError, 'no method "magic"', lambda: ring(method="magic")),

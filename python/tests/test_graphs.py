@@ -4,6 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import graphmate
 import igraph
 import networkx as nx
 import numpy as np
@@ -12,8 +13,6 @@ import polars as pl
 import pytest
 import scipy.sparse
 from helpers import comparable, write
-
-import graphmate
 
 
 def ends(graph: Any) -> Any:
@@ -149,3 +148,8 @@ def test_rows_follow_the_graphs_own_order() -> None:
     assert ours.nodes == list(graph)
     assert np.array_equal(ours.to_scipy().toarray(), nx.to_numpy_array(graph))
     assert ours.summary["components"] == 1
+
+
+def test_rows_of_features_count_from_0_also_if_that_node_has_no_edge() -> None:
+    edge_index = np.array([[1, 2, 3], [2, 3, 4]])
+    assert graphmate.embed(edge_index, "xnetmf", features=np.eye(6)).nodes == list(range(6))

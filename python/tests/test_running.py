@@ -7,14 +7,15 @@ import sys
 import threading
 from typing import Any
 
+import graphmate
 import networkx as nx
 import pytest
 
-import graphmate
-
 
 def train_for_ever(**options: Any) -> None:
-    graphmate.align(nx.cycle_graph(50), nx.path_graph(50), method="galign", epochs=10**5, threads=1, **options)
+    graphmate.align(
+        nx.cycle_graph(50), nx.path_graph(50), method="galign", epochs=10**5, threads=1, **options
+    )
 
 
 def test_the_number_of_threads_changes_nothing(pair: Any) -> None:

@@ -3,14 +3,13 @@
 from itertools import permutations
 from typing import Any
 
+import graphmate
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 import scipy.optimize
 from helpers import comparable, write
-
-import graphmate
 
 
 def test_align_many_equals_the_command_line(pair: Any, command: Any) -> None:

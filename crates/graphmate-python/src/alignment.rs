@@ -9,7 +9,7 @@ use graphmate::graph::{self as library, Match};
 use graphmate::io::{Content, FileReport, ProblemFiles, Reader, limits};
 use graphmate::jobs::Aligned;
 use graphmate::methods::AlignMethod;
-use graphmate::metrics::Truth;
+use graphmate::metrics::{AnnotationScores, ConservedEdges, Truth};
 use graphmate::summary::{Assessment, Cell, Comparison, Table, evaluate};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
@@ -135,16 +135,39 @@ impl Alignment {
         &self,
         py: Python<'_>,
         request: Request<'_>,
-        truth: PathBuf,
+        truth: Option<PathBuf>,
         complete_truth: bool,
+        terms: Option<[PathBuf; 2]>,
     ) -> PyResult<String> {
         let outcome = self.0.clone();
         request.run(py, move |job| {
             let (problem, alignment) =
                 (outcome.aligned.assessment.problem(), outcome.aligned.assessment.alignment());
-            let truth = job.reader.truth(truth, problem.graphs()[0], problem.graphs()[1])?;
-            let truth = declared(truth.into(), complete_truth)?.without_anchors(problem.anchors());
-            Ok(told(&evaluate(alignment, Some(problem.graphs()), Some(&truth))?, &job.reader.reports()))
+            let [source, target] = problem.graphs();
+            let truth =
+                truth.map(|path| declared(job.reader.truth(path, source, target)?.into(), complete_truth));
+            let truth = truth.transpose()?.map(|truth| truth.without_anchors(problem.anchors()));
+            let mut summary = evaluate(alignment, Some([source, target]), truth.as_ref())?;
+            if let Some([of_source, of_target]) = terms {
+                let mut terms = library::Names::default();
+                let of_source = job.reader.annotations(of_source, source, &mut terms)?;
+                let of_target = job.reader.annotations(of_target, target, &mut terms)?;
+                summary.add_annotations(&AnnotationScores::new(alignment, &of_source, &of_target));
+            }
+            Ok(told(&summary, &job.reader.reports()))
+        })
+    }
+
+    /// The common subgraph, if an edge is conserved.
+    fn conserved(&self, py: Python<'_>, worker: Worker<'_>) -> PyResult<Option<Graph>> {
+        let outcome = self.0.clone();
+        apart(py, &worker, move || {
+            let edges = ConservedEdges::new(
+                outcome.aligned.assessment.alignment(),
+                outcome.graph(0),
+                outcome.graph(1),
+            )?;
+            Ok(edges.subgraph().map(|common| Graph::new(common, outcome.files.clone())))
         })
     }
 

@@ -10,6 +10,7 @@ mod graph;
 mod held;
 mod many;
 mod output;
+mod quadratic;
 mod request;
 mod tools;
 mod worker;
@@ -34,6 +35,8 @@ mod module {
     use super::main;
     #[pymodule_export]
     use super::many::{Groups, align_many};
+    #[pymodule_export]
+    use super::quadratic::quadratic_assignment;
     #[pymodule_export]
     use super::tools::{Classification, classify, coarsen, embed, similarity};
 
