@@ -37,7 +37,7 @@ fn findings() -> Findings {
     findings.contested = 2;
     findings.forks = vec![Fork { side: Side::Target, node: 3, partners: [2, 1] }];
     findings.contradicted_anchors = vec![(0, 1)];
-    let names = [Some("<b>wrote".into()), Some("author".into())];
+    let names = [Some("<b>wrote".into()), Some("http://e.org/author".into())];
     findings.relations = vec![RelationMatch { names, reversed: true, edges: 2, shares: [1.0, 0.5] }];
     findings.equal_names = 3;
     let edges = EdgeReason { pair: [1, 2], conserved: 1, missing: [1, 0], evidence: 4.256 };
@@ -133,7 +133,7 @@ fn the_unmatched_nodes_are_those_of_both_graphs_and_follow_the_least_score() {
 #[test]
 fn relations_have_a_table_and_the_page_shows_every_finding_as_text() {
     let assessment = assess(findings());
-    assert_eq!(written(assessment.relations())[1], "<b>wrote|author|reversed|2|1|0.5");
+    assert_eq!(written(assessment.relations())[1], "<b>wrote|http://e.org/author|reversed|2|1|0.5");
     let page = graphmate::report::alignment(&assessment, &[]).unwrap();
     for part in [
         "<h2>Anchors that the edges contradict",

@@ -176,3 +176,43 @@ fn explained_rows_are_the_same_matches_and_the_unmatched_nodes_are_the_rest() {
     assert_eq!(sandbox.read("types.tsv").lines().count(), 1);
     assert!(summary["summary"].to_string().contains("their table is empty"));
 }
+
+/// In a ring, only what else is known can tell one turn from another.
+#[test]
+fn names_text_kinds_and_forbidden_pairs_reach_the_aligner() {
+    let sandbox = Sandbox::new();
+    let towns =
+        ["Bergen", "Dresden", "Geneva", "Krakow", "Lisbon", "Madrid", "Naples", "Oxford", "Prague", "Zagreb"];
+    let ring = |name: &dyn Fn(usize) -> String| -> String {
+        (0..10).map(|at| format!("{}\t{}\n", name(at), name((at + 1) % 10))).collect()
+    };
+    let table = |cell: &dyn Fn(usize) -> String| -> String {
+        (0..10).map(|at| format!("q{at}\t{}\n", cell(at))).collect()
+    };
+    sandbox.write("towns", ring(&|at| towns[at].into()));
+    sandbox.write("links", ring(&|at| format!("http://e.org/{}", towns[at].to_uppercase())));
+    sandbox.write("serial", ring(&|at| format!("q{at}")));
+    sandbox.write("labels", table(&|at| towns[at].into()));
+    sandbox.write("kinds", table(&|at| format!("kind {}", at.min(2))));
+    sandbox.write("nothing", "");
+    let confident =
+        |arguments: &str| sandbox.summary(&format!("align {arguments}"))["confident"].as_u64().unwrap();
+    for (arguments, expected) in [
+        ("towns towns", 10),
+        ("towns towns --ignore-names", 0),
+        ("serial serial", 0),
+        ("towns links", 0),
+        ("towns links --compare-names", 10),
+        ("serial links --source-text labels --compare-names", 10),
+    ] {
+        assert_eq!(confident(arguments), expected, "{arguments}");
+    }
+    let (table, words) = sandbox.run("align nothing nothing --source-text labels --target-text labels");
+    assert_eq!(cells(&table).iter().filter(|row| row[0] == row[1]).count(), 10);
+    assert!(words.contains("Evidence: text.") && !words.contains("conserves"), "{words}");
+    let table = sandbox.run("align serial serial --source-kinds kinds --target-kinds kinds --top-k 10").0;
+    assert!(cells(&table).iter().filter(|row| row[0] == "q1").map(|row| row[1]).eq(["q1"]), "{table}");
+    sandbox.write("forbidden", "Oxford\tOxford\n");
+    assert!(sandbox.run("align towns towns").0.contains("Oxford\tOxford"));
+    assert!(!sandbox.run("align towns towns --forbid forbidden --top-k 10").0.contains("Oxford\tOxford"));
+}

@@ -41,12 +41,15 @@ pub(super) fn used(assessment: &Assessment<'_>, summary: &mut Summary) {
 
     let edges =
         if of_edges.is_empty() { "edges".into() } else { format!("edges (with {})", series(&of_edges)) };
+    let has_edges = graphs.iter().all(|graph| graph.edge_count() > 0);
+    let mut words: Vec<String> = has_edges.then_some(edges).into_iter().chain(words).collect();
+    words.extend(words.is_empty().then(|| "none".into()));
     let not_names = match is_used(Input::Names) && !keys.contains(&"names") {
         true => " The nodes' names did not count: none is in both graphs, or they are serial numbers.",
         false => "",
     };
-    summary.say(format!("Evidence: {}.{not_names}", series(&[vec![edges], words].concat())));
-    summary.set("evidence", [vec!["edges"], of_edges, keys].concat());
+    summary.say(format!("Evidence: {}.{not_names}", series(&words)));
+    summary.set("evidence", [Vec::from_iter(has_edges.then_some("edges")), of_edges, keys].concat());
     summary.set("equal_names", equal_names);
 }
 

@@ -5,7 +5,7 @@ use graphmate_io::{counted, grouped};
 use serde_json::json;
 
 use super::assessment::Assessment;
-use super::statements::{NAMED, Summary, first_few, percent, quoted, share};
+use super::statements::{NAMED, Summary, first_few, percent, quoted, share, without_namespace};
 
 pub(super) fn overlap(assessment: &Assessment<'_>, summary: &mut Summary) {
     let Some(overlap) = assessment.alignment().findings().overlap else { return };
@@ -24,7 +24,9 @@ pub(super) fn overlap(assessment: &Assessment<'_>, summary: &mut Summary) {
 pub(super) fn relations(assessment: &Assessment<'_>, summary: &mut Summary) {
     let relations = &assessment.alignment().findings().relations;
     let describe = |RelationMatch { names, reversed, .. }: &RelationMatch| {
-        let [source, target] = names.each_ref().map(|name| name.as_deref().map_or("any edge".into(), quoted));
+        let [source, target] = names
+            .each_ref()
+            .map(|name| name.as_deref().map(without_namespace).map_or("any edge".into(), quoted));
         format!("{source} = {target}{}", if *reversed { " reversed" } else { "" })
     };
     summary.set("relations", relations.len());

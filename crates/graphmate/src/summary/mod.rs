@@ -30,5 +30,7 @@ pub use comparison::{Comparison, ComparisonError, ComparisonRow};
 pub use explanation::Explanation;
 pub use groups::{evaluate_groups, summarize_many};
 pub use scores::{CONFIDENT, LIKELY, evaluate};
+#[cfg(feature = "report")]
+pub(crate) use statements::without_namespace;
 pub use statements::{Summary, percent, share};
 pub use table::{Cell, Table};

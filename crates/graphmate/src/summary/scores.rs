@@ -51,6 +51,10 @@ impl Summary {
 }
 
 pub(super) fn structure(scores: &StructureScores, graphs: [&Graph; 2], summary: &mut Summary) {
+    summary.set_all(scores);
+    if graphs.iter().all(|graph| graph.edge_count() == 0) {
+        return;
+    }
     let directed = graphs.iter().all(|graph| graph.is_directed());
     let labels = match (directed, graphs.iter().all(|graph| graph.relations().is_some())) {
         (true, true) => " with their directions and types",
@@ -72,7 +76,6 @@ pub(super) fn structure(scores: &StructureScores, graphs: [&Graph; 2], summary: 
         counted(scores.largest_common_nodes, "node"),
         counted(scores.largest_common_edges, "edge")
     ));
-    summary.set_all(scores);
 }
 
 pub(super) fn against_truth(alignment: &Alignment, truth: &Truth, summary: &mut Summary) {

@@ -119,6 +119,12 @@ pub(super) fn series<S: std::borrow::Borrow<str>>(items: &[S]) -> String {
     }
 }
 
+/// The last part of a URI, whose start is the same for many names. Any other name is kept whole.
+pub(crate) fn without_namespace(name: &str) -> &str {
+    let last = name.rsplit(['/', '#']).find(|part| !part.is_empty());
+    last.filter(|_| name.contains("://")).unwrap_or(name)
+}
+
 pub(super) fn quoted(name: &str) -> String {
     format!("\"{}\"", printable(name))
 }

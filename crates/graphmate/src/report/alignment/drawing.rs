@@ -8,7 +8,7 @@ use maud::{Markup, html};
 
 use super::region::{Joint, Region};
 use crate::report::page::{Result, figure};
-use crate::summary::Assessment;
+use crate::summary::{Assessment, without_namespace};
 
 const SIZE: [f64; 2] = [540.0, 400.0];
 const MARGIN: [f64; 2] = [50.0, 28.0];
@@ -50,7 +50,7 @@ fn network(region: &Region, places: &[[f64; 2]], graph: &Graph, side: Side) -> M
                 g {
                     title { (name) }
                     circle cx=(x) cy=(y) r="4.5" {}
-                    text x=(x) y=(y - 8.0) { (label(&name)) }
+                    text x=(x) y=(y - 8.0) { (label(without_namespace(&name))) }
                 }
             }
         }
