@@ -22,7 +22,7 @@ fn every_method_is_found_by_its_name() {
             format!("{method:?}")
         );
     }
-    assert!("magic".parse::<AlignMethod>().unwrap_err().to_string().contains("belief, faros"));
+    assert!("magic".parse::<AlignMethod>().unwrap_err().to_string().contains("faros, galign"));
 }
 
 #[test]

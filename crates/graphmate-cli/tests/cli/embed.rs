@@ -62,7 +62,7 @@ fn compare_says_why_it_skips_a_method() {
     sandbox.write("kite.edges", KITE);
     let (table, _) = sandbox.run("compare kite.edges kite.edges");
     let table = cells(&table);
-    assert_eq!(table.len(), 1 + 10);
+    assert_eq!(table.len(), 1 + graphmate::methods::AlignMethod::all().len());
     for row in &table[1..] {
         let needs_anchors = ["isorank", "final", "bright", "nextalign", "parrot"].contains(&row[0]);
         assert_eq!(

@@ -6,7 +6,7 @@ use graphmate_graph::{Graph, Names, Split};
 
 use super::words::Words;
 use crate::error::{Result, excerpt};
-use crate::{Cause, FileReport, Reader, counted};
+use crate::{Cause, FileReport, Reader, counted, lookalike};
 
 /// The class of each node that has one.
 #[derive(Debug, Clone, PartialEq)]
@@ -29,7 +29,8 @@ impl Reader {
     /// `NA`, has no class. An unknown name is an error.
     pub fn labels(&self, path: impl AsRef<Path>, graph: &Graph) -> Result<Labels> {
         let names = ["label", "class", "category", "y", "target"];
-        let (words, nodes) = self.words_of(path.as_ref(), graph, &names)?;
+        let (mut words, nodes) = self.words_of(path.as_ref(), graph, &names)?;
+        words.report.notes.extend(lookalike::note(&words.words, "class"));
         let mut classes: Vec<&str> = words.words.iter().collect();
         classes.sort_unstable();
         let classes: Names = classes.into_iter().collect();

@@ -109,3 +109,12 @@ fn a_folder_is_read_by_its_file_names() {
     assert_eq!(pair.truth.unwrap().pairs, [(0, 1), (1, 0)]);
     assert!(pair.features.is_none() && pair.anchors.is_empty());
 }
+
+#[test]
+fn a_class_that_differs_only_in_case_is_pointed_out() {
+    let (folder, reader) = (Folder::new(), Reader::default());
+    let graph = crate::read("g", "p q\nq r\n").unwrap();
+    let labels = reader.labels(folder.file("labels", "p,paper\nq,PAPER\nr,book\n"), &graph).unwrap();
+    assert_eq!(labels.classes.len(), 3);
+    assert!(reader.reports()[0].notes.concat().contains("1 class kept apart from a near twin"));
+}
