@@ -2,6 +2,7 @@
 
 use graphmate_graph::Side::Target;
 use graphmate_graph::{Cancelled, Observer};
+use graphmate_problem::{Input, Inputs, Problem};
 
 use crate::search::worth::arcs;
 use crate::solve::Task;
@@ -11,6 +12,16 @@ use crate::{Objective, QuadraticAssignment};
 const CELLS_PER_ENTRY: usize = 16;
 /// Graphs of this size fit in matrices however few edges they have.
 const SMALL: usize = 256;
+
+/// Whether the problem is two full matrices of one size and nothing else. The dense solver's own start then
+/// does better than the default aligner, and far sooner.
+pub(crate) fn finds_own_start(objective: Objective, problem: &Problem<'_>) -> bool {
+    let [size, other_size] = problem.sizes();
+    objective == Objective::Product
+        && size == other_size
+        && problem.graphs().iter().all(|graph| 4 * graph.edge_count() >= size * size)
+        && Inputs::of(&[Input::Anchors]).unused(problem).all(Input::is_part_of_graph)
+}
 
 /// Whether the task is a plain quadratic assignment problem on matrices that are full enough.
 pub(crate) fn suits(task: &Task<'_>) -> bool {

@@ -86,8 +86,8 @@ impl Aligner for Anneal {
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {
         self.check()?;
-        if self.objective == Objective::MinProduct {
-            // Nodes that look alike are no start for putting heavy edges on light ones.
+        // Nodes that look alike are no start for putting heavy edges on light ones.
+        if self.objective == Objective::MinProduct || dense::finds_own_start(self.objective, problem) {
             return solve::solve(self, problem, None, observer);
         }
         let belief = Belief { seed: self.seed, ..Belief::default() };

@@ -2,6 +2,7 @@
 
 // Nodes are numbered by falling degree throughout. `solve` is the place to start reading.
 mod audit;
+mod consistent;
 mod edges;
 mod given;
 mod guesses;

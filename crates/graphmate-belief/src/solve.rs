@@ -5,6 +5,7 @@ use graphmate_graph::{Alignment, Cancelled, Observer, Rows};
 use graphmate_problem::{AlignError, Problem};
 
 use crate::audit;
+use crate::consistent::Consistency;
 use crate::given::Given;
 use crate::guesses::Guesses;
 use crate::guesses::symmetry::Symmetry;
@@ -26,10 +27,15 @@ pub(crate) fn solve(
 ) -> Result<Alignment, AlignError> {
     let (given, clock) = (Given::new(problem, tuning), Clock::new(observer, "aligning"));
     let blank = Model::new(&given);
+    let mut consistency = Consistency::new(&given, &blank.terms, observer, top_k);
+    if let Some(copy) = consistency.exact_copy()? {
+        return Ok(copy);
+    }
     let symmetry = Symmetry::new(&given, &blank.terms);
     let guesses = Guesses::new(&given, &blank.terms, &symmetry);
     let outcome = search(blank, &symmetry, &guesses, &clock)?;
-    audit::alignment(outcome, &symmetry, &guesses.all, &clock, top_k)
+    let alignment = audit::alignment(outcome, &symmetry, &guesses.all, &clock, consistency.candidates())?;
+    consistency.mend(&alignment, &symmetry)
 }
 
 /// Makes the attempts that the schedule asks for, and gives the one that it takes.

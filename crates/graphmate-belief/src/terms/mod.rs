@@ -8,6 +8,7 @@ mod kinds;
 mod listed;
 mod roles;
 mod text;
+mod weights;
 
 use graphmate_graph::{Findings, Matrix, Side};
 
@@ -25,6 +26,8 @@ const TERMS: &[for<'a> fn(&'a Given<'a>) -> Option<AnyTerm<'a>>] = &[
     forbidden::term,
     listed::names,
     listed::prior,
+    weights::near_equals,
+    weights::profiles,
     features::term,
     text::term,
 ];

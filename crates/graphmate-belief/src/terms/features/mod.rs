@@ -6,7 +6,7 @@ mod seeds;
 use std::sync::Arc;
 
 use graphmate_graph::Side::{Source, Target};
-use graphmate_graph::{Matrix, Side};
+use graphmate_graph::{Features, Matrix, Side};
 use graphmate_linalg::{elementwise, simd};
 
 use self::points::Points;
@@ -27,6 +27,7 @@ const SAMPLE: usize = 96;
 #[derive(Clone)]
 struct Distances<'a> {
     given: &'a Given<'a>,
+    name: &'static str,
     is_muted: bool,
     points: Arc<[Points; 2]>,
     /// For each node, the share of the other graph's nodes in each bin.
@@ -38,19 +39,23 @@ struct Distances<'a> {
 }
 
 pub(super) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
-    let features = given.problem.features()?;
+    Some(named(given, "features", given.problem.features()?))
+}
+
+pub(super) fn named<'a>(given: &'a Given<'a>, name: &'static str, features: [&Features; 2]) -> AnyTerm<'a> {
     let points = Arc::new(both_sides(|side| Points::new(features[side])));
     let chance = Arc::new(both_sides(|side| chance(&points[side], &points[side.other()])));
     let norms = given.sizes.map(|size| vec![0.0; size]);
-    Some(Box::new(Distances {
+    Box::new(Distances {
         given,
+        name,
         is_muted: false,
         points,
         chance,
         scores: [0.0; BINS],
         norms,
         least_norms: [0.0; 2],
-    }))
+    })
 }
 
 impl Distances<'_> {
@@ -62,7 +67,7 @@ impl Distances<'_> {
 
 impl<'a> Term<'a> for Distances<'a> {
     fn name(&self) -> Option<&'static str> {
-        Some("features")
+        Some(self.name)
     }
 
     fn score(&self, source: u32, target: u32, bar: f32) -> f32 {
