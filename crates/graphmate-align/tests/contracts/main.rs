@@ -1,5 +1,6 @@
 //! What every aligner promises. Each line at the end of this file puts one through all the properties.
 
+mod belief_copies;
 mod belief_promises;
 mod case;
 mod inputs;

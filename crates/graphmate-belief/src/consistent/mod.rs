@@ -78,12 +78,11 @@ impl<'a> Consistency<'a> {
         };
         let scored = |(source, &target): (u32, &u32)| {
             let (listed, former) = (alignment.candidates(source), alignment.match_of(source));
-            // A target that is not listed scores no more than those that are.
-            let unlisted = listed.last().map_or(0.0, |last| last.1);
-            let score = listed
-                .iter()
-                .find(|candidate| candidate.0 == target)
-                .map_or(unlisted, |candidate| candidate.1);
+            // A target that is not listed scores like one of its colour, and no more than any other.
+            let color = |target: u32| symmetry.target_colors[target as usize];
+            let own = listed.iter().find(|other| other.0 == target);
+            let equal = || listed.iter().find(|other| color(other.0) == color(target));
+            let score = own.or_else(equal).or(listed.last()).map_or(0.0, |other| other.1);
             former.filter(|former| former.target == target).unwrap_or(Match { source, target, score })
         };
         let matches: Vec<Match> = (0..).zip(&partners).filter(|pair| *pair.1 != NOBODY).map(scored).collect();

@@ -39,20 +39,28 @@ impl<'a, 'g> Ties<'a, 'g> {
         alignment: &Alignment,
     ) -> Self {
         let options = Rows::build(given.sizes[Source], |source, row: &mut Vec<u32>| {
+            let (listed, found) = (alignment.candidates(source as u32), alignment.match_of(source as u32));
+            // One of many twins may lack a match only because the others took all that it lists.
+            let is_crowded_out = |&(target, score): &(u32, f32)| {
+                let equals = symmetry.equals(source, target);
+                equals > 1 && score * equals as f32 >= given.tuning.least_match
+            };
+            let first = found
+                .map(|found| (found.target, found.score))
+                .or(listed.first().copied().filter(is_crowded_out));
             let is_open = !given.anchors.has(Source, source) && source < given.joined[Source];
-            let Some(found) = alignment.match_of(source as u32).filter(|_| is_open) else { return };
-            let listed = alignment.candidates(found.source).iter().take(given.tuning.least_candidates);
-            let alike =
-                listed.filter(|&&(target, score)| target != found.target && score > ALIKE * found.score);
-            row.extend([found.target].into_iter().chain(alike.map(|candidate| candidate.0)));
-            if row.len() == 1 && symmetry.equals(source, found.target) == 1 {
+            let Some((first, bar)) = first.filter(|_| is_open) else { return };
+            let listed = listed.iter().take(given.tuning.least_candidates);
+            let alike = listed.filter(|&&(target, score)| target != first && score > ALIKE * bar);
+            row.extend([first].into_iter().chain(alike.map(|candidate| candidate.0)));
+            if row.len() == 1 && symmetry.equals(source, first) == 1 {
                 row.clear();
             }
         });
         Self { given, terms, colors: &symmetry.target_colors, options, counterparts: HashMap::default() }
     }
 
-    /// Each source node's target, with the same nodes matched as `before` and at least as many edges conserved.
+    /// Each source node's target, with at least as many nodes matched and edges conserved as `before`.
     pub(super) fn settled(mut self, before: &[u32]) -> Vec<u32> {
         let graph = self.given.graphs[Source];
         let tied: Vec<u32> = graph.nodes().filter(|&node| self.is_tied(node)).collect();
@@ -64,7 +72,9 @@ impl<'a, 'g> Ties<'a, 'g> {
 
         // Nodes that share an edge or have swapped a target stand or fall together.
         let mut former_owners = vec![NOBODY; self.given.sizes[Target]];
-        tied.iter().for_each(|&node| former_owners[before[node as usize] as usize] = node);
+        for (node, &target) in (0..).zip(before).filter(|&(_, &target)| target != NOBODY) {
+            former_owners[target as usize] = node;
+        }
         let links = tied.iter().flat_map(|&node| {
             let others = graph.neighbors(node).iter().chain(former_owners.get(after[node as usize] as usize));
             others
@@ -76,16 +86,17 @@ impl<'a, 'g> Ties<'a, 'g> {
             if region.iter().all(|&node| after[node as usize] == before[node as usize]) {
                 continue;
             }
-            // An edge within the region is met from both ends, and one that leaves it from one.
-            let worth = |partners: &[u32]| -> u32 {
-                let of_node = |&node: &u32| {
-                    self.worth(partners, node, partners[node as usize], |other| {
-                        2 - u32::from(self.is_tied(other))
-                    })
-                };
-                region.iter().map(of_node).sum()
-            };
-            if region.iter().any(|&node| after[node as usize] == NOBODY) || worth(&after) <= worth(before) {
+            let [old, new] = [before, &after].map(|partners| {
+                let pairs = region
+                    .iter()
+                    .map(|&node| (node, partners[node as usize]))
+                    .filter(|pair| pair.1 != NOBODY);
+                // An edge within the region is met from both ends, and one that leaves it from one.
+                let times = |other| 2 - u32::from(self.is_tied(other));
+                let worth = |(node, target)| u64::from(self.worth(partners, node, target, times));
+                (pairs.clone().count(), pairs.map(worth).sum::<u64>())
+            });
+            if new.0 < old.0 || new.1 <= old.1 {
                 region.iter().for_each(|&node| after[node as usize] = before[node as usize]);
             }
         }
@@ -101,14 +112,22 @@ impl<'a, 'g> Ties<'a, 'g> {
         let (graph, mut partners) = (self.given.graphs[Source], before.to_vec());
         let mut spare: HashMap<u64, Vec<u32>> = HashMap::default();
         for &node in tied {
-            let target = std::mem::replace(&mut partners[node as usize], NOBODY);
-            spare.entry(self.colors[target as usize]).or_default().push(target);
+            partners[node as usize] = NOBODY;
+            spare.extend(
+                self.options
+                    .row(node as usize)
+                    .iter()
+                    .map(|&option| (self.colors[option as usize], Vec::new())),
+            );
         }
         let mut is_taken = vec![false; self.given.sizes[Target]];
         partners
             .iter()
             .filter(|&&target| target != NOBODY)
             .for_each(|&target| is_taken[target as usize] = true);
+        for (target, color) in (0..).zip(self.colors).filter(|&(target, _)| !is_taken[target as usize]) {
+            spare.entry(*color).and_modify(|spare| spare.push(target));
+        }
 
         let (mut queue, mut is_queued) = (VecDeque::from(tied.to_vec()), vec![true; before.len()]);
         let mut roots = tied.iter();
@@ -126,9 +145,11 @@ impl<'a, 'g> Ties<'a, 'g> {
             let mut any_free = || {
                 let options = self.options.row(node as usize);
                 options.iter().copied().find(is_free).or_else(|| {
-                    let spare = spare.get_mut(&self.colors[options[0] as usize])?;
-                    std::iter::from_fn(|| spare.pop())
-                        .find(|target| is_free(target) && self.terms.allow(node, *target))
+                    options.iter().find_map(|&option| {
+                        let spare = spare.get_mut(&self.colors[option as usize])?;
+                        std::iter::from_fn(|| spare.pop())
+                            .find(|target| is_free(target) && self.terms.allow(node, *target))
+                    })
                 })
             };
             let chosen = if is_root { any_free() } else { self.best_fit(node, &partners, &is_taken) };

@@ -90,6 +90,13 @@ pub(super) fn contradicted_anchors(assessment: &Assessment<'_>, summary: &mut Su
 pub(super) fn verdict(assessment: &Assessment<'_>, summary: &mut Summary) {
     summary.set("correspondence", assessment.verdict());
     warn_of(assessment.verdict(), summary);
+    if assessment.alignment().findings().copy_search_ran_out {
+        summary.set("copy_search_ran_out", true);
+        summary.warn(
+            "The graphs may be exact copies, but are so regular that the search for a matching that conserves \
+             every edge reached its limit. A few anchors would shorten it.",
+        );
+    }
 }
 
 /// Says why the matches should not be used as they are, if that is so.
