@@ -1,6 +1,6 @@
 //! Dense graphs as a [`QuadraticAssignment`], whose solver is far quicker on them.
 
-use graphmate_graph::Side::Target;
+use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Cancelled, Observer};
 use graphmate_problem::{Input, Inputs, Problem};
 
@@ -12,25 +12,31 @@ use crate::{Objective, QuadraticAssignment};
 const CELLS_PER_ENTRY: usize = 16;
 /// Graphs of this size fit in matrices however few edges they have.
 const SMALL: usize = 256;
+/// Under this mean degree, moves along edges are quick enough to need no help.
+const HIGH_DEGREE: usize = 32;
 
-/// Whether the problem is two full matrices of one size and nothing else. The dense solver's own start then
-/// does better than the default aligner, and far sooner.
-pub(crate) fn finds_own_start(objective: Objective, problem: &Problem<'_>) -> bool {
+/// Whether the problem is two large, full matrices of one size and nothing else. The dense solver's own
+/// start then does better than the default aligner, and far sooner.
+pub(crate) fn finds_own_start(problem: &Problem<'_>) -> bool {
     let [size, other_size] = problem.sizes();
-    objective == Objective::Product
-        && size == other_size
+    size == other_size
+        && size >= 2 * HIGH_DEGREE
         && problem.graphs().iter().all(|graph| 4 * graph.edge_count() >= size * size)
         && Inputs::of(&[Input::Anchors]).unused(problem).all(Input::is_part_of_graph)
 }
 
-/// Whether the task is a plain quadratic assignment problem on matrices that are full enough.
+/// Whether the task is a quadratic assignment problem or, for the other objectives, close enough to one to
+/// start from its solution.
 pub(crate) fn suits(task: &Task<'_>) -> bool {
-    let entries: usize = task.graphs.iter().map(|graph| graph.neighbor_rows().items().len()).sum();
-    let size = task.graphs[Target].node_count();
-    matches!(task.settings.objective, Objective::Product | Objective::MinProduct)
-        && task.prior.is_none()
-        && task.rules.has_only_anchors()
-        && (size <= SMALL || size * size <= CELLS_PER_ENTRY * entries)
+    let entries = task.graphs.map(|graph| 2 * graph.edge_count());
+    let [smaller, size] = task.graphs.map(|graph| graph.node_count());
+    let is_full = size * size <= CELLS_PER_ENTRY * (entries[Source] + entries[Target]);
+    let is_worth_it = if task.settings.objective.is_product() {
+        is_full || size <= SMALL
+    } else {
+        is_full && smaller == size && entries[Source] >= HIGH_DEGREE * size
+    };
+    is_worth_it && task.prior.is_none() && task.rules.has_only_anchors()
 }
 
 /// Each source node's target. The smaller graph is padded with nodes that have no edges.
@@ -39,13 +45,13 @@ pub(crate) fn solve(task: &Task<'_>, start: &[u32], observer: &dyn Observer) -> 
     let [a, b] = task.graphs.map(|graph| {
         let mut matrix = vec![0.0; size * size];
         for (entry, (row, col)) in graph.neighbor_rows().entries().enumerate() {
-            let [outgoing, _] = arcs(graph, entry, task.is_directed(), true);
+            let [outgoing, _] = arcs(graph, entry, task.is_directed(), task.settings.objective.has_weights());
             matrix[row as usize * size + col as usize] = outgoing.into();
         }
         matrix
     });
     let assignment = QuadraticAssignment {
-        maximize: task.settings.objective == Objective::Product,
+        maximize: task.settings.objective != Objective::MinProduct,
         fixed: task.rules.anchors.clone(),
         start: (0..).zip(start.iter().copied()).collect(),
         effort: task.settings.effort,

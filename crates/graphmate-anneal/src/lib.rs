@@ -35,6 +35,16 @@ pub enum Objective {
     MinProduct,
 }
 
+impl Objective {
+    fn is_product(self) -> bool {
+        matches!(self, Self::Product | Self::MinProduct)
+    }
+
+    fn has_weights(self) -> bool {
+        !matches!(self, Self::S3 | Self::Ec)
+    }
+}
+
 /// Matches every node of the smaller graph so that the graphs fit best, whether or not they correspond.
 ///
 /// It starts from what [`Belief`] finds, and moves one node at a time. It keeps anchors, kinds and
@@ -87,7 +97,7 @@ impl Aligner for Anneal {
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {
         self.check()?;
         // Nodes that look alike are no start for putting heavy edges on light ones.
-        if self.objective == Objective::MinProduct || dense::finds_own_start(self.objective, problem) {
+        if self.objective == Objective::MinProduct || dense::finds_own_start(problem) {
             return solve::solve(self, problem, None, observer);
         }
         let belief = Belief { seed: self.seed, ..Belief::default() };

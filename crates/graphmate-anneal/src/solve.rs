@@ -7,6 +7,9 @@ use graphmate_problem::{AlignError, Problem, Renumbered};
 use crate::rules::Rules;
 use crate::{Anneal, dense, scores, search};
 
+/// The share of the effort that is left to make the most of the dense solver's result.
+const POLISHING: f32 = 0.05;
+
 /// A problem in which the smaller graph comes first. The search calls that one the source.
 pub(crate) struct Task<'a> {
     pub(crate) settings: &'a Anneal,
@@ -37,11 +40,11 @@ pub(crate) fn solve(
     let task = Task::new(settings, problem, smaller, start.as_ref());
 
     let first = task.rules.completed(&task.start);
-    let images = if dense::suits(&task) {
-        dense::solve(&task, &first, observer)
-    } else {
-        search::anneal(&task, &first, observer)
-    }?;
+    let images = match dense::suits(&task).then(|| dense::solve(&task, &first, observer)).transpose()? {
+        Some(solved) if settings.objective.is_product() => solved,
+        Some(close) => search::anneal(&task, &[&first, &close], POLISHING * settings.effort, observer)?,
+        None => search::anneal(&task, &[&first], settings.effort, observer)?,
+    };
     let matched = (0..).zip(images).filter(|&(_, image)| (image as usize) < sizes[smaller.other()]);
     let pairs: Vec<_> = matched.map(|(node, image)| smaller.pair(node, image).into()).collect();
     let allows = |source, target| {

@@ -24,7 +24,7 @@ const HOPELESS: f32 = 12.0;
 /// A swap that changes less than this share of the temperature is a tie. Each row makes only a few of
 /// those in a sweep, since some problems have little else.
 const TIE: f32 = 1e-3;
-const TIES_PER_ROW: usize = 8;
+const TIES_PER_ROW: usize = 4;
 /// The most sweeps of a descent. It needs few, but rounding could make it go round in circles.
 const DESCENT_SWEEPS: usize = 30;
 /// How often the observer hears of the progress.
@@ -53,7 +53,7 @@ pub(super) fn anneal(
     let cold = LAST_LOSSES_PER_ROW * size;
     let hot = (FIRST_LOSS_SHARE * losses.len() as f32).min(MOST_LOSSES.max(size)).max(cold);
     // A sweep costs the cube of the size, and the start is better the larger the problem.
-    let sweeps = (effort * (24_000.0 / (size + 32.0)).max(8.0)).ceil() as usize;
+    let sweeps = (effort * (26_000.0 / (size + 64.0)).max(8.0)).ceil() as usize;
     let mut chains = Vec::from_iter((0..).zip(HEAD_STARTS).map(|(index, head_start)| {
         let first = hot * (cold / hot).powf(head_start);
         let mut chain = Chain::new(problem, &start.partners, rng(seed, 2 + index));

@@ -57,13 +57,12 @@ impl<'a, W: Worth> Cooling<'a, W> {
         visits: f64,
         observer: &'a dyn Observer,
     ) -> Self {
-        let mut nodes: Vec<_> = landscape.movable.iter().copied().zip(stakes.iter().copied()).collect();
+        let mut nodes: Vec<_> = landscape.movable.iter().map(|&node| (node, stakes[node as usize])).collect();
         nodes.sort_by_key(|&(node, _)| hash(0, node.into()));
         Self { landscape, nodes, tallies: Mutex::default(), observer, visits: [0.0, visits] }
     }
 
-    /// The value and the images of the matching that a run ends with.
-    pub(super) fn run(&mut self, start: &[u32], run: Run) -> Result<(f64, Vec<u32>), Cancelled> {
+    pub(super) fn run(&mut self, start: &[u32], run: Run) -> Result<Matching<'a, W>, Cancelled> {
         let (mut matching, mut random) = (Matching::new(self.landscape, start), rng(run.seed, 0));
         let ([first, last], mut share_done, mut appraised) = (run.temperatures, 0.0, f64::MIN);
         let mut visited = Vec::new();
@@ -95,7 +94,7 @@ impl<'a, W: Worth> Cooling<'a, W> {
                 break;
             }
         }
-        Ok((matching.value, matching.images))
+        Ok(matching)
     }
 
     fn sweep(&self, matching: &mut Matching<'a, W>, nodes: &[u32], temperature: f32, seed: u64) {

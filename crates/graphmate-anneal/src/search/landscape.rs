@@ -34,7 +34,7 @@ pub(super) struct Landscape<'a, W> {
 impl<'a, W: Worth> Landscape<'a, W> {
     pub(super) fn new(task: &'a Task<'_>, start: &[u32], worth: fn([f32; 2]) -> W) -> Self {
         let objective = task.settings.objective;
-        let is_weighted = !matches!(objective, Objective::S3 | Objective::Ec);
+        let is_weighted = objective.has_weights();
         let weights = |side: Side| {
             let graph = task.graphs[side];
             (0..graph.neighbor_rows().items().len())

@@ -116,6 +116,11 @@ impl<'a, W: Worth> Matching<'a, W> {
         self.rates = rates;
     }
 
+    /// This matching if its value is above the other's, and else the other.
+    pub(super) fn if_above(self, other: Self) -> Self {
+        if self.value > other.value { self } else { other }
+    }
+
     /// Gives nodes their targets of the start back where that loses nothing. The start may know what the
     /// objective does not, such as which of two twins has which features.
     pub(super) fn nearest_to(self, start: &[u32]) -> Self {
@@ -124,7 +129,7 @@ impl<'a, W: Worth> Matching<'a, W> {
             nearer.try_move(node, start[node as usize], -1e-5);
         }
         nearer.appraise(1.0);
-        if nearer.value >= self.value { nearer } else { self }
+        self.if_above(nearer)
     }
 
     /// Whether no matching can have a higher value.
@@ -134,13 +139,13 @@ impl<'a, W: Worth> Matching<'a, W> {
         self.value >= ((1.0 - weight) * most_worth / full_worth.max(1.0) + weight) * (1.0 - 1e-9)
     }
 
-    /// About how much each movable node could earn.
+    /// About how much each source node could earn.
     pub(super) fn stakes(&self) -> Vec<f32> {
-        let stake = |&node: &u32| {
+        let stake = |node: u32| {
             let edges: f32 = self.landscape.around(Source, node).iter().map(|&(_, edge)| edge.on(edge)).sum();
             self.rates.conserved * edges + self.rates.similarity * self.landscape.best_similarity(node)
         };
-        self.landscape.movable.iter().map(stake).collect()
+        (0..self.images.len() as u32).map(stake).collect()
     }
 
     /// The sizes of a small and of a typical step in the value: what a light and an average edge earn.

@@ -14,26 +14,24 @@ pub(crate) mod worth;
 use graphmate_graph::{Cancelled, Observer};
 
 use self::landscape::Landscape;
-use self::worth::{Arcs, Plain, Worth};
-use crate::Objective;
+use self::worth::{Arcs, Plain};
+use crate::Anneal;
 use crate::solve::Task;
 
-/// Each source node's target, in a matching that is at least as good as `start`.
-pub(crate) fn anneal(task: &Task<'_>, start: &[u32], observer: &dyn Observer) -> Result<Vec<u32>, Cancelled> {
-    let is_weighted = task.graphs.iter().any(|graph| graph.is_weighted());
-    match task.settings.objective {
-        Objective::Product | Objective::MinProduct => anneal_as(task, start, observer, Arcs::<true>),
-        Objective::Overlap if is_weighted => anneal_as(task, start, observer, Arcs::<false>),
-        _ if task.is_directed() => anneal_as(task, start, observer, Arcs::<false>),
-        _ => anneal_as(task, start, observer, |_| Plain),
-    }
-}
-
-fn anneal_as<W: Worth>(
+/// Each source node's target, in a matching that is at least as good as each of the `starts`.
+pub(crate) fn anneal(
     task: &Task<'_>,
-    start: &[u32],
+    starts: &[&[u32]],
+    effort: f32,
     observer: &dyn Observer,
-    worth: fn([f32; 2]) -> W,
 ) -> Result<Vec<u32>, Cancelled> {
-    schedule::run(&Landscape::new(task, start, worth), start, task.settings, observer)
+    let Anneal { objective, seed, .. } = *task.settings;
+    let weights_count = objective.has_weights() && task.graphs.iter().any(|graph| graph.is_weighted());
+    if objective.is_product() {
+        schedule::run(&Landscape::new(task, starts[0], Arcs::<true>), starts, effort, seed, observer)
+    } else if weights_count || task.is_directed() {
+        schedule::run(&Landscape::new(task, starts[0], Arcs::<false>), starts, effort, seed, observer)
+    } else {
+        schedule::run(&Landscape::new(task, starts[0], |_| Plain), starts, effort, seed, observer)
+    }
 }

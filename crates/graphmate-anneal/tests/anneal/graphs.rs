@@ -151,3 +151,14 @@ fn refining_keeps_a_true_correspondence_and_never_loses() {
     assert!(s3(&problem, &second) >= s3(&problem, &first));
     assert!(hasty.refine(&problem, &refined).is_err());
 }
+
+#[test]
+fn dense_graphs_are_matched_under_every_objective() {
+    let graph = generate::erdos_renyi(70, 45.0, 1).unwrap();
+    let copy = Noise { remove_edges: 0.05, ..Noise::default() }.apply(&graph).unwrap();
+    for objective in [Objective::S3, Objective::Overlap, Objective::Product] {
+        let anneal = Anneal { objective, effort: 0.1, ..Anneal::default() };
+        let found = anneal.align(&Problem::new(&graph, &copy.graph)).unwrap();
+        assert!(found.matches().map(|found| (found.source, found.target)).eq(copy.truth.clone()));
+    }
+}
