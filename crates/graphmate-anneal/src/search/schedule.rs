@@ -21,9 +21,12 @@ const LEAST_VISITS: f64 = 1e5;
 /// The paths that the visits may follow, for each edge and sweep. In denser graphs there are fewer sweeps.
 const PATHS_PER_ENTRY: f64 = 128.0;
 
-/// The shares of the visits for mending the start, for each rung of the ladder, and for the last run.
-const SHARES: [f64; 3] = [0.03, 0.06, 0.43];
-const RUNGS: usize = 9;
+/// The shares of the visits for mending the start, and for each rung. The last run has the rest.
+const MENDING: f64 = 0.03;
+const RUNG: f64 = 0.06;
+/// Each rung is about this many times as hot as the next, unless that makes too many.
+const RUNG_RATIO: f32 = 1.35;
+const MOST_RUNGS: f32 = 9.0;
 /// The first rung's temperature, as a share of the stake of an edge's weaker end.
 const HOT: f32 = 0.35;
 /// The last run's temperature, and one that leaves a true correspondence whole, in typical steps.
@@ -55,7 +58,9 @@ pub(super) fn run<W: Worth>(
     let usual = SWEEPS * landscape.movable.len() as f64;
     let ladders = (LEAST_VISITS / usual).ceil();
     let visits = f64::from(effort) * usual * affordable_share(landscape);
-    let [mending, rung, finishing] = SHARES.map(|share| share * visits);
+    let rungs = (hot / warm).log(RUNG_RATIO).ceil().clamp(1.0, MOST_RUNGS);
+    let [mending, rung, finishing] =
+        [MENDING, RUNG, 1.0 - MENDING - f64::from(rungs) * RUNG].map(|share| share * visits);
 
     let mut cooling = Cooling::new(landscape, &stakes, ladders * visits, observer);
     let mut anneal = |from: &Matching<'_, W>, first: f32, visits: f64, melts: bool| {
@@ -75,8 +80,8 @@ pub(super) fn run<W: Worth>(
             best = anneal(&best, mild, 2.0 * mending, false)?.if_above(best);
             continue;
         }
-        for step in 1..RUNGS {
-            let first = hot * (warm / hot).powf(step as f32 / RUNGS as f32);
+        for step in 1..rungs as usize {
+            let first = hot * (warm / hot).powf(step as f32 / rungs);
             fresh = anneal(&fresh, first, rung, true)?.if_above(fresh);
         }
         best = anneal(&fresh, warm, finishing, false)?.if_above(fresh).if_above(best);
