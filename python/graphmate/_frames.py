@@ -63,17 +63,18 @@ def factorize(parts: Sequence[Any], what: str) -> tuple[NDArray[np.uint32], NDAr
             distinct = joined.unique(maintain_order=True)
             found = joined.replace_strict(distinct, polars.int_range(len(distinct), eager=True))
             return found.to_numpy().astype(np.uint32), objects(distinct.to_list())
-    arrays = [array(part) for part in parts]
-    wholes = [whole for part in arrays if (whole := as_whole(part)) is not None]
-    if len(wholes) == len(arrays):
-        return _factorize_numbers(np.concatenate(wholes))
-    values = np.concatenate([part.astype(object, copy=False) for part in arrays])
     try:
-        if is_a(parts[0], "pandas", "Series"):
+        if all(is_a(part, "pandas", "Series") and part.dtype.kind == "O" for part in parts):
             import pandas
 
-            codes, uniques = pandas.factorize(values, use_na_sentinel=False)
-            return codes.astype(np.uint32), np.asarray(uniques)
+            codes, uniques = pandas.concat(parts).factorize()
+            if codes.min(initial=0) >= 0:
+                return codes.astype(np.uint32), objects(uniques.tolist())
+        arrays = [array(part) for part in parts]
+        wholes = [whole for part in arrays if (whole := as_whole(part)) is not None]
+        if len(wholes) == len(arrays):
+            return _factorize_numbers(np.concatenate(wholes))
+        values = np.concatenate([part.astype(object, copy=False) for part in arrays])
         numbers: dict[Hashable, int] = {value: at for at, value in enumerate(dict.fromkeys(values))}
     except TypeError as error:
         raise TypeError(f"{what} must be hashable: {error}") from None

@@ -9,15 +9,14 @@ use crate::ManyProblem;
 /// An entity keeps the text of this many members, so that it does not grow with the number of graphs.
 const MOST_TEXTS: usize = 3;
 
-/// The attributes of entities whose `speakers` describe them. All `members` can tell the kind.
+/// The attributes of entities that have these `members`.
 pub(crate) fn joint(
     problem: &ManyProblem<'_>,
     members: &Rows<Member>,
-    speakers: &Rows<Member>,
 ) -> Result<Attributes<'static>, GraphError> {
     let mut joint = Attributes::default();
-    joint.features = mean_features(problem, speakers)?.map(Into::into);
-    joint.text = distinct_text(problem, speakers)?.map(Into::into);
+    joint.features = mean_features(problem, members)?.map(Into::into);
+    joint.text = distinct_text(problem, members)?.map(Into::into);
     let mut kinds = (0..)
         .zip(members.iter())
         .filter_map(|(entity, members)| {
@@ -30,9 +29,9 @@ pub(crate) fn joint(
 }
 
 /// Each entity takes the first of its members' names that is still free.
-pub(crate) fn names(problem: &ManyProblem<'_>, speakers: &Rows<Member>) -> Names {
+pub(crate) fn names(problem: &ManyProblem<'_>, entities: &Rows<Member>) -> Names {
     let mut names = Names::default();
-    for members in speakers.iter() {
+    for members in entities.iter() {
         let own = members.iter().map(|member| problem.graph(member.graph).name(member.node));
         let first = problem.graph(members[0].graph).name(members[0].node);
         let numbered = (names.len()..).map(|number| format!("{first} {number}").into());
@@ -43,14 +42,14 @@ pub(crate) fn names(problem: &ManyProblem<'_>, speakers: &Rows<Member>) -> Names
 }
 
 /// The mean of the members that have all their features. Failing that, the first member's own.
-fn mean_features(problem: &ManyProblem<'_>, speakers: &Rows<Member>) -> Result<Option<Features>, GraphError> {
+fn mean_features(problem: &ManyProblem<'_>, entities: &Rows<Member>) -> Result<Option<Features>, GraphError> {
     let of = |member: &Member| problem.attributes()[member.graph as usize].features.as_deref();
-    let Some(model) = speakers.items().iter().find_map(of) else { return Ok(None) };
+    let Some(model) = entities.items().iter().find_map(of) else { return Ok(None) };
     let is_whole = |member: &&Member| of(member).is_some_and(|own| own.unknown(member.node).len() == 0);
-    let chosen = Rows::build(speakers.len(), |entity, row: &mut Vec<Member>| {
-        row.extend(speakers.row(entity).iter().filter(is_whole));
+    let chosen = Rows::build(entities.len(), |entity, row: &mut Vec<Member>| {
+        row.extend(entities.row(entity).iter().filter(is_whole));
         if row.is_empty() {
-            row.extend(speakers.row(entity).iter().find(|member| of(member).is_some()));
+            row.extend(entities.row(entity).iter().find(|member| of(member).is_some()));
         }
     });
     // Repeated columns in a row are summed.
@@ -86,9 +85,9 @@ fn mean_features(problem: &ManyProblem<'_>, speakers: &Rows<Member>) -> Result<O
     model.columns().into_iter().try_fold(features, Features::with_columns).map(Some)
 }
 
-fn distinct_text(problem: &ManyProblem<'_>, speakers: &Rows<Member>) -> Result<Option<Text>, GraphError> {
+fn distinct_text(problem: &ManyProblem<'_>, entities: &Rows<Member>) -> Result<Option<Text>, GraphError> {
     let mut pieces = Vec::new();
-    for (entity, members) in (0..).zip(speakers.iter()) {
+    for (entity, members) in (0..).zip(entities.iter()) {
         let start = pieces.len();
         let texts = members.iter().filter_map(|member| {
             Some(problem.attributes()[member.graph as usize].text.as_ref()?.pieces(member.node))
@@ -102,5 +101,5 @@ fn distinct_text(problem: &ManyProblem<'_>, speakers: &Rows<Member>) -> Result<O
             }
         }
     }
-    (!pieces.is_empty()).then(|| Text::new(speakers.len(), pieces)).transpose()
+    (!pieces.is_empty()).then(|| Text::new(entities.len(), pieces)).transpose()
 }

@@ -1,6 +1,6 @@
 //! The edges of several graphs, laid over each other.
 
-use graphmate_graph::{Edge, EdgeSchema, Graph, GraphError, Groups, Label, Names, Rows};
+use graphmate_graph::{Direction, Edge, EdgeSchema, Graph, GraphError, Groups, Label, Names, Rows};
 
 use crate::ManyError;
 
@@ -22,12 +22,8 @@ pub(crate) struct Overlay {
 }
 
 impl Overlay {
-    /// `ends` gives the two common nodes for two ends of an edge in a graph, unless it is to be left out.
-    pub(crate) fn new(
-        nodes: usize,
-        graphs: &[&Graph],
-        ends: &dyn Fn(usize, [u32; 2]) -> Option<[u32; 2]>,
-    ) -> Self {
+    /// `place` gives the common node for a graph's node, unless that is to be left out.
+    pub(crate) fn new(nodes: usize, graphs: &[&Graph], place: &dyn Fn(usize, u32) -> Option<u32>) -> Self {
         let has_types = graphs.iter().any(|graph| graph.relations().is_some());
         let (mut relations, mut laid) = (Names::default(), Vec::new());
         for (at, graph) in graphs.iter().enumerate() {
@@ -37,7 +33,7 @@ impl Overlay {
             };
             let scale = Scale::of(graph);
             laid.extend(graph.typed_edges().filter_map(|edge| {
-                let [from, to] = ends(at, [edge.from, edge.to])?;
+                let (from, to) = (place(at, edge.from)?, place(at, edge.to)?);
                 let label = Edge { relation: common[edge.relation as usize], ..edge }.label();
                 let label = if from < to { label } else { label.reversed() };
                 let strength = scale.as_ref().map(|scale| scale.strength(edge.weight));
@@ -49,30 +45,34 @@ impl Overlay {
         Self { rows, relations: has_types.then_some(relations) }
     }
 
-    /// The graph with an edge wherever `weigh` gives a weight to the two nodes and to the edges between them
-    /// that have one type and direction. It also sees all the edges between the two.
+    /// The names of the types, if a graph has types.
+    pub(crate) fn relations(&self) -> Option<&Names> {
+        self.relations.as_ref()
+    }
+
+    /// The graph of what `keep` makes of each distinct edge. It sees the graphs' edges that are that one, and
+    /// all of theirs that join the same two nodes.
     pub(crate) fn into_graph(
         self,
-        weighted: bool,
-        weigh: &(dyn Fn([u32; 2], &[Laid], &[Laid]) -> Option<f32> + Sync),
+        schema: EdgeSchema,
+        keep: &dyn Fn(Edge, &[Laid], &[Laid]) -> Option<Edge>,
     ) -> Result<Graph, GraphError> {
-        use graphmate_graph::Direction::{Incoming, Undirected};
-
-        let edges = Rows::build(self.rows.len(), |lower, row| {
-            for all in self.rows.row(lower).chunk_by(|a, b| a.higher == b.higher) {
+        let (nodes, mut edges) = (self.rows.len(), Vec::new());
+        for (lower, row) in (0..).zip(self.rows.iter()) {
+            for all in row.chunk_by(|a, b| a.higher == b.higher) {
                 for alike in all.chunk_by(|a, b| a.label == b.label) {
-                    let (ends, label) = ([lower as u32, all[0].higher], alike[0].label);
-                    let [from, to] = if label.direction() == Incoming { [ends[1], ends[0]] } else { ends };
-                    let (directed, relation) = (label.direction() != Undirected, label.relation());
-                    row.extend(weigh(ends, alike, all).map(|weight| (from, to, directed, relation, weight)));
+                    let Laid { higher, label, .. } = alike[0];
+                    let edge = match label.direction() {
+                        Direction::Undirected => Edge::undirected(lower, higher),
+                        Direction::Outgoing => Edge::directed(lower, higher),
+                        Direction::Incoming => Edge::directed(higher, lower),
+                    };
+                    edges.extend(keep(Edge { relation: label.relation(), ..edge }, alike, all));
                 }
             }
-        });
-        let mut schema = EdgeSchema::default().with_weights(weighted);
-        schema.relations = self.relations;
-        drop(self.rows);
-        let edge = |&(from, to, directed, relation, weight)| Edge { from, to, directed, relation, weight };
-        Graph::from_typed_edges(edges.len(), edges.items().iter().map(edge), schema)
+        }
+        drop(self);
+        Graph::from_typed_edges(nodes, edges.iter().copied(), schema)
     }
 }
 
@@ -115,10 +115,10 @@ pub fn merged_graph(groups: &Groups, graphs: &[&Graph]) -> Result<Graph, ManyErr
     if !graphs.iter().map(|graph| graph.node_count()).eq(groups.sizes()) {
         return Err(ManyError::OtherGraphs("groups"));
     }
-    let ends = |graph, [a, b]: [u32; 2]| {
-        Some([groups.group_of(graph as u32, a)?, groups.group_of(graph as u32, b)?])
-    };
-    let merged = Overlay::new(groups.len(), graphs, &ends)
-        .into_graph(true, &|_, alike, _| Some(alike.len() as f32))?;
+    let overlay = Overlay::new(groups.len(), graphs, &|graph, node| groups.group_of(graph as u32, node));
+    let mut schema = EdgeSchema::default().with_weights(true);
+    schema.relations = overlay.relations().cloned();
+    let merged =
+        overlay.into_graph(schema, &|edge, alike, _| Some(Edge { weight: alike.len() as f32, ..edge }))?;
     Ok(merged.with_names((1..=groups.len()).map(|number| number.to_string()).collect())?)
 }

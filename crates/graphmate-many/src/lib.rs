@@ -80,7 +80,3 @@ impl Many {
         schedule::run(problem, &Belief { seed: self.seed, ..Belief::default() }, self, observer)
     }
 }
-
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap())
-}

@@ -173,9 +173,6 @@ impl Run<'_> {
                     news += self.realign(batch, &others, Progress::new(&stage, at * size, order.len()))?;
                 }
             }
-            if crate::knob("TRACE", 0.0) > 0.0 {
-                eprintln!("turn {turn} news {news} {:?}", self.verdicts);
-            }
             if (news as f32) < SETTLED * nodes as f32 {
                 return Ok(());
             }
@@ -240,7 +237,7 @@ impl Run<'_> {
     }
 
     fn seat(&mut self, graph: u32, alignment: &Alignment, union: &Union, trust: Trust) -> usize {
-        self.seating.reseat((graph, self.problem.graph(graph)), alignment, union, trust)
+        self.seating.reseat(self.problem, graph, alignment, union, trust)
     }
 
     fn joining(&self) -> Progress<'static> {
@@ -258,18 +255,7 @@ impl Run<'_> {
         let union = Union::new(self.problem, &self.seating, others)?;
         let relay = |_: &Progress<'_>| self.observer.observe(&progress);
         let alignments = parallel::map(batch, |&graph| -> Result<_, ManyError> {
-            let alignment =
-                self.aligner.align_with(&union.problem_for(self.problem, &self.seating, graph)?, &relay)?;
-            if crate::knob("TRACE", 0.0) > 0.0 {
-                eprintln!(
-                    "graph {graph} to {others:?} {} nodes {} edges: {:?} sure {}",
-                    union.graph.node_count(),
-                    union.graph.edge_count(),
-                    alignment.findings().verdict,
-                    alignment.matches().filter(|m| m.score > 0.9).count()
-                );
-            }
-            Ok(alignment)
+            Ok(self.aligner.align_with(&union.problem_for(self.problem, &self.seating, graph)?, &relay)?)
         });
         Ok((union, alignments.into_iter().collect::<Result<_, _>>()?))
     }

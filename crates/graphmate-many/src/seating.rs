@@ -3,20 +3,23 @@
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use graphmate_graph::{Alignment, Graph, Groups, Match, Member, Rows};
+use graphmate_graph::{Alignment, Graph, Groups, Match, Member, Rows, Side};
+use graphmate_problem::Naming;
 
 use crate::ManyProblem;
 use crate::union::Union;
 
-/// A match is more likely right than wrong above this score.
-const LIKELY: f32 = 0.5;
+/// Under this chance of having a counterpart, a matched node may be an entity of its own.
+const UNLIKELY: f32 = 0.2;
+/// It takes this many edges that the union lacks for the next graph to tell a new entity from a stray match.
+const NEW_EDGES: usize = 3;
 /// Above this score, a match of an anchored node takes its whole known group along.
 const CONFIDENT: f32 = 0.9;
 
-/// Which of an alignment's matches shape the unions to come.
+/// Which of an alignment's matches are taken.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Trust {
-    /// The likely ones.
+    /// All but those of nodes that look like new entities.
     Scores,
     /// All, since the scores only say that the graphs may not correspond at all.
     All,
@@ -27,9 +30,6 @@ pub(crate) enum Trust {
 pub(crate) struct Seat {
     pub(crate) entity: u32,
     score: f32,
-    /// Whether its edges and attributes count as the entity's. A doubtful member's do not, or the next graph's
-    /// node would match it for sure and seem to confirm the doubtful match.
-    pub(crate) speaks: bool,
     is_anchored: bool,
     /// The `(entity, score)` that it was matched to, if it is more likely an entity of its own.
     guess: Option<(u32, f32)>,
@@ -37,7 +37,7 @@ pub(crate) struct Seat {
 
 impl Seat {
     fn alone(entity: u32) -> Self {
-        Self { entity, score: 0.0, speaks: true, is_anchored: false, guess: None }
+        Self { entity, score: 0.0, is_anchored: false, guess: None }
     }
 }
 
@@ -110,16 +110,20 @@ impl Seating {
     /// Anchored nodes cannot move alone, and wait for [`join_known`](Self::join_known).
     pub(crate) fn reseat(
         &mut self,
-        (graph, edges): (u32, &Graph),
+        problem: &ManyProblem<'_>,
+        graph: u32,
         alignment: &Alignment,
         union: &Union,
         trust: Trust,
     ) -> usize {
-        let mut news = 0;
-        let (speak, mass) = if trust == Trust::All {
-            (0.0, 0.0)
-        } else {
-            (crate::knob("SPEAK", LIKELY), crate::knob("MASS", LIKELY))
+        let (edges, known, mut news) = (problem.graph(graph), &problem.attributes()[graph as usize], 0);
+        let has_names = problem.naming() == Naming::Text || alignment.findings().equal_names > 0;
+        let is_described = has_names || known.features.is_some() || known.text.is_some();
+        // A node that is probably not in the union becomes an entity, if the next graph could then find it.
+        let is_taken = |found: &Match| {
+            let chance = alignment.findings().has_counterpart[Side::Source].get(found.source as usize);
+            let is_unlikely = trust == Trust::Scores && chance.is_some_and(|&chance| chance <= UNLIKELY);
+            !(is_unlikely && (is_described || new_edges(found, edges, alignment, &union.graph) >= NEW_EDGES))
         };
         for node in edges.nodes() {
             let (old, found) = (self.seats[graph as usize][node as usize], alignment.match_of(node));
@@ -130,22 +134,21 @@ impl Seating {
                 continue;
             }
             let is_elsewhere = union.node_of(old.entity).is_none();
-            let seat =
-                match found.filter(|found| has_counterpart(found, edges, alignment, &union.graph, mass)) {
-                    Some(Match { target, score, .. }) => {
-                        let entity = union.entities[target as usize];
-                        // Of two nodes that were matched with each other alone, each is as sure as the other.
-                        if let [only] = union.speakers.row(target as usize) {
-                            let seat = &mut self.seats[only.graph as usize][only.node as usize];
-                            (seat.score, seat.speaks) = (seat.score.max(score), seat.speaks || score > speak);
-                        }
-                        news += usize::from(score > CONFIDENT && entity != old.entity);
-                        Seat { score, speaks: score > speak, ..Seat::alone(entity) }
+            let seat = match found.filter(is_taken) {
+                Some(Match { target, score, .. }) => {
+                    let entity = union.entities[target as usize];
+                    // Of two nodes that were matched with each other alone, each is as sure as the other.
+                    if let [only] = union.members.row(target as usize) {
+                        let seat = &mut self.seats[only.graph as usize][only.node as usize];
+                        seat.score = if seat.is_anchored { seat.score } else { score };
                     }
-                    // Its fellow members, if it has any, were not there to be found.
-                    None if is_elsewhere => Seat { guess: choice, ..old },
-                    None => Seat { guess: choice, ..Seat::alone(self.new_entity()) },
-                };
+                    news += usize::from(score > CONFIDENT && entity != old.entity);
+                    Seat { score, ..Seat::alone(entity) }
+                }
+                // Its fellow members, if it has any, were not there to be found.
+                None if is_elsewhere => Seat { guess: choice, ..old },
+                None => Seat { guess: choice, ..Seat::alone(self.new_entity()) },
+            };
             self.seats[graph as usize][node as usize] = seat;
         }
         news
@@ -204,12 +207,9 @@ impl Seating {
     }
 }
 
-/// Whether a matched node is likely to be some node of the union, or would add no edge to it.
-fn has_counterpart(found: &Match, graph: &Graph, alignment: &Alignment, union: &Graph, mass: f32) -> bool {
+/// How many of a matched node's edges the union lacks.
+fn new_edges(found: &Match, graph: &Graph, alignment: &Alignment, union: &Graph) -> usize {
     let is_conserved =
-        |&next: &u32| alignment.match_of(next).is_some_and(|next| union.has_edge(found.target, next.target));
-    let listed = alignment.candidates(found.source).iter().map(|candidate| candidate.1).sum::<f32>();
-    let chance = alignment.findings().has_counterpart[0].get(found.source as usize).copied();
-    chance.filter(|_| crate::knob("CHANCE", 1.0) > 0.0).unwrap_or(listed) > mass
-        || (graph.degree(found.source) > 0 && graph.neighbors(found.source).iter().all(is_conserved))
+        |next: u32| alignment.match_of(next).is_some_and(|next| union.has_edge(found.target, next.target));
+    graph.neighbors(found.source).iter().filter(|&&next| !is_conserved(next)).count()
 }

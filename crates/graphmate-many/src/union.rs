@@ -1,6 +1,6 @@
 //! Several graphs as one, for another graph to be aligned to.
 
-use graphmate_graph::{Attributes, Graph, Member, Rows};
+use graphmate_graph::{Attributes, Edge, EdgeSchema, Graph, GraphError, Member, Rows};
 use graphmate_problem::{Naming, Problem};
 
 use crate::edges::{Laid, Overlay};
@@ -10,6 +10,8 @@ use crate::{ManyError, ManyProblem, attributes};
 /// An edge stays if one in this many of the graphs that could have it does. Otherwise each graph would add
 /// its own spurious edges, and the union would grow with their number.
 const RAREST: usize = 4;
+/// Up to how many graphs are counted that have an edge, and that lack it although they have its ends.
+const COUNTED: [usize; 2] = [3, 2];
 
 /// A graph with a node for each entity of some graphs.
 pub(crate) struct Union {
@@ -17,8 +19,7 @@ pub(crate) struct Union {
     attributes: Attributes<'static>,
     /// Each node's entity, in rising order.
     pub(crate) entities: Vec<u32>,
-    /// The members whose edges and attributes each node has.
-    pub(crate) speakers: Rows<Member>,
+    pub(crate) members: Rows<Member>,
 }
 
 impl Union {
@@ -28,56 +29,15 @@ impl Union {
         graphs: &[u32],
     ) -> Result<Self, ManyError> {
         let all = seating.members(graphs);
-        let entities: Vec<u32> =
-            (0..all.len() as u32).filter(|&entity| !all.row(entity as usize).is_empty()).collect();
+        let entities =
+            Vec::from_iter((0..all.len() as u32).filter(|&entity| !all.row(entity as usize).is_empty()));
         let members = all.select(&entities);
         drop(all);
-        let speakers = Rows::build(members.len(), |node, row: &mut Vec<Member>| {
-            row.extend(members.row(node).iter().filter(|member| seating.seat(member).speaks));
-            if row.is_empty() {
-                row.push(members.row(node)[0]);
-            }
-        });
-
-        let mut spoken_for: Vec<Vec<Option<u32>>> = vec![Vec::new(); problem.attributes().len()];
-        graphs
-            .iter()
-            .for_each(|&graph| spoken_for[graph as usize].resize(problem.graph(graph).node_count(), None));
-        for (node, speaker) in speakers.entries() {
-            spoken_for[speaker.graph as usize][speaker.node as usize] = Some(node);
-        }
-        let mode = crate::knob("ENDS", 0.0);
-        let ends = |at: usize, [a, b]: [u32; 2]| {
-            let nodes = &spoken_for[graphs[at] as usize];
-            let any = |node| {
-                entities
-                    .binary_search(&seating.seat(&Member::known(graphs[at], node)).entity)
-                    .ok()
-                    .map(|at| at as u32)
-            };
-            match (nodes[a as usize], nodes[b as usize]) {
-                (Some(a), Some(b)) => Some([a, b]),
-                (Some(a), None) if mode == 2.0 || (mode == 1.0 && speakers.row(a as usize).len() == 1) => {
-                    Some([a, any(b)?])
-                }
-                (None, Some(b)) if mode == 2.0 || (mode == 1.0 && speakers.row(b as usize).len() == 1) => {
-                    Some([any(a)?, b])
-                }
-                _ => None,
-            }
-        };
-        let rarest = crate::knob("RAREST", RAREST as f32) as usize;
-        let weigh = |ends: [u32; 2], alike: &[Laid], all: &[Laid]| {
-            let [a, b] = ends.map(|node| speakers.row(node as usize).len());
-            (all.len() * rarest >= a.min(b)).then(|| mean_strength(alike))
-        };
-        let parts: Vec<&Graph> = graphs.iter().map(|&graph| problem.graph(graph)).collect();
-        let weighted = parts.iter().any(|graph| graph.is_weighted());
-        let mut graph = Overlay::new(entities.len(), &parts, &ends).into_graph(weighted, &weigh)?;
+        let mut graph = joint_edges(problem, graphs, &members)?;
         if problem.naming() != Naming::Ignored {
-            graph = graph.with_names(attributes::names(problem, &speakers))?;
+            graph = graph.with_names(attributes::names(problem, &members))?;
         }
-        Ok(Self { graph, attributes: attributes::joint(problem, &members, &speakers)?, entities, speakers })
+        Ok(Self { graph, attributes: attributes::joint(problem, &members)?, entities, members })
     }
 
     /// The node of an entity that one of the graphs has.
@@ -99,6 +59,32 @@ impl Union {
             .with_naming(problem.naming())
             .with_anchors(&anchored.collect::<Vec<_>>())?)
     }
+}
+
+/// The members' edges. Unless those have types, an edge's type is how many graphs have it and how many lack it,
+/// so that the aligner learns which of them to rely on.
+fn joint_edges(
+    problem: &ManyProblem<'_>,
+    graphs: &[u32],
+    members: &Rows<Member>,
+) -> Result<Graph, GraphError> {
+    let mut places: Vec<Vec<u32>> = vec![Vec::new(); problem.attributes().len()];
+    graphs.iter().for_each(|&graph| places[graph as usize].resize(problem.graph(graph).node_count(), 0));
+    members.entries().for_each(|(node, member)| places[member.graph as usize][member.node as usize] = node);
+    let parts: Vec<&Graph> = graphs.iter().map(|&graph| problem.graph(graph)).collect();
+    let overlay =
+        Overlay::new(members.len(), &parts, &|at, node| Some(places[graphs[at] as usize][node as usize]));
+
+    let counts_as_type = graphs.len() > 1 && overlay.relations().is_none();
+    let counts = (0..COUNTED[0] * (COUNTED[1] + 1)).map(|level| level.to_string());
+    let mut schema = EdgeSchema::default().with_weights(parts.iter().any(|graph| graph.is_weighted()));
+    schema.relations = if counts_as_type { Some(counts.collect()) } else { overlay.relations().cloned() };
+    overlay.into_graph(schema, &|edge, alike, all| {
+        let could = members.row(edge.from as usize).len().min(members.row(edge.to as usize).len());
+        let level = alike.len().min(COUNTED[0]) - 1 + COUNTED[0] * (could - alike.len()).min(COUNTED[1]);
+        let relation = if counts_as_type { level as u32 } else { edge.relation };
+        (all.len() * RAREST >= could).then(|| Edge { relation, weight: mean_strength(alike), ..edge })
+    })
 }
 
 /// An edge that no graph gives a weight is a middling one.

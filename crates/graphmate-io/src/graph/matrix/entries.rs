@@ -177,14 +177,17 @@ impl Shape {
         let is_empty = |is_above: bool| {
             !rows.entries().any(|(row, (column, _))| row != column && (row < column) == is_above)
         };
+        // With as many entries below the diagonal as above, those above can speak for all.
+        let is_mirrored = || {
+            let lead: i64 = rows.entries().map(|(row, (column, _))| row.cmp(&column) as i64).sum();
+            lead == 0 && rows.entries().filter(|(row, (column, _))| row < column).all(has_mirror)
+        };
         match symmetry {
             _ if options.bipartite => Self::TwoSides,
             Symmetry::Declared => Self::Undirected,
             Symmetry::Denied => Self::Directed,
             Symmetry::Unknown if is_empty(true) || is_empty(false) => Self::Triangle,
-            Symmetry::Unknown if options.directed != Some(true) && rows.entries().all(has_mirror) => {
-                Self::Mirrored
-            }
+            Symmetry::Unknown if options.directed != Some(true) && is_mirrored() => Self::Mirrored,
             Symmetry::Unknown => Self::Directed,
         }
     }
