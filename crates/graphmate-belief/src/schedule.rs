@@ -1,5 +1,6 @@
 //! Which attempt comes next, and which one is the result.
 
+use crate::search::pass::Style;
 use crate::tuning::Tuning;
 
 /// The kinds of attempt.
@@ -7,9 +8,11 @@ use crate::tuning::Tuning;
 pub(crate) enum Plan {
     /// From the terms' seeds and the anchors.
     Seeded,
-    /// With the terms muted, in case their seeds kept the edges from speaking: from the anchors if those are
-    /// enough, or else from the guesses.
-    Unseeded { anchored: bool },
+    /// From the seeds and the guesses, in case the seeds are only partly right. It ends early unless it catches on.
+    Mixed,
+    /// Like one of the next three, with the terms muted, in case their seeds kept the edges from speaking.
+    /// It ends early unless it catches on.
+    Unseeded(Style),
     /// From the anchors.
     Anchored,
     /// From the guesses.
@@ -36,6 +39,8 @@ pub(crate) struct Lead {
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Tried {
     pub(crate) plan: Plan,
+    /// Whether its pairs conserve so few edges that those say nothing.
+    pub(crate) is_silent: bool,
     /// Whether its pairs fit better than by chance.
     pub(crate) caught: bool,
     /// Whether later passes also found them again.
@@ -50,7 +55,7 @@ pub(crate) struct Tried {
 pub(crate) enum Step {
     Try(Plan),
     TakeLatest,
-    TakeTheOneBefore,
+    TakeFirst,
 }
 
 /// The next step after the attempts so far.
@@ -65,11 +70,14 @@ pub(crate) fn next(lead: Lead, tried: &[Tried], tuning: &Tuning) -> Step {
     };
     match latest.plan {
         _ if latest.stands => Step::TakeLatest,
-        Plan::Seeded => Step::Try(Plan::Unseeded { anchored: lead.anchors >= enough }),
-        Plan::Unseeded { .. } if latest.caught && !earlier.iter().any(|tried| tried.caught) => {
-            Step::TakeLatest
+        Plan::Seeded if !latest.is_silent => Step::Try(Plan::Mixed),
+        Plan::Seeded => {
+            Step::Try(Plan::Unseeded(if lead.anchors >= enough { Style::Trusting } else { Style::Cautious }))
         }
-        Plan::Unseeded { .. } => Step::TakeTheOneBefore,
+        Plan::Mixed | Plan::Unseeded(_) if earlier.iter().any(|tried| tried.caught) => Step::TakeFirst,
+        Plan::Mixed | Plan::Unseeded(_) if latest.caught => Step::TakeLatest,
+        Plan::Unseeded(Style::Cautious) => Step::Try(Plan::Unseeded(Style::Bold)),
+        Plan::Mixed | Plan::Unseeded(_) => Step::TakeFirst,
         // What grew from many anchors has their support.
         Plan::Anchored if latest.mass > (2.0 * lead.anchors).min(lead.nodes / 2.0) => Step::TakeLatest,
         Plan::Anchored => Step::Try(Plan::Cautious),
@@ -95,7 +103,7 @@ mod tests {
     const BARE: Lead = Lead { anchors: 0.0, with_seeds: 0.0, nodes: 1000.0 };
     const SEEDED: Lead = Lead { with_seeds: 400.0, ..BARE };
     const ANCHORED: Lead = Lead { anchors: 200.0, with_seeds: 200.0, ..BARE };
-    const UNSEEDED: Plan = Plan::Unseeded { anchored: false };
+    const UNSEEDED: Plan = Plan::Unseeded(Style::Cautious);
 
     /// Follows the schedule, where the attempt with each number goes as `outcome` says.
     fn follow(lead: Lead, outcome: impl Fn(usize, Tried) -> Tried) -> (Vec<Plan>, Step) {
@@ -104,7 +112,7 @@ mod tests {
             match next(lead, &tried, &Tuning::default()) {
                 Step::Try(plan) => tried.push(outcome(
                     tried.len(),
-                    Tried { plan, caught: false, stands: false, mass: 200.0, surplus: 10.0 },
+                    Tried { plan, is_silent: true, caught: false, stands: false, mass: 200.0, surplus: 10.0 },
                 )),
                 end => return (tried.iter().map(|tried| tried.plan).collect(), end),
             }
@@ -123,14 +131,23 @@ mod tests {
 
     #[test]
     fn seeds_are_kept_if_the_edges_find_nothing_without_them() {
-        assert_eq!(follow(SEEDED, |_, tried| tried), (vec![Plan::Seeded, UNSEEDED], Step::TakeTheOneBefore));
+        let plans = vec![Plan::Seeded, UNSEEDED, Plan::Unseeded(Style::Bold)];
+        assert_eq!(follow(SEEDED, |_, tried| tried), (plans, Step::TakeFirst));
     }
 
     #[test]
     fn seeds_give_way_if_the_edges_catch_on_only_without_them() {
         let without = follow(SEEDED, |number, tried| Tried { caught: number == 1, ..tried });
         assert_eq!(without, (vec![Plan::Seeded, UNSEEDED], Step::TakeLatest));
-        assert_eq!(follow(SEEDED, |_, tried| Tried { caught: true, ..tried }).1, Step::TakeTheOneBefore);
+        assert_eq!(follow(SEEDED, |_, tried| Tried { caught: true, ..tried }).1, Step::TakeFirst);
+    }
+
+    #[test]
+    fn seeds_that_the_edges_partly_bear_out_are_mixed_with_the_guesses() {
+        for (caught, end) in [(true, Step::TakeLatest), (false, Step::TakeFirst)] {
+            let outcome = |number, tried| Tried { is_silent: false, caught: caught && number == 1, ..tried };
+            assert_eq!(follow(SEEDED, outcome), (vec![Plan::Seeded, Plan::Mixed], end));
+        }
     }
 
     #[test]

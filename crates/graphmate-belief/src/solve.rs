@@ -7,8 +7,9 @@ use graphmate_problem::{AlignError, Problem};
 use crate::audit;
 use crate::consistent::Consistency;
 use crate::given::Given;
-use crate::guesses::Guesses;
+use crate::guesses::confirmed::Confirmed;
 use crate::guesses::symmetry::Symmetry;
+use crate::guesses::{self, Guesses};
 use crate::schedule::{self, Lead, Plan, Step, Tried};
 use crate::search::attempt::{Attempt, Outcome};
 use crate::search::clock::Clock;
@@ -34,7 +35,8 @@ pub(crate) fn solve(
     let symmetry = Symmetry::new(&given, &blank.terms);
     let guesses = Guesses::new(&given, &blank.terms, &symmetry);
     let outcome = search(blank, &symmetry, &guesses, &clock)?;
-    let alignment = audit::alignment(outcome, &symmetry, &guesses.all, &clock, consistency.candidates())?;
+    let guesses = blend(&guesses.seeded, &guesses.from_looks, 0.5);
+    let alignment = audit::alignment(outcome, &symmetry, &guesses, &clock, consistency.candidates())?;
     consistency.mend(&alignment, &symmetry)
 }
 
@@ -57,54 +59,61 @@ fn search<'a>(
         let plan = match schedule::next(lead, &tried, given.tuning) {
             Step::Try(plan) => plan,
             Step::TakeLatest => return Ok(held.swap_remove(held.len() - 1)),
-            Step::TakeTheOneBefore => return Ok(held.swap_remove(0)),
+            Step::TakeFirst => return Ok(held.swap_remove(0)),
         };
         let mut model = blank.clone();
-        let usual = Attempt {
-            style: Style::Cautious,
-            patient: true,
-            start: &guesses.all,
-            guesses: &guesses.all,
-            symmetry,
-            clock,
+        let (style, patient) = match plan {
+            // If the edges add nothing to the seeds, growing again would only give the seeds back.
+            Plan::Seeded => (Style::Trusting, false),
+            Plan::Mixed => (Style::Cautious, false),
+            Plan::Unseeded(style) => (style, false),
+            Plan::Anchored | Plan::Regrown => (Style::Trusting, true),
+            Plan::Cautious => (Style::Cautious, true),
+            Plan::Bold => (Style::Bold, true),
         };
-        let outcome = match plan {
-            Plan::Seeded => {
-                // If the edges add nothing to the seeds, growing again would only give the seeds back.
-                model.is_seeded = true;
-                Attempt { style: Style::Trusting, patient: false, start: &led, ..usual }.run(model)
-            }
-            Plan::Unseeded { anchored } => {
-                model.terms.iter_mut().for_each(|term| term.mute());
-                let (style, start) = if anchored {
-                    (Style::Trusting, &nothing)
-                } else {
-                    (Style::Cautious, &guesses.from_looks)
-                };
-                Attempt { style, patient: false, start, guesses: &guesses.from_looks, ..usual }.run(model)
-            }
-            Plan::Anchored => Attempt { style: Style::Trusting, start: &led, ..usual }.run(model),
-            Plan::Cautious => usual.run(model),
-            Plan::Bold => {
-                model.edges.add_detail(given.sizes);
-                let guesses = &guesses.second(given, &blank.terms, symmetry);
-                Attempt { style: Style::Bold, start: guesses, guesses, ..usual }.run(model)
-            }
-            Plan::Regrown => {
-                model.edges.add_detail(given.sizes);
-                Attempt {
-                    style: Style::Trusting,
-                    start: &agreement(&held[0].beliefs, &held[1].beliefs),
-                    ..usual
-                }
-                .run(model)
-            }
-        }?;
+        model.is_seeded = plan == Plan::Seeded;
+        if matches!(plan, Plan::Seeded | Plan::Mixed) {
+            let Confirmed { conserved, right } = Confirmed::new(given, &guesses.seeded);
+            model.edges.least_conserved = conserved
+                .map(|share| (given.tuning.confirmed_share * share).max(given.tuning.least_conserved));
+            model.terms.iter_mut().for_each(|term| term.limit(right));
+        }
+        if let Plan::Unseeded(_) = plan {
+            model.terms.iter_mut().for_each(|term| term.mute());
+        }
+        if style == Style::Bold || plan == Plan::Regrown {
+            model.edges.add_detail(given.sizes);
+        }
+        let second = (style == Style::Bold).then(|| guesses::second(given, &model.terms, symmetry));
+        let agreed = (plan == Plan::Regrown).then(|| agreement(&held[0].beliefs, &held[1].beliefs));
+        let looks = second.as_ref().unwrap_or(&guesses.from_looks);
+        let (guesses, unseeded) = (
+            &blend(&guesses.seeded, looks, 0.5),
+            matches!(plan, Plan::Unseeded(_)).then(|| blend(&nothing, looks, 0.5)),
+        );
+        let start = match plan {
+            Plan::Seeded | Plan::Anchored => &led,
+            Plan::Unseeded(Style::Trusting) => &nothing,
+            _ => agreed.as_ref().or(unseeded.as_ref()).unwrap_or(guesses),
+        };
+        let outcome = Attempt { style, patient, start, guesses, symmetry, clock }.run(model)?;
         let (mass, surplus) = (outcome.last.state.mass(), outcome.last.fit.surplus);
-        tried.push(Tried { plan, caught: outcome.last.caught, stands: outcome.stands(), mass, surplus });
+        tried.push(Tried {
+            plan,
+            is_silent: outcome.model.edges.is_silent(),
+            caught: outcome.last.caught,
+            stands: outcome.stands(),
+            mass,
+            surplus,
+        });
+        // Two attempts are held: the seeded one to fall back on, or the two to regrow from next.
         if let [earlier, later] = &held[..] {
-            let follows_bold = tried[tried.len() - 2].plan == Plan::Bold;
-            held.remove(usize::from(follows_bold && earlier.last.fit.surplus >= later.last.fit.surplus));
+            let keeps_earlier = match tried[tried.len() - 2].plan {
+                Plan::Unseeded(_) => true,
+                Plan::Bold => earlier.last.fit.surplus >= later.last.fit.surplus,
+                _ => false,
+            };
+            held.remove(usize::from(keeps_earlier));
         }
         held.push(outcome);
     }

@@ -52,6 +52,10 @@ tuning! {
     seed_slack: f32 = 3.0,
     /// How many of a node's seeds are always candidates. The others count when proposed.
     seeds_per_node: usize = 8,
+    /// Seeds are expected to conserve this much of the share of edges that the confirmed ones among them do.
+    confirmed_share: f32 = 0.95,
+    /// Added to the number of edges between those.
+    confirmed_pseudo_count: usize = 5,
     /// How often the guesses are balanced.
     guess_sweeps: usize = 8,
 
@@ -76,13 +80,19 @@ tuning! {
     /// And of the log of how many types they have.
     type_mark: f32 = 1.0,
     /// What a list's first ratios are multiplied by.
-    first_trust: f32 = 1.0,
+    first_trust: f32 = 0.5,
     /// How many pairs it takes to move a list's ratios halfway from the first ones.
     listed_patience: f32 = 20.0,
+    /// A list that is right only in part loses this power of that share, or its wrong pairs would settle before the edges speak.
+    limit_power: f32 = 4.0,
+    /// But no more than this factor.
+    least_discount: f32 = 0.04,
     /// Not being listed counts against a pair by no more than this ratio.
     least_unlisted_ratio: f32 = 0.005,
     /// Nor does unlike text by more than this one.
     least_text_ratio: f32 = 0.001,
+    /// The share of the nodes whose likest text is taken to be so by chance.
+    likest_by_chance: f32 = 0.05,
     /// How many pairs the first belief about text is worth.
     text_pseudo_count: f32 = 10.0,
     /// A part of a text weighs this power of the log of its rarity.
@@ -96,7 +106,7 @@ tuning! {
 
     // Learning.
     /// A pair that is expected to conserve this many edges is fully backed by them.
-    full_backing: f32 = 3.0,
+    full_backing: f32 = 4.0,
     /// The terms learn from this many hubs.
     hub_sample: usize = 2_000,
     /// And from about this many other source nodes.
@@ -291,10 +301,14 @@ tuning! {
     barred_belief: f32 = 0.2,
     /// The most rivals that are looked for.
     most_rivals: usize = 3,
+    /// If the solution conserves this share of the edges among its pairs. Otherwise one is.
+    tight_share: f32 = 0.55,
     /// A scout starts from the guesses of the hubs that hold this share of the edges.
-    scouted_share: f32 = 0.15,
+    scouted_share: f32 = 0.2,
     /// Or this many ends of edges.
     least_scouted_edges: usize = 8_000,
+    /// It tries this many guesses of each.
+    scouted_guesses: usize = 4,
     /// It plays this many rounds before it first drops the regions that do not fit.
     first_scout_rounds: usize = 4,
     /// It follows a region that conserves this much of the share of edges that the solution does.
@@ -334,7 +348,7 @@ tuning! {
 
     // Chance.
     /// The decoy may do this share of the work that the solution took.
-    decoy_effort: f32 = 0.7,
+    decoy_effort: f32 = 0.65,
     /// It stops if it would not catch up in this many passes like the last.
     decoy_patience: f32 = 30.0,
     /// And after this many passes.
@@ -345,18 +359,24 @@ tuning! {
     decoy_conserved: f32 = 0.85,
     /// Holds back the slopes of the regression that tells found regions from the decoy's.
     region_ridge: f32 = 3.0,
-    /// How many chance pairs each pair of the decoy stands for, if all of the solution is in doubt.
-    decoy_weight: f32 = 2.0,
-    /// That falls with this power of the share in doubt.
-    decoy_power: f32 = 2.0,
-    /// At this surplus for each pair, a solution is as likely to be chance as not.
-    least_surplus: f32 = -0.3,
-    /// The change in that surplus which multiplies its odds by e.
-    surplus_scale: f32 = 0.15,
-    /// The chance that the terms' seeds are right if they conserve next to none of many edges.
+    /// A pair fits clearly better than the decoy if fewer decoys than this fit like it.
+    clear_doubt: f32 = 0.37,
+    /// Added to the number of pairs of which those are a share, so that a small graph proves less.
+    clear_pseudo_count: f32 = 10.0,
+    /// The log odds of a region that fits like the decoy, if all others fit clearly better.
+    region_odds: f32 = 2.45,
+    /// They rise with this power as the decoys that fit like it get fewer.
+    doubt_power: f32 = 1.15,
+    /// No decoy is needed for pairs that each cost this much more to name than they explain.
+    hopeless_surplus: f32 = -1.0,
+    /// If they also conserve less than this share of the edges.
+    hopeless_conserved: f32 = 0.55,
+    /// The edges bear the terms' seeds out if those conserve this share of the edges among them.
+    corroborating_share: f32 = 0.45,
+    /// The chance that the seeds are right otherwise.
     uncorroborated: f32 = 0.5,
-    /// Under this chance, nothing more is measured. No trust is lower, so that scores still rank.
-    hopeless: f32 = 0.01,
+    /// No part of the audit leaves less of a belief, so that scores still rank.
+    least_trust: f32 = 0.01,
     /// The regressions learn from about this many pairs.
     audit_sample: usize = 3_000,
 
@@ -375,16 +395,24 @@ tuning! {
     orphan_pseudo_count: f32 = 0.5,
     /// Holds back the slopes of the regression that tells matches from stand-ins.
     orphan_ridge: f32 = 1.0,
-    /// How many real stand-ins each probe stands for.
-    stand_in_weight: f32 = 1.0,
+    /// A stand-in is taken to conserve this much of the share of edges that the surest pairs do.
+    stand_in_share: f32 = 0.75,
+    /// In a match's log odds of being no stand-in, the weight of the probes.
+    probes_weight: f32 = 0.49,
+    /// That of its edges to the surest pairs.
+    misfit_weight: f32 = 2.1,
+    /// And that of the share of all matches that the probes bear out.
+    overlap_weight: f32 = 11.9,
+    /// Above this one.
+    even_overlap: f32 = 0.71,
 
     // Findings.
     /// A match is contested if the rivals leave it less than this share of its score.
     contested_share: f32 = 0.75,
-    /// Under this chance that the solution is real, there is no correspondence.
-    least_standing: f32 = 0.3,
+    /// There is no correspondence if less than this share of the pairs fits clearly better than the decoy.
+    least_clear_share: f32 = 0.02,
     /// Unless it conserves this share of the edges.
-    regular_conserved: f32 = 0.7,
+    regular_conserved: f32 = 0.75,
     /// The correspondence is weak if less than this share of the matches is confident.
     weak_share: f32 = 0.05,
     /// A poor but true anchor conserves this much of the usual share of edges.
@@ -393,14 +421,6 @@ tuning! {
     chance_conserved: f32 = 0.05,
     /// An anchor is contradicted at these log odds against it.
     contradiction: f32 = 4.0,
-    /// x
-    x: f32 = 0.0,
-    /// x
-    y: f32 = 0.0,
-    /// x
-    w: f32 = 0.0,
-    /// x
-    z: f32 = 0.0,
     /// The matching chooses among at least this many candidates a node.
     least_candidates: usize = 10,
     /// A pair with a lower belief, apart from symmetry, is ranked but not matched.

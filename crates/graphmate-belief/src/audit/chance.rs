@@ -16,23 +16,19 @@ use crate::search::propose::Breadth;
 use crate::search::round::Round;
 use crate::search::state::State;
 use crate::support::logistic::{Logistic, Sample, sigmoid};
-use crate::support::table::{NOBODY, Table, blend, per_node, sum, without};
+use crate::support::table::{NOBODY, Table, blend, per_node, without};
 
 /// How a solution compares with chance.
 pub(super) struct Standing {
     /// For each source node, the chance that its region is more than a coincidence.
     pub(super) of_region: Vec<f32>,
-    /// The same for the solution as a whole.
-    pub(super) overall: f32,
+    /// The share of the pairs that fit clearly better than the decoy's. Chance leaves next to none.
+    pub(super) clear_share: f32,
 }
 
 impl Standing {
-    pub(super) fn uniform(chance: f32, sources: usize) -> Self {
-        Self { of_region: vec![chance; sources], overall: chance }
-    }
-
-    /// Measures the `found` pairs against a decoy that has none of the `barred` ones.
-    pub(super) fn measure(
+    /// Measures the `found` pairs against a decoy that has none of the `barred` ones, unless the case is plain.
+    pub(super) fn new(
         outcome: &Outcome<'_>,
         found: &Solution<'_>,
         barred: &Table,
@@ -41,44 +37,60 @@ impl Standing {
     ) -> Result<Self, Cancelled> {
         let (model, fit) = (&outcome.model, &outcome.last.fit);
         let (given, tuning) = (model.given, model.given.tuning);
-        // Pairs that cost more to name than they explain need no decoy.
-        let worth = match model.is_seeded {
-            // Row numbers or shuffled names agree as well as true ones, and only the edges can tell.
-            true if model.edges.is_silent() => tuning.uncorroborated,
-            true => 1.0,
-            false => sigmoid((fit.surplus_per_pair() - tuning.least_surplus) / tuning.surplus_scale),
+        let uniform = |chance: f32, clear_share: f32| {
+            Ok(Self { of_region: vec![chance; given.sizes[Source]], clear_share })
         };
-        if outcome.clear_at_once || worth < tuning.hopeless {
-            return Ok(Self::uniform(worth, given.sizes[Source]));
+        if outcome.clear_at_once {
+            return uniform(1.0, 1.0);
+        }
+        let is_corroborated = outcome.last.caught
+            || model.edges.conserved.iter().any(|&share| share >= tuning.corroborating_share);
+        if model.is_seeded && !is_corroborated {
+            // Shuffled names agree as well as true ones, and only the edges can tell.
+            return uniform(tuning.uncorroborated, 1.0);
+        }
+        if !model.is_seeded
+            && fit.surplus_per_pair() < tuning.hopeless_surplus
+            && fit.conserved < tuning.hopeless_conserved
+        {
+            return uniform(tuning.least_trust, 0.0);
         }
         let decoy = Solution::likeliest(given.graphs, &decoy(outcome, barred, guesses, clock)?);
-        let [found_fits, decoy_fits] = [found, &decoy].map(|solution| regional_fits(model, solution));
-        let weight_of = |solution: &Solution<'_>| {
+        Ok(Self::against(model, found, &decoy))
+    }
+
+    fn against(model: &Model<'_>, found: &Solution<'_>, decoy: &Solution<'_>) -> Self {
+        let (given, tuning) = (model.given, model.given.tuning);
+        let weights_of = |solution: &Solution<'_>| {
             per_node(given.sizes[Source], |source| {
                 if given.anchors.has(Source, source) { 0.0 } else { solution.beliefs[source].powi(2) }
             })
         };
-        let (weights, decoy_weights) = (weight_of(found), weight_of(&decoy));
         let sample = |fits: &[[f32; 2]], weights: &[f32]| -> Vec<Sample<2>> {
             let step = fits.len().div_ceil(tuning.audit_sample);
             let rows = fits.iter().zip(weights).step_by(step).filter(|row| *row.1 > 0.0);
             rows.map(|(&fit, weight)| (fit, weight * step as f32)).collect()
         };
+        let (fits, weights) = (regional_fits(model, found), weights_of(found));
         let judge = Logistic::fit(
-            &sample(&found_fits, &weights),
-            &sample(&decoy_fits, &decoy_weights),
+            &sample(&fits, &weights),
+            &sample(&regional_fits(model, decoy), &weights_of(decoy)),
             tuning.region_ridge,
         );
-        // The number of decoys for each found pair that fits like this one.
-        let doubts = per_node(weights.len(), |source| (-judge.log_odds(&found_fits[source])).exp().min(1.0));
-        let doubted: f32 = doubts.iter().zip(&weights).map(|(doubt, weight)| doubt * weight).sum();
-        let share = (doubted + 1.0) / (weights.iter().sum::<f32>() + 1.0);
+        // For each found pair, the number of decoys that fit like it.
+        let doubts = per_node(fits.len(), |source| (-judge.log_odds(&fits[source])).exp().min(1.0));
+        let clear =
+            doubts.iter().zip(&weights).filter(|pair| *pair.0 < tuning.clear_doubt).map(|pair| pair.1);
+        let clear_share = clear.sum::<f32>() / (weights.iter().sum::<f32>() + tuning.clear_pseudo_count);
+        // The decoy bends all of the graphs, while a real solution leaves to chance only what is not truly shared.
+        let overall = tuning.region_odds + (clear_share + 0.003).ln();
         let doubts = found.smoothed(&found.smoothed(&doubts, &weights), &weights);
-        // The decoy bends all of the graphs, while the solution leaves to chance only what is not truly shared.
-        let trust = |doubt: f32| {
-            worth * (1.0 - tuning.decoy_weight * doubt * share.powf(tuning.decoy_power)).max(tuning.hopeless)
-        };
-        Ok(Self { of_region: doubts.into_iter().map(trust).collect(), overall: trust(share) })
+        Self {
+            of_region: per_node(doubts.len(), |source| {
+                sigmoid(overall - tuning.doubt_power * (doubts[source] + 0.02).ln())
+            }),
+            clear_share,
+        }
     }
 }
 
@@ -99,8 +111,8 @@ fn decoy(
         .edges
         .conserved
         .map(|share| (tuning.decoy_conserved * share).max(tuning.least_conserved));
-    let guesses = &without(guesses, barred, sum);
-    let start = blend(&without(&outcome.beliefs, barred, |_| 1.0), guesses, 0.5);
+    let guesses = &without(guesses, barred);
+    let start = blend(&without(&outcome.beliefs, barred), guesses, 0.5);
     let pass = Pass {
         style: Style::Reckless,
         continues: false,

@@ -38,7 +38,7 @@ impl Audit<'_> {
             if given.anchors.has(Source, source) {
                 1.0
             } else {
-                self.standing.of_region[source].min(self.has_counterpart[source])
+                self.standing.of_region[source] * self.has_counterpart[source]
             }
         };
         let mut of_targets = vec![0.0; given.sizes[Target]];
@@ -54,10 +54,13 @@ impl Audit<'_> {
         let (given, tuning) = (self.outcome.model.given, self.outcome.model.given.tuning);
         let new = || matches.iter().filter(|found| !given.anchors.has(Source, found.source as usize));
         let confident = new().filter(|found| found.score > 0.9).count() as f32;
-        let (overall, fit) = (self.standing.overall, &self.outcome.last.fit);
-        if overall < tuning.least_standing {
+        if self.standing.clear_share < tuning.least_clear_share {
             // Graphs as regular as lattices fit well in so many ways that the decoy finds one too.
-            return if fit.conserved > tuning.regular_conserved { Verdict::Ambiguous } else { Verdict::None };
+            return if self.outcome.last.fit.conserved > tuning.regular_conserved {
+                Verdict::Ambiguous
+            } else {
+                Verdict::None
+            };
         }
         match new().count() {
             count if 2 * tied > count && count > 0 => Verdict::Ambiguous,

@@ -62,7 +62,7 @@ pub(crate) fn alignment(
     };
     drop(log_odds);
     let clock = &clock.next_stage("measuring chance", tuning.decoy_effort);
-    let standing = Standing::measure(&outcome, &found, &rivals.taken, guesses, clock)?;
+    let standing = Standing::new(&outcome, &found, &rivals.taken, guesses, clock)?;
 
     let audit = Audit { outcome, found, rivals, standing, has_counterpart };
     let scores = audit.scores(&ranked);
@@ -83,15 +83,13 @@ pub(crate) fn alignment(
 impl Audit<'_> {
     /// Each node's `ranked` beliefs as scores in the same order, and its partners in the rival solutions.
     fn scores(&self, ranked: &Table) -> Table {
-        let (given, tuning) = (self.outcome.model.given, self.outcome.model.given.tuning);
+        let given = self.outcome.model.given;
         let shares = self.rivals.shares();
         let trust = per_node(shares.len(), |source| {
             if given.anchors.has(Source, source) {
                 return 1.0;
             }
-            let (region, has) = (self.standing.of_region[source], self.has_counterpart[source]);
-            // Both measure chance fits, so their doubts overlap.
-            shares[source] * region.min(has) * region.max(has).powf(tuning.y)
+            shares[source] * self.standing.of_region[source] * self.has_counterpart[source]
         });
         Rows::build(ranked.len(), |source, row: &mut Vec<(u32, f32)>| {
             row.extend(ranked.row(source).iter().map(|&(target, belief)| (target, trust[source] * belief)));

@@ -10,7 +10,7 @@ use graphmate_linalg::random::hash;
 
 use super::solution::Solution;
 use crate::search::model::Model;
-use crate::support::logistic::{Logistic, Sample};
+use crate::support::logistic::{Logistic, Sample, sigmoid};
 use crate::support::table::{NOBODY, Table, best, per_node, sum, value};
 
 const MEASURES: usize = 8;
@@ -28,12 +28,53 @@ struct Case {
 }
 
 /// For each source node, the chance that it has a counterpart, given its match. `log_odds` are the last round's.
+///
+/// Real stand-ins fit better than the probes, since their neighbours have had time to adapt. So a match also has to
+/// conserve its edges to the surest pairs as well as those do, the more so the more stand-ins there are.
 pub(super) fn has_counterpart(
     model: &Model<'_>,
     found: &Solution<'_>,
     log_odds: &Table,
     beliefs: &Table,
 ) -> Vec<f32> {
+    let (given, tuning) = (model.given, model.given.tuning);
+    let probed = by_probes(model, found, log_odds, beliefs);
+    let open = || {
+        (0..probed.len())
+            .filter(|&source| found.partner(source) != NOBODY && !given.anchors.has(Source, source))
+    };
+    let total =
+        |value: &dyn Fn(usize) -> f32| open().map(|source| f64::from(value(source))).sum::<f64>() as f32;
+    let overlap = (total(&|source| found.beliefs[source] * probed[source]) + 1.0)
+        / (total(&|source| found.beliefs[source]) + 1.0);
+
+    let sureness = per_node(probed.len(), |source| (found.beliefs[source] * probed[source]).powi(6));
+    let around = found.sums_around(&sureness);
+    let kept = per_node(probed.len(), |source| {
+        found.kept.row(source).iter().map(|&next| sureness[next as usize]).sum::<f32>()
+    });
+    let matched = |side: Side, source: usize| around[side][[source, found.partner(source) as usize][side]];
+    let all_kept = total(&|source| sureness[source] * kept[source]);
+    let usual = Side::BOTH.map(|side| {
+        ((all_kept + 1.0) / (total(&|source| sureness[source] * matched(side, source)) + 2.0)).min(0.9999)
+    });
+    let per_miss = usual.map(|share| ((1.0 - share) / (1.0 - tuning.stand_in_share * share)).ln());
+    let (per_kept, overall) =
+        (-tuning.stand_in_share.ln(), tuning.overlap_weight * (overlap - tuning.even_overlap));
+    per_node(probed.len(), |source| {
+        if found.partner(source) == NOBODY {
+            return overlap;
+        }
+        let missed = |side: Side| per_miss[side] * (matched(side, source) - kept[source]).max(0.0);
+        let fit = per_kept * kept[source] + (missed(Source) + missed(Target)) / 2.0;
+        let by_probes = (probed[source] / (1.0 - probed[source]).max(1e-3)).ln();
+        sigmoid(overall + tuning.probes_weight * by_probes + tuning.misfit_weight * fit.asinh())
+            .max(tuning.least_trust / 10.0)
+    })
+}
+
+/// The same chance, by the probes alone.
+fn by_probes(model: &Model<'_>, found: &Solution<'_>, log_odds: &Table, beliefs: &Table) -> Vec<f32> {
     let (given, tuning) = (model.given, model.given.tuning);
     let sources = given.sizes[Source];
     let is_open = |source: usize| found.partner(source) != NOBODY && !given.anchors.has(Source, source);
@@ -88,18 +129,12 @@ pub(super) fn has_counterpart(
         let stand_ins: Vec<_> = probes.iter().zip(probes_kept.iter()).map(of_probe).collect();
         let measured = per_node(cases.len(), |at| measures(&cases[at], found.kept.row(open[at] as usize)));
         let step = cases.len().div_ceil(tuning.audit_sample).max(1);
-        let of_match = |at: usize| {
-            (
-                measured[at],
-                step as f32
-                    * if tuning.x == 1.0 { cases[at].belief } else { found.beliefs[open[at] as usize] },
-            )
-        };
+        let of_match = |at: usize| (measured[at], step as f32 * found.beliefs[open[at] as usize]);
         let matches: Vec<_> = (0..cases.len()).step_by(step).map(of_match).collect();
         let judge = Logistic::fit(&matches, &stand_ins, tuning.orphan_ridge);
         for (&source, measures) in open.iter().zip(&measured) {
             has[source as usize] =
-                1.0 - (tuning.stand_in_weight * (-judge.log_odds(measures)).exp()).min(1.0 - tuning.hopeless);
+                1.0 - (-judge.log_odds(measures)).exp().clamp(1e-3, 1.0 - tuning.least_trust);
         }
     }
     has

@@ -277,3 +277,64 @@ fn chain(votes: &[Vote], first: u32) -> impl Iterator<Item = &Vote> + Clone {
     let vote = |at: u32| (at != 0).then(|| &votes[at as usize]);
     std::iter::successors(vote(first), move |last| vote(last.next))
 }
+
+#[cfg(test)]
+mod tests {
+    use graphmate_graph::{Rows, generate};
+    use graphmate_linalg::random::hash;
+    use graphmate_problem::Problem;
+
+    use super::*;
+    use crate::support::table::{sum, value};
+    use crate::tuning::Tuning;
+
+    #[test]
+    fn it_agrees_with_the_dense_formula() {
+        // Node 0 must have the most neighbours, and a hub takes the other way of finding votes.
+        let graphs = [(1, 50), (2, 60)].map(|(seed, nodes)| {
+            let rest = generate::erdos_renyi(nodes, 3.0, seed).unwrap();
+            graphmate_graph::Graph::from_edges(
+                nodes,
+                rest.edges().chain((1..nodes as u32).map(|node| (0, node))),
+            )
+            .unwrap()
+        });
+        let (problem, tuning) = (Problem::new(&graphs[0], &graphs[1]), Tuning::default());
+        let given = Given::new(&problem, &tuning);
+        let mut edges = EdgeModel::new(&given.levels, &tuning);
+        edges.conserved = [0.8, 0.6];
+        // The nodes that are scored have no beliefs, so that there is no echo to cancel.
+        let beliefs = Rows::build(50, |source, row| {
+            let drawn =
+                (0..60).filter(|&target| source % 2 == 1 && hash(source as u64, target).is_multiple_of(25));
+            row.extend(drawn.map(|target| (target as u32, 0.1 + 0.001 * target as f32)));
+        });
+        let by_side = [beliefs.clone(), beliefs.transposed(60)];
+        let mass = by_side.each_ref().map(|beliefs| beliefs.iter().map(sum).collect::<Vec<_>>());
+        let lifts =
+            Lifts::new(given.graphs, &edges, &beliefs, mass.clone(), &[vec![false; 50], vec![false; 60]]);
+        let mut likelihood = Likelihood::new(&given, &edges, &lifts, 0.0);
+        for source in (0..50).step_by(2) {
+            likelihood.set_source(source);
+            for target in 0..60 {
+                let [a, b] = Side::BOTH.map(|side| {
+                    let (own, other, share) = (&graphs[side], &graphs[side.other()], edges.conserved[side]);
+                    let [node, partner] = side.pair(source, target);
+                    let of_neighbor = |&next: &u32| {
+                        let support: f32 = other
+                            .neighbors(partner)
+                            .iter()
+                            .map(|&theirs| value(by_side[side].row(next as usize), theirs))
+                            .sum();
+                        let lift =
+                            2.0 * own.edge_count() as f32 / (own.degree(next) * other.degree(partner)) as f32;
+                        (1.0 - share * mass[side][next as usize] + share * support * lift).ln()
+                    };
+                    own.neighbors(node).iter().map(of_neighbor).sum::<f32>()
+                });
+                let expected = a.min(b) + tuning.higher_share * (a - b).abs();
+                assert!((likelihood.log_ratio(target) - expected).abs() < 1e-3, "{source} and {target}");
+            }
+        }
+    }
+}

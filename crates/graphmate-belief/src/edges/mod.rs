@@ -28,7 +28,8 @@ pub(crate) struct EdgeModel<'a> {
     /// What tells one edge from another.
     measures: Vec<Measure<'a>>,
     labels: Option<LabelModel<'a>>,
-    is_taught: bool,
+    /// Whether any edge was seen to be conserved.
+    pub(crate) is_taught: bool,
 }
 
 /// The shares of a node's and of its partner's edges that are conserved, each divided by that of its graph.
@@ -153,11 +154,6 @@ impl<'a> EdgeModel<'a> {
     /// Whether so few edges are conserved that they say nothing.
     pub(crate) fn is_silent(&self) -> bool {
         self.conserved.iter().all(|&share| share < self.tuning.silent_share)
-    }
-
-    /// Whether edges were seen to be conserved.
-    pub(crate) fn has_spoken(&self) -> bool {
-        self.is_taught && !self.is_silent()
     }
 
     /// Learns from the edges of the `teachers`, which are source nodes that have beliefs.

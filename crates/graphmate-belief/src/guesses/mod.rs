@@ -1,6 +1,7 @@
 //! The beliefs that an attempt starts from.
 
 mod colors;
+pub(crate) mod confirmed;
 mod signatures;
 pub(crate) mod symmetry;
 
@@ -11,7 +12,7 @@ use graphmate_linalg::Sinkhorn;
 use self::signatures::Scale;
 use self::symmetry::Symmetry;
 use crate::given::Given;
-use crate::support::table::{NOBODY, Table, blend, leading, merge, sum, union};
+use crate::support::table::{NOBODY, Table, merge, strongest, sum, union};
 use crate::terms::Terms;
 
 pub(crate) struct Guesses {
@@ -19,8 +20,6 @@ pub(crate) struct Guesses {
     pub(crate) seeded: Table,
     /// From what nodes look like within their own graphs.
     pub(crate) from_looks: Table,
-    /// Half of each.
-    pub(crate) all: Table,
 }
 
 impl Guesses {
@@ -28,19 +27,15 @@ impl Guesses {
         let seeded = from_terms(given, terms);
         let scores = signatures::scores(given, &symmetry.fixed, terms, true, Scale::Own);
         let from_looks = with_colors(given, terms, symmetry, &balanced(given, terms, &scores));
-        Self { all: blend(&seeded, &from_looks, 0.5), seeded, from_looks }
+        Self { seeded, from_looks }
     }
+}
 
-    /// Other guesses, in case the terms misled the first ones, or one graph is only a part of the other.
-    pub(crate) fn second(&self, given: &Given<'_>, terms: &Terms<'_>, symmetry: &Symmetry) -> Table {
-        let [own, shared] = [Scale::Own, Scale::Shared]
-            .map(|scale| signatures::scores(given, &symmetry.fixed, terms, false, scale));
-        blend(
-            &self.seeded,
-            &with_colors(given, terms, symmetry, &balanced(given, terms, &union(&own, &shared))),
-            0.5,
-        )
-    }
+/// Other guesses from looks, in case the terms misled the first ones, or one graph is only a part of the other.
+pub(crate) fn second(given: &Given<'_>, terms: &Terms<'_>, symmetry: &Symmetry) -> Table {
+    let [own, shared] = [Scale::Own, Scale::Shared]
+        .map(|scale| signatures::scores(given, &symmetry.fixed, terms, false, scale));
+    with_colors(given, terms, symmetry, &balanced(given, terms, &union(&own, &shared)))
 }
 
 fn from_terms(given: &Given<'_>, terms: &Terms<'_>) -> Table {
@@ -48,9 +43,7 @@ fn from_terms(given: &Given<'_>, terms: &Terms<'_>) -> Table {
         return Rows::empty(given.sizes[Source]);
     };
     scores.items_mut().iter_mut().for_each(|(_, score)| *score += given.tuning.seed_slack - given.log_size);
-    let mut beliefs = leading(&balanced(given, terms, &scores), given.tuning.seeds_per_node);
-    beliefs.update(|_, row| row.sort_unstable_by_key(|&(target, _)| target));
-    beliefs
+    strongest(&balanced(given, terms, &scores), given.tuning.seeds_per_node)
 }
 
 /// The probabilities of the pairs that are not ruled out.

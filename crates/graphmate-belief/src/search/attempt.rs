@@ -126,6 +126,9 @@ impl Outcome<'_> {
         let fresh = state.balanced(log_odds.clone(), tuning);
         self.beliefs =
             blend(&self.beliefs, &fresh, if is_clear { tuning.clear_last_share } else { tuning.last_share });
+        for (source, _) in symmetry.fixed.pairs() {
+            self.beliefs.row_mut(source as usize).iter_mut().for_each(|entry| entry.1 = 1.0);
+        }
         log_odds
     }
 }

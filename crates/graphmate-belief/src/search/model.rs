@@ -86,16 +86,15 @@ impl<'a> Model<'a> {
                 given.graphs[Source].degree(node) as f32 * (1.0 - given.clustering[Source][node as usize]);
             (spread / tuning.wide_spread).powi(3).max(least).min(1.0)
         };
-        let conserved = if self.edges.has_spoken() {
-            self.edges.conserved[Source].min(self.edges.conserved[Target])
-        } else {
-            0.0
-        };
+        // Edges that seldom agree with the beliefs have not chosen them.
+        let conserved = self.edges.conserved[Source].max(self.edges.conserved[Target]);
+        let conserved =
+            if self.edges.is_taught && conserved >= tuning.corroborating_share { conserved } else { 0.0 };
         let of_node = |(source, count): (u32, f32)| {
             let (credit, row) = (credit(source), beliefs.row(source as usize));
             let backing = (conserved * given.graphs[Source].degree(source) as f32 / tuning.full_backing)
                 .min(1.0)
-                .powi(2);
+                .powi(3);
             let likely = row.iter().filter(|&&(_, belief)| belief > tuning.least_lesson);
             likely.map(move |&(target, belief)| Example {
                 source,

@@ -8,18 +8,32 @@ pub(crate) fn count(problem: &Problem<'_>) -> bool {
     problem.naming() != Naming::Ignored && problem.graphs().iter().all(|graph| telling(graph).is_some())
 }
 
-/// A graph's names, unless nearly all are serial: a number after one shared prefix, if any. Test data is often
-/// left unshuffled, and two exports often number their rows alike.
+/// A graph's names, unless they are serial. Test data is often left unshuffled, and two exports often number
+/// their rows alike.
 pub(crate) fn telling(graph: &Graph) -> Option<&Names> {
-    let names = graph.names()?;
+    graph.names().filter(|names| shared_prefix(|| names.iter()).is_none())
+}
+
+/// Whether some texts are row numbers: serial, and with few gaps or repeats, unlike years or telephone numbers.
+pub(crate) fn are_row_numbers<'a, T: Iterator<Item = &'a str>>(texts: impl Fn() -> T) -> bool {
+    let Some(prefix) = shared_prefix(&texts) else { return false };
+    let numbers = texts().filter_map(|text| text.strip_prefix(prefix)?.parse::<f64>().ok());
+    let (low, high, count) = numbers.fold((f64::MAX, f64::MIN, 0.0), |(low, high, count), next| {
+        (low.min(next), high.max(next), count + 1.0)
+    });
+    (0.5..2.0).contains(&((high - low + 1.0) / count))
+}
+
+/// The prefix, maybe empty, that nearly all of some words have before a number.
+fn shared_prefix<'a, T: Iterator<Item = &'a str>>(words: impl Fn() -> T) -> Option<&'a str> {
     let prefixes =
-        || names.iter().filter_map(|name| Some(prefix(name)).filter(|prefix| prefix.len() < name.len()));
-    // A prefix that most names have is the one left standing when unequal ones cancel out.
+        || words().filter_map(|word| Some(prefix(word)).filter(|prefix| prefix.len() < word.len()));
+    // A prefix that most words have is the one left standing when unequal ones cancel out.
     let (common, _) = prefixes().fold(("", 0), |(held, lead), next| match lead {
         0 => (next, 1),
         _ => (held, if next == held { lead + 1 } else { lead - 1 }),
     });
-    (10 * prefixes().filter(|&prefix| prefix == common).count() < 9 * names.len()).then_some(names)
+    (10 * prefixes().filter(|&prefix| prefix == common).count() >= 9 * words().count()).then_some(common)
 }
 
 fn prefix(name: &str) -> &str {
@@ -31,6 +45,19 @@ mod tests {
     use graphmate_graph::generate;
 
     use super::*;
+
+    #[test]
+    fn row_numbers_are_told_from_years_and_telephone_numbers() {
+        let are_rows = |text: fn(u32) -> String| {
+            let texts: Vec<String> = (0..300).map(text).collect();
+            are_row_numbers(|| texts.iter().map(String::as_str))
+        };
+        assert!(are_rows(|row| format!("u{row}")) && are_rows(|row| (row + 1000).to_string()));
+        assert!(
+            !are_rows(|row| (1990 + row % 30).to_string())
+                && !are_rows(|row| (5_550_000 + row * 977).to_string())
+        );
+    }
 
     #[test]
     fn serial_names_say_nothing() {

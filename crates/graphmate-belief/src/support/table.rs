@@ -81,13 +81,20 @@ pub(crate) fn leading(table: &Table, count: usize) -> Table {
     Rows::build_with(table.len(), || Best::new(count), keep)
 }
 
-/// The pairs of `table` that `barred` lacks, with each row scaled to sum to `total(the whole row)`.
-pub(crate) fn without(table: &Table, barred: &Table, total: fn(&[(u32, f32)]) -> f32) -> Table {
+/// The pairs of `table` that `barred` lacks, with each row scaled to its former sum.
+pub(crate) fn without(table: &Table, barred: &Table) -> Table {
     Rows::build(table.len(), |node, row: &mut Vec<(u32, f32)>| {
         row.extend(
             table.row(node).iter().filter(|entry| entry.1 > 0.0 && value(barred.row(node), entry.0) == 0.0),
         );
-        let scale = total(table.row(node)) / sum(row).max(f32::MIN_POSITIVE);
+        let scale = sum(table.row(node)) / sum(row).max(1e-20);
         row.iter_mut().for_each(|entry| entry.1 *= scale);
     })
+}
+
+/// The `count` largest entries of each row, by rising partner.
+pub(crate) fn strongest(table: &Table, count: usize) -> Table {
+    let mut strongest = leading(table, count);
+    strongest.update(|_, row| row.sort_unstable_by_key(|&(partner, _)| partner));
+    strongest
 }

@@ -38,6 +38,8 @@ struct Listed<'a> {
     /// The share of all pairs at each level.
     by_chance: [f32; LEVELS],
     is_muted: bool,
+    /// The largest share of the true pairs that can be listed.
+    most_listed: f32,
     /// What was learned: the share of its first score that each level keeps, and what is added to that.
     kept: f32,
     shifts: [f32; LEVELS],
@@ -102,6 +104,7 @@ impl<'a> Listed<'a> {
             assumed,
             by_chance,
             is_muted: false,
+            most_listed: 1.0,
             kept: 1.0,
             shifts: [0.0; LEVELS],
         }
@@ -143,6 +146,8 @@ impl<'a> Term<'a> for Listed<'a> {
                 seen[usize::from(entry.level)] += example.weight * example.backing;
             }
         }
+        let listed: f32 = seen[..NOT_LISTED].iter().sum();
+        seen[NOT_LISTED] = seen[NOT_LISTED].max(listed * (1.0 / self.most_listed - 1.0));
         let (total, patience) = (seen.iter().sum::<f32>(), self.tuning.listed_patience);
         // Chance is so rare at the first levels that even a trace of the first belief would keep them high.
         let pseudo_count = patience * patience / (patience + total);
@@ -151,10 +156,11 @@ impl<'a> Term<'a> for Listed<'a> {
             (seen[level] + pseudo_count * before[level]) / ((total + pseudo_count) * self.by_chance[level])
         };
         let unlisted = ratio(NOT_LISTED).clamp(self.tuning.least_unlisted_ratio, 1.0);
+        let discount = self.most_listed.powf(self.tuning.limit_power).max(self.tuning.least_discount);
         self.shifts = std::array::from_fn(|level| match level {
             NOT_LISTED => unlisted.ln(),
             _ => {
-                ratio(level).max(unlisted).ln()
+                (ratio(level) * discount).max(unlisted).ln()
                     - self.kept * (self.assumed[level] / self.by_chance[level]).ln()
             }
         });
@@ -168,6 +174,11 @@ impl<'a> Term<'a> for Listed<'a> {
             })
         };
         (!self.is_muted).then(seeds)
+    }
+
+    fn limit(&mut self, right: f32) {
+        self.most_listed = right;
+        self.learn(&[]);
     }
 
     fn mute(&mut self) {

@@ -69,6 +69,9 @@ pub(crate) trait Term<'a>: Send + Sync + BoxedClone<'a> + 'a {
         None
     }
 
+    /// Tells the term that no more than this share of its seeds is right, whatever it will learn.
+    fn limit(&mut self, _right: f32) {}
+
     /// Takes back what the term believes before it has learned, in case that misleads.
     fn mute(&mut self) {}
 

@@ -53,7 +53,9 @@ impl<'a> Rivals<'a> {
         if symmetry.identical || !outcome.last.caught {
             return Ok(rivals);
         }
-        let (mut found, mut may_move) = (None, true);
+        // Loose fits have rivals without end, which is the decoy's matter.
+        let is_tight = outcome.last.fit.kept_share() > tuning.tight_share;
+        let (mut found, mut may_move) = (None, is_tight);
         while rivals.all.len() < tuning.most_rivals {
             let mut scout = Scout::new(outcome, &rivals.taken, guesses);
             let regions = scout.explore(&clock.next_stage("looking for rivals", tuning.scout_effort))?;
@@ -92,9 +94,9 @@ impl<'a> Rivals<'a> {
                 row.extend(beliefs.row(source).iter().filter(|_| ties[source] > 0.0))
             });
             rivals.taken = union(&rivals.taken, &held(&contested));
-            let is_minor = 10.0 * ties.iter().sum::<f32>() < outcome.last.state.mass();
+            let is_minor = 2.0 * ties.iter().sum::<f32>() < outcome.last.state.mass();
             rivals.all.push(Rival { solution, odds: ties });
-            if is_minor {
+            if is_minor || !is_tight {
                 break;
             }
         }

@@ -12,7 +12,7 @@ use crate::search::propose::Breadth;
 use crate::search::round::Round;
 use crate::search::state::State;
 use crate::search::weighing::Weighing;
-use crate::support::table::{Table, sum, without};
+use crate::support::table::{Table, strongest, without};
 
 /// A search with what the solution has learned, and without the barred pairs.
 pub(super) struct Scout<'a> {
@@ -42,7 +42,7 @@ impl<'a> Scout<'a> {
             model,
             weighing,
             bar: tuning.rival_share * outcome.last.fit.kept_share(),
-            guesses: without(&guesses, barred, sum),
+            guesses: strongest(&without(&guesses, barred), tuning.scouted_guesses),
         }
     }
 

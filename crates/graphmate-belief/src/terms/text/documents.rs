@@ -1,7 +1,7 @@
 //! Both graphs' text as sets of parts, of which the rare ones weigh more.
 
 use graphmate_graph::Side::{Source, Target};
-use graphmate_graph::{Rows, Side};
+use graphmate_graph::{Rows, Side, Text};
 use graphmate_problem::Naming;
 
 use super::tokens::{Cutter, last_part};
@@ -30,15 +30,16 @@ impl Documents {
             .graphs
             .map(|graph| names::telling(graph).filter(|_| given.problem.naming() == Naming::Text));
         let text = given.problem.attributes().each_ref().map(|attributes| attributes.text.as_deref());
-        if Side::BOTH.into_iter().any(|side| names[side].is_none() && text[side].is_none()) {
+        let fields = text.map(|text| text.map_or(Vec::new(), telling_fields));
+        if Side::BOTH.into_iter().any(|side| names[side].is_none() && fields[side].is_empty()) {
             return None;
         }
         let nodes = given.sizes[Source] + given.sizes[Target];
         let shift = u32::BITS - (nodes.ilog2() + 6).clamp(16, MOST_BITS);
         // A row ends in the two halves of its identity, until they are taken out.
         let cut = |side: Side, cutter: &mut Cutter, node: usize, row: &mut Vec<u32>| {
-            let pieces =
-                text[side].into_iter().flat_map(|text| text.pieces(node as u32)).map(|(_, piece)| piece);
+            let pieces = text[side].into_iter().flat_map(|text| text.pieces(node as u32));
+            let pieces = pieces.filter(|(field, _)| fields[side].contains(field)).map(|(_, piece)| piece);
             let pieces = pieces.chain(names[side].map(|names| last_part(names.get(node as u32))));
             let identity = pieces.map(|piece| cutter.cut(piece, row)).fold(0, u64::wrapping_add);
             row.iter_mut().for_each(|part| *part >>= shift);
@@ -95,4 +96,17 @@ impl Documents {
         }
         shared * self.scales[Source][source as usize] * self.scales[Target][target as usize]
     }
+}
+
+/// The fields that are not row numbers.
+fn telling_fields(text: &Text) -> Vec<&str> {
+    let pieces = |field| text.entries().filter(move |entry| entry.1 == field).map(|entry| entry.2);
+    // Nearly every field shows at its first piece that it holds words.
+    let ends_in_digit = |piece: &str| piece.ends_with(|letter: char| letter.is_ascii_digit());
+    text.fields()
+        .iter()
+        .filter(|&field| {
+            !(pieces(field).take(1).all(ends_in_digit) && names::are_row_numbers(|| pieces(field)))
+        })
+        .collect()
 }

@@ -15,7 +15,8 @@ use self::index::Index;
 use super::{AnyTerm, Example, Term};
 use crate::given::Given;
 use crate::support::ratios::falling_ratios;
-use crate::support::table::{Table, per_node};
+use crate::support::table::{Table, best, per_node};
+use crate::tuning::Tuning;
 
 /// Level 0 is for equal words. The others divide the similarities from 1 to 0 evenly.
 const LEVELS: usize = 16;
@@ -61,7 +62,7 @@ pub(super) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
         }
         None => u8::from(documents.parts[Source].row(source).len() > given.tuning.long_text),
     });
-    let by_chance = by_chance(&documents, &likest, &groups);
+    let by_chance = by_chance(&documents, &likest, &groups, given.tuning);
     let corpus = Arc::new(Corpus { documents, likest, namesakes, groups, by_chance });
     let mut term = Likeness {
         given,
@@ -95,16 +96,17 @@ fn similarity(documents: &Documents, source: u32, target: u32) -> f32 {
 }
 
 /// The high levels are too rare for a sample, and the index finds nearly all of them.
-fn by_chance(documents: &Documents, likest: &Table, groups: &[u8]) -> [ByLevel; GROUPS] {
+fn by_chance(documents: &Documents, likest: &Table, groups: &[u8], tuning: &Tuning) -> [ByLevel; GROUPS] {
     let [sources, targets] = documents.scales.each_ref().map(Vec::len);
     let (mut listed, mut drawn, mut sizes) =
         ([[1.0f32; LEVELS]; GROUPS], [[0.0f32; LEVELS]; GROUPS], [1.0f32; GROUPS]);
     for source in (0..sources).filter(|&source| !documents.is_blank(Source, source as u32)) {
         sizes[usize::from(groups[source])] += 1.0;
-        likest
-            .row(source)
-            .iter()
-            .for_each(|entry| listed[usize::from(groups[source])][level(entry.1)] += 1.0);
+        let likest = likest.row(source);
+        // A node's likest is mostly its counterpart, which is no matter of chance.
+        let weight =
+            |entry: &(u32, f32)| if entry.0 == best(likest).0 { tuning.likest_by_chance } else { 1.0 };
+        likest.iter().for_each(|entry| listed[usize::from(groups[source])][level(entry.1)] += weight(entry));
     }
     for draw in 0..DRAWS as u64 {
         let [source, target] =
@@ -158,7 +160,7 @@ impl Likeness<'_> {
                 };
             }
         }
-        let least = self.given.log_size.exp();
+        let least = self.given.log_size.exp() / self.given.tuning.likest_by_chance;
         self.crowding = sums.map(|sums| {
             per_node(
                 sums.len(),
@@ -183,13 +185,7 @@ impl<'a> Term<'a> for Likeness<'a> {
             source,
             listed.map_or_else(|| similarity(&self.corpus.documents, source, target), |entry| entry.1),
         );
-        score
-            - self.crowding(source, target) * self.given.tuning.z
-            - if score > 0.0 {
-                self.crowding(source, target).min(score) * (1.0 - self.given.tuning.z)
-            } else {
-                0.0
-            }
+        score - self.crowding(source, target).min(score.max(0.0))
     }
 
     fn bound(&self, side: Side, node: u32) -> f32 {

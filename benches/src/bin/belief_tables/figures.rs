@@ -1,0 +1,78 @@
+//! One case's figures, by the library's metrics.
+
+use graphmate::metrics::Reliability;
+use graphmate::prelude::*;
+use graphmate_benches::{Result, Table, measure};
+
+use crate::setting::Case;
+
+pub(crate) const CONFIDENT: f32 = 0.9;
+
+pub(crate) struct Figures {
+    pub(crate) hits: f64,
+    /// The share of the true pairs that the matching has.
+    pub(crate) matched: f64,
+    /// That of the matches above one half.
+    pub(crate) f1: f64,
+    /// Each judged match's score, and whether it is right.
+    pub(crate) claims: Vec<(f32, bool)>,
+    pub(crate) verdict: Verdict,
+}
+
+pub(crate) fn table() -> Table {
+    Table::new([
+        "Pair",
+        "Setting",
+        "Hits@1",
+        "Hits@10",
+        "Matched",
+        "F1",
+        "Confident",
+        "Of those right",
+        "Verdict",
+        "CPU s",
+        "MB",
+    ])
+}
+
+impl Figures {
+    /// Aligns a case, and prints its row.
+    pub(crate) fn measure(table: &Table, case: &Case, seed: u64) -> Result<Self> {
+        let (alignment, cost) = measure(|| Belief { seed, ..Belief::default() }.align(&case.problem));
+        let (alignment, truth) = (case.scored(alignment?)?, &case.truth);
+        let ranking = truth.ranking(&alignment);
+        let figures = Self {
+            hits: ranking.hits_at(1),
+            matched: truth.matching(&alignment).recall,
+            claims: truth
+                .judge(&alignment)
+                .filter_map(|(found, right)| Some((found.score, right?)))
+                .collect(),
+            verdict: alignment.findings().verdict,
+            f1: truth.matching(&alignment.with_min_score(0.5)).f1,
+        };
+        let confident = figures.reliability().at_least(CONFIDENT);
+        let share = |share: f64, of: usize| if of > 0 { format!("{share:.3}") } else { String::new() };
+        let shares = [figures.hits, ranking.hits_at(10), figures.matched, figures.f1]
+            .map(|figure| share(figure, truth.len()));
+        let rest = [
+            confident.count.to_string(),
+            share(confident.share_right, confident.count),
+            format!("{:?}", figures.verdict).to_lowercase(),
+            format!("{:.2}", cost.cpu_seconds),
+            format!("{:.0}", cost.peak_mb.unwrap_or(f64::NAN)),
+        ];
+        table.row([case.name.clone(), case.setting.clone()].into_iter().chain(shares).chain(rest));
+        Ok(figures)
+    }
+
+    pub(crate) fn reliability(&self) -> Reliability {
+        Reliability::new(self.claims.iter().copied())
+    }
+
+    /// Whether nine in ten of the confident matches are right, or at most three are wrong.
+    pub(crate) fn can_be_trusted(&self) -> bool {
+        let confident = self.reliability().at_least(CONFIDENT);
+        confident.count - confident.right <= 3 || confident.share_right >= 0.9
+    }
+}

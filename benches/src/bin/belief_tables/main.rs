@@ -1,0 +1,114 @@
+//! The default aligner's accuracy, confidence and cost.
+
+mod checks;
+mod copies;
+mod figures;
+mod setting;
+mod vary;
+
+use std::path::PathBuf;
+
+use clap::{Parser, Subcommand};
+use graphmate::prelude::*;
+use graphmate_benches::{Pair, Result, folders};
+
+use self::figures::Figures;
+use self::setting::Setting;
+
+#[derive(Parser)]
+struct Arguments {
+    /// The aligner's seed.
+    #[arg(long, global = true, default_value_t = 0)]
+    seed: u64,
+    #[command(subcommand)]
+    experiment: Experiment,
+}
+
+#[derive(Subcommand)]
+enum Experiment {
+    /// Every pair in a folder, or the named ones.
+    Pairs {
+        folder: PathBuf,
+        names: Vec<String>,
+        /// Words joined by commas: no-features, text, anchors, N-anchors, directed, partial, only-KIND.
+        #[arg(long, default_value = "plain")]
+        setting: String,
+    },
+    /// The rows of a table of floors; fails if one falls short.
+    Check { folder: PathBuf, floors: PathBuf },
+    /// Pairs that are made to mislead; fails if the scores do not hold.
+    Trials { folder: PathBuf },
+    /// The rows of a table of floors again and again, with one constant changed.
+    Vary {
+        folder: PathBuf,
+        floors: PathBuf,
+        /// The constants to change, if not all.
+        names: Vec<String>,
+        /// What to multiply each by.
+        #[arg(long, value_delimiter = ',', default_values_t = [0.5, 0.9])]
+        factors: Vec<f64>,
+    },
+    /// Two noisy copies of each graph: a file, or a number of nodes for a power-law graph.
+    Copies {
+        graphs: Vec<String>,
+        /// The share of edges that the source and the target lose.
+        #[arg(long, num_args = 2, default_values_t = [0.05, 0.05])]
+        remove_edges: Vec<f64>,
+        /// The share of nodes that each side loses.
+        #[arg(long, default_value_t = 0.0)]
+        remove_nodes: f64,
+        /// Give the edges random weights, of which this share is each side's own noise.
+        #[arg(long)]
+        weight_noise: Option<f32>,
+    },
+    /// Plots Hits@1 against the share of edges that a copy loses, for the aligners that need no anchors.
+    Noise { graph: String, svg: PathBuf },
+    /// Each graph against the next, where every match is wrong.
+    Unrelated { graphs: Vec<String> },
+}
+
+fn main() -> Result {
+    let Arguments { seed, experiment } = Arguments::parse();
+    match experiment {
+        Experiment::Pairs { folder, names, setting } => {
+            let table = figures::table();
+            for folder in folders(&folder, &names)? {
+                Figures::measure(&table, &Setting(&setting).load(&folder)?, seed)?;
+            }
+        }
+        Experiment::Check { folder, floors } => checks::floors(&folder, &floors, seed)?,
+        Experiment::Trials { folder } => checks::trials(&folder, seed)?,
+        Experiment::Vary { folder, floors, names, factors } => {
+            vary::vary(&folder, &floors, &names, &factors, seed)?
+        }
+        Experiment::Copies { graphs, remove_edges, remove_nodes, weight_noise } => {
+            let table = figures::table();
+            for name in graphs {
+                let noise = [0, 1].map(|side| Noise {
+                    remove_edges: remove_edges[side],
+                    remove_nodes,
+                    seed: side as u64 + 1,
+                    ..Noise::default()
+                });
+                Figures::measure(
+                    &table,
+                    &Setting("plain").apply(&copies::copies(&name, noise, weight_noise)?)?,
+                    seed,
+                )?;
+            }
+        }
+        Experiment::Noise { graph, svg } => copies::plot_noise(&copies::graph(&graph, 1)?, &svg)?,
+        Experiment::Unrelated { graphs } => {
+            let table = figures::table();
+            for names in graphs.windows(2) {
+                let problem = Problem::new(copies::graph(&names[0], 1)?, copies::graph(&names[1], 2)?);
+                Figures::measure(
+                    &table,
+                    &Setting("plain").apply(&Pair::new(&names.join(" and "), problem, Truth::new([])))?,
+                    seed,
+                )?;
+            }
+        }
+    }
+    Ok(())
+}
