@@ -1,10 +1,13 @@
 //! Annealing by swaps of two rows' partners.
 
+use std::sync::LazyLock;
+
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Cancelled, Matrix, Observer, Progress};
 use graphmate_linalg::parallel;
 use graphmate_linalg::random::{Rng, rng};
 use rand::RngExt;
+use rand::seq::SliceRandom;
 use rten_simd::ops::{BitOps, NumOps};
 use rten_simd::{Isa, SimdOp};
 
@@ -19,8 +22,6 @@ const LAST_LOSSES_PER_ROW: f32 = 0.02;
 const HEAD_STARTS: [f32; 4] = [0.0, 0.15, 0.3, 0.45];
 /// About the most that the temperature rises in a sweep, as a share.
 const STEERING: f32 = 0.3;
-/// A swap that loses this many times the temperature is not worth a random number.
-const HOPELESS: f32 = 12.0;
 /// A swap that changes less than this share of the temperature is a tie. Each row makes only a few of
 /// those in a sweep, since some problems have little else.
 const TIE: f32 = 1e-3;
@@ -29,6 +30,15 @@ const TIES_PER_ROW: usize = 4;
 const DESCENT_SWEEPS: usize = 30;
 /// How often the observer hears of the progress.
 const STAGES: usize = 16;
+
+const BAR_COUNT: usize = 4096;
+/// The logarithms of evenly spread chances, shuffled. A swap is made if it gains more than one of them times
+/// the temperature.
+static BARS: LazyLock<[f32; BAR_COUNT]> = LazyLock::new(|| {
+    let mut bars = std::array::from_fn(|at| ((at as f32 + 0.5) / BAR_COUNT as f32).ln());
+    bars.shuffle(&mut rng(0, 0));
+    bars
+});
 
 /// Anneals from the best of the starts, in several chains that begin at different temperatures: the
 /// hottest forgets the start, and the coolest only mends it. Gives their results and the sweeps taken.
@@ -158,21 +168,20 @@ impl<'a> Chain<'a> {
     /// the values matters, and no problem makes so many swaps that they take up the time.
     fn sweep_aiming_at(&mut self, losses: f32) {
         let nudge = STEERING / losses.max(10.0);
+        let (bars, stride) = (&*BARS, self.random.random::<u32>() | 1);
+        let mut at = self.random.random::<u32>();
+        let bar = |chain: &Self| {
+            at = at.wrapping_add(stride);
+            chain.temperature * bars[at as usize % BAR_COUNT]
+        };
         let visit = |chain: &mut Self, [one, other]: [usize; 2], gain: f32| {
-            if gain > -HOPELESS * chain.temperature {
-                let is_tie = gain.abs() <= TIE * chain.temperature;
-                let is_made = if is_tie {
-                    chain.random.random_range(0..chain.problem.size) < TIES_PER_ROW
-                } else {
-                    gain > 0.0 || gain > chain.temperature * chain.random.random::<f32>().ln()
-                };
-                if is_made {
-                    chain.swap(one, other, gain);
-                    chain.temperature *= if gain < 0.0 && !is_tie { 1.0 - nudge } else { 1.0 };
-                }
+            let is_tie = gain.abs() <= TIE * chain.temperature;
+            if !is_tie || chain.random.random_range(0..chain.problem.size) < TIES_PER_ROW {
+                chain.swap(one, other, gain);
+                chain.temperature *= if gain < 0.0 && !is_tie { 1.0 - nudge } else { 1.0 };
             }
         };
-        EachSwap { chain: self, visit }.dispatch();
+        EachSwap { chain: self, bar, visit }.dispatch();
         self.temperature /= (1.0 - nudge).powf(losses);
         self.sweeps += 1;
     }
@@ -181,12 +190,8 @@ impl<'a> Chain<'a> {
     fn descend(&mut self) {
         for _ in 0..DESCENT_SWEEPS {
             let before = self.value;
-            let visit = |chain: &mut Self, [one, other]: [usize; 2], gain: f32| {
-                if gain > 0.0 {
-                    chain.swap(one, other, gain);
-                }
-            };
-            EachSwap { chain: self, visit }.dispatch();
+            let visit = |chain: &mut Self, [one, other]: [usize; 2], gain| chain.swap(one, other, gain);
+            EachSwap { chain: self, bar: |_: &Self| 0.0, visit }.dispatch();
             self.sweeps += 1;
             if self.value - before <= 1e-7 * before.abs() {
                 break;
@@ -200,7 +205,12 @@ impl<'a> Chain<'a> {
     /// What each swap that loses would lose, in rising order.
     fn losses(&mut self) -> Vec<f32> {
         let mut losses = Vec::new();
-        EachSwap { chain: self, visit: |_: &mut Self, _, gain: f32| losses.push(-gain) }.dispatch();
+        EachSwap {
+            chain: self,
+            bar: |_: &Self| f32::MIN,
+            visit: |_: &mut Self, _, gain: f32| losses.push(-gain),
+        }
+        .dispatch();
         // Anything less is a tie that rounding has broken.
         let least = 1e-6 * losses.iter().map(|loss| loss.abs()).sum::<f32>() / losses.len() as f32;
         losses.retain(|&loss| loss > least);
@@ -209,13 +219,16 @@ impl<'a> Chain<'a> {
     }
 }
 
-/// Calls `visit(chain, rows, gain)` for each swap of two rows.
-struct EachSwap<'c, 'a, F> {
+/// Calls `visit(chain, rows, gain)` for each swap of two rows that gains more than `bar(chain)`.
+struct EachSwap<'c, 'a, B, F> {
     chain: &'c mut Chain<'a>,
+    bar: B,
     visit: F,
 }
 
-impl<'a, F: FnMut(&mut Chain<'a>, [usize; 2], f32)> SimdOp for EachSwap<'_, 'a, F> {
+impl<'a, B: FnMut(&Chain<'a>) -> f32, F: FnMut(&mut Chain<'a>, [usize; 2], f32)> SimdOp
+    for EachSwap<'_, 'a, B, F>
+{
     type Output = ();
 
     #[inline(always)]
@@ -223,7 +236,9 @@ impl<'a, F: FnMut(&mut Chain<'a>, [usize; 2], f32)> SimdOp for EachSwap<'_, 'a, 
         for one in 1..self.chain.problem.size {
             for other in 0..one {
                 let gain = self.chain.gain(isa, one, other);
-                (self.visit)(self.chain, [one, other], gain);
+                if gain > (self.bar)(self.chain) {
+                    (self.visit)(self.chain, [one, other], gain);
+                }
             }
         }
     }

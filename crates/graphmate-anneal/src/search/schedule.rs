@@ -59,8 +59,11 @@ pub(super) fn run<W: Worth>(
     let ladders = (LEAST_VISITS / usual).ceil();
     let visits = f64::from(effort) * usual * affordable_share(landscape);
     let rungs = (hot / warm).log(RUNG_RATIO).ceil().clamp(1.0, MOST_RUNGS);
-    let [mending, rung, finishing] =
-        [MENDING, RUNG, 1.0 - MENDING - f64::from(rungs) * RUNG].map(|share| share * visits);
+    let on_ladder = f64::from(rungs) * RUNG;
+    // More effort is best spent partly on more rungs, each of which is another chance.
+    let rungs = (rungs * effort.sqrt().max(1.0)).round();
+    let shares = [MENDING, on_ladder / f64::from(rungs), 1.0 - MENDING - on_ladder];
+    let [mending, rung, finishing] = shares.map(|share| share * visits);
 
     let mut cooling = Cooling::new(landscape, &stakes, ladders * visits, observer);
     let mut anneal = |from: &Matching<'_, W>, first: f32, visits: f64, melts: bool| {
