@@ -72,9 +72,9 @@ class Side:
         if _held.is_frame(value):
             return self._frame(value, role)
         if isinstance(value, Mapping) or is_a(value, "pandas", "Series"):
-            keys, items = (
-                (list(part) for part in zip(*value.items(), strict=True)) if len(value) else ([], [])
-            )
+            if not len(value):
+                raise ValueError(f"{what} is empty")
+            keys, items = (list(part) for part in zip(*value.items(), strict=True))
             nodes = self.namer.column(keys)
             if any(isinstance(item, Mapping) for item in items):
                 fields = dict.fromkeys(name for item in items for name in item)

@@ -56,6 +56,9 @@ class GraphReader:
             return self._frame(graph)
         if _held.is_array(graph):
             return self._array(np.asarray(graph))
+        if type(graph).__name__.endswith("MultiEdgeView"):
+            # NetworkX's third item would be the edge's key, which is no weight.
+            return self._rows(list(graph(data=True)))
         if isinstance(graph, Iterable) and not isinstance(graph, bytes | dict):
             return self._rows(list(graph))
         raise wrong_type(self.what, graph, GRAPH_KINDS)
@@ -142,7 +145,10 @@ class GraphReader:
             raise wrong_type(f"each edge of {self.what}", odd, "a pair or a triple")
         widths = set(map(len, rows))
         if not widths <= {2, 3}:
-            raise ValueError(f"each edge of {self.what} must have 2 or 3 items, not {min(widths - {2, 3})}")
+            raise ValueError(
+                f"each edge of {self.what} must have 2 or 3 items, not {min(widths - {2, 3})}; "
+                "a matrix or an edge_index must be a NumPy array"
+            )
         columns = [[row[0] for row in rows], [row[1] for row in rows]]
         if 3 in widths:
             columns.append([row[2] if len(row) == 3 else None for row in rows])

@@ -230,6 +230,10 @@ class Choice:
     save_model: FilePath | None
     load_model: FilePath | None
 
+    def __post_init__(self) -> None:
+        _option("method", self.method)
+        _check_paths(save_model=self.save_model, load_model=self.load_model)
+
 
 @dataclass
 class Several:
@@ -249,6 +253,9 @@ class Scoring:
     top_k: int | None
     has_threshold: bool
 
+    def __post_init__(self) -> None:
+        _option("index", self.index)
+
 
 @dataclass
 class Teaching:
@@ -256,3 +263,12 @@ class Teaching:
     split: str | None
     save_model: FilePath | None
     load_model: FilePath | None
+
+    def __post_init__(self) -> None:
+        _check_paths(save_model=self.save_model, load_model=self.load_model)
+
+
+def _check_paths(**paths: Any) -> None:
+    for name, path in given(**paths).items():
+        if not is_path(path):
+            raise wrong_type(name, path, "a path")

@@ -61,6 +61,7 @@ CASES: list[tuple[type[Exception], str, Callable[[], Any]]] = [
     (ValueError, "do not match", lambda: ring(features=[np.ones((5, 2)), np.ones((5, 3))])),
     (ValueError, "target graph has none", lambda: ring(source_features=np.ones((5, 2)))),
     (ValueError, 'no method "magic"', lambda: ring(method="magic")),
+    (TypeError, "method must be a string", lambda: ring(method=3)),
     (ValueError, "isorank needs anchors", lambda: ring(method="isorank")),
     (TypeError, "unexpected keyword argument `anchor`", lambda: ring(anchor=3)),
     (TypeError, "unexpected keyword argument 'seeds'", lambda: ring(seeds={(1, 2): 3})),

@@ -22,6 +22,7 @@ def ends(graph: Any) -> Any:
 PLAIN: dict[str, Callable[[Any], Any]] = {
     "networkx": lambda graph: graph,
     "multigraph": lambda graph: nx.MultiGraph([*graph.edges, *graph.edges]),
+    "edges of a multigraph": lambda graph: nx.MultiGraph([*graph.edges, *graph.edges]).edges,
     "igraph": lambda graph: igraph.Graph(list(graph.edges)),
     "csr": nx.to_scipy_sparse_array,
     "coo matrix": lambda graph: scipy.sparse.coo_matrix(nx.to_scipy_sparse_array(graph)),

@@ -55,7 +55,7 @@ impl Overlay {
     pub(crate) fn into_graph(
         self,
         schema: EdgeSchema,
-        keep: &dyn Fn(Edge, &[Laid], &[Laid]) -> Option<Edge>,
+        keep: impl Fn(Edge, &[Laid], &[Laid]) -> Option<Edge>,
     ) -> Result<Graph, GraphError> {
         let (nodes, mut edges) = (self.rows.len(), Vec::new());
         for (lower, row) in (0..).zip(self.rows.iter()) {
@@ -119,6 +119,6 @@ pub fn merged_graph(groups: &Groups, graphs: &[&Graph]) -> Result<Graph, ManyErr
     let mut schema = EdgeSchema::default().with_weights(true);
     schema.relations = overlay.relations().cloned();
     let merged =
-        overlay.into_graph(schema, &|edge, alike, _| Some(Edge { weight: alike.len() as f32, ..edge }))?;
+        overlay.into_graph(schema, |edge, alike, _| Some(Edge { weight: alike.len() as f32, ..edge }))?;
     Ok(merged.with_names((1..=groups.len()).map(|number| number.to_string()).collect())?)
 }

@@ -79,7 +79,7 @@ fn joint_edges(
     let counts = (0..COUNTED[0] * (COUNTED[1] + 1)).map(|level| level.to_string());
     let mut schema = EdgeSchema::default().with_weights(parts.iter().any(|graph| graph.is_weighted()));
     schema.relations = if counts_as_type { Some(counts.collect()) } else { overlay.relations().cloned() };
-    overlay.into_graph(schema, &|edge, alike, all| {
+    overlay.into_graph(schema, |edge, alike, all| {
         let could = members.row(edge.from as usize).len().min(members.row(edge.to as usize).len());
         let level = alike.len().min(COUNTED[0]) - 1 + COUNTED[0] * (could - alike.len()).min(COUNTED[1]);
         let relation = if counts_as_type { level as u32 } else { edge.relation };
