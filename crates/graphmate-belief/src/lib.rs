@@ -23,7 +23,8 @@ use graphmate_problem::{AlignError, Aligner, Input, Inputs, Problem, Renumbered}
 /// The default aligner: a pair is likely when its neighbours are likely pairs.
 ///
 /// It uses whatever a [`Problem`] holds and needs none of it: anchors, features, text, names, kinds, a prior,
-/// and the edges' weights, directions and types. It needs no training, and its scores are probabilities. Time and memory grow in step with nodes plus edges.
+/// and the edges' weights, directions and types. It needs no training, and its scores are probabilities.
+/// Time and memory grow in step with nodes plus edges.
 ///
 /// ```
 /// use graphmate_belief::Belief;

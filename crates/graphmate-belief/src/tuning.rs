@@ -95,6 +95,8 @@ tuning! {
     likest_by_chance: f32 = 0.05,
     /// How many pairs the first belief about text is worth.
     text_pseudo_count: f32 = 10.0,
+    /// Muted text counts only where it agrees for more than this share of the pairs.
+    muted_discount: f32 = 0.02,
     /// A part of a text weighs this power of the log of its rarity.
     rarity_power: f32 = 2.0,
     /// Without kinds, texts of more parts than this learn on their own.
@@ -167,7 +169,7 @@ tuning! {
     /// How many missed edges it takes to move a class's share of them halfway from the graph's.
     class_inertia: f32 = 5.0,
     /// No missing edge counts as more than this many.
-    most_severity: f32 = 2.0,
+    most_severity: f32 = 4.0,
     /// The classes learn from about this many source nodes.
     label_sample: usize = 8_000,
     /// Of those that have this belief.
@@ -351,6 +353,8 @@ tuning! {
     decoy_effort: f32 = 0.65,
     /// It stops if it would not catch up in this many passes like the last.
     decoy_patience: f32 = 30.0,
+    /// Or gains this much less for each pair than the solution.
+    decoy_lag: f32 = 11.0,
     /// And after this many passes.
     most_decoy_passes: usize = 12,
     /// The share of each pass in its beliefs.
@@ -383,6 +387,8 @@ tuning! {
     // Orphans.
     /// About this many nodes are robbed of their partners.
     probes: usize = 2_000,
+    /// Or this many, if the first pass left little in doubt.
+    clear_probes: usize = 300,
     /// In at least this many groups, one at a time.
     probe_groups: usize = 8,
     /// How often their scores are balanced.
@@ -401,6 +407,12 @@ tuning! {
     probes_weight: f32 = 0.49,
     /// That of its edges to the surest pairs.
     misfit_weight: f32 = 2.1,
+    /// That of text which does not single it out.
+    text_weight: f32 = 1.5,
+    /// If it singles out this share of the surest pairs.
+    telling_share: f32 = 0.1,
+    /// It is then expected to fail for no more than this share of the true pairs.
+    most_left_open: f32 = 0.14,
     /// And that of the share of all matches that the probes bear out.
     overlap_weight: f32 = 11.9,
     /// Above this one.

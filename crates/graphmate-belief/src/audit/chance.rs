@@ -126,6 +126,7 @@ fn decoy(
     for _ in 1..tuning.most_decoy_passes {
         let conserved = last.fit.conserved;
         if clock.has_run_out()
+            || outcome.last.fit.surplus_per_pair() - last.fit.surplus_per_pair() > tuning.decoy_lag
             || outcome.last.fit.conserved - conserved > tuning.decoy_patience * (conserved - earlier).max(0.0)
         {
             break;

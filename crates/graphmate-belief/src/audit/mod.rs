@@ -58,7 +58,13 @@ pub(crate) fn alignment(
     let has_counterpart = if symmetry.identical {
         vec![1.0; given.sizes[Source]]
     } else {
-        orphans::has_counterpart(&outcome.model, &found, &log_odds, &outcome.beliefs)
+        orphans::has_counterpart(
+            &outcome.model,
+            &found,
+            &log_odds,
+            &outcome.beliefs,
+            if outcome.clear_at_once { tuning.clear_probes } else { tuning.probes },
+        )
     };
     drop(log_odds);
     let clock = &clock.next_stage("measuring chance", tuning.decoy_effort);

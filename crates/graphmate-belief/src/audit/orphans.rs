@@ -27,7 +27,8 @@ struct Case {
     belief: f32,
 }
 
-/// For each source node, the chance that it has a counterpart, given its match. `log_odds` are the last round's.
+/// For each source node, the chance that it has a counterpart, given its match. `log_odds` are the last round's, and about
+/// `wanted` nodes are probed.
 ///
 /// Real stand-ins fit better than the probes, since their neighbours have had time to adapt. So a match also has to
 /// conserve its edges to the surest pairs as well as those do, the more so the more stand-ins there are.
@@ -36,9 +37,10 @@ pub(super) fn has_counterpart(
     found: &Solution<'_>,
     log_odds: &Table,
     beliefs: &Table,
+    wanted: usize,
 ) -> Vec<f32> {
     let (given, tuning) = (model.given, model.given.tuning);
-    let probed = by_probes(model, found, log_odds, beliefs);
+    let probed = by_probes(model, found, log_odds, beliefs, wanted);
     let open = || {
         (0..probed.len())
             .filter(|&source| found.partner(source) != NOBODY && !given.anchors.has(Source, source))
@@ -58,6 +60,17 @@ pub(super) fn has_counterpart(
     let usual = Side::BOTH.map(|side| {
         ((all_kept + 1.0) / (total(&|source| sureness[source] * matched(side, source)) + 2.0)).min(0.9999)
     });
+    let singled_out = per_node(probed.len(), |source| {
+        let target = Some(found.partner(source)).filter(|&target| target != NOBODY)?;
+        model.terms.iter().find_map(|term| term.singles_out(source as u32, target))
+    });
+    let left_open =
+        total(&|source| singled_out[source].map_or(0.0, |share| sureness[source] * (1.0 - share)));
+    let left_open =
+        (left_open + 1.0) / (total(&|source| singled_out[source].map_or(0.0, |_| sureness[source])) + 1.0);
+    let is_telling = left_open < 1.0 - tuning.telling_share;
+    let if_not_singled_out =
+        if is_telling { tuning.text_weight * left_open.min(tuning.most_left_open).ln() } else { 0.0 };
     let per_miss = usual.map(|share| ((1.0 - share) / (1.0 - tuning.stand_in_share * share)).ln());
     let (per_kept, overall) =
         (-tuning.stand_in_share.ln(), tuning.overlap_weight * (overlap - tuning.even_overlap));
@@ -68,18 +81,28 @@ pub(super) fn has_counterpart(
         let missed = |side: Side| per_miss[side] * (matched(side, source) - kept[source]).max(0.0);
         let fit = per_kept * kept[source] + (missed(Source) + missed(Target)) / 2.0;
         let by_probes = (probed[source] / (1.0 - probed[source]).max(1e-3)).ln();
-        sigmoid(overall + tuning.probes_weight * by_probes + tuning.misfit_weight * fit.asinh())
+        // Text that singles a pair out excuses missing edges. If it does not, that is as odd as it is rare.
+        let (excuse, by_text) =
+            singled_out[source].map_or((0.0, 0.0), |share| (share, (1.0 - share) * if_not_singled_out));
+        let by_edges = tuning.misfit_weight * fit.asinh().max((1.0 - excuse) * fit.asinh());
+        sigmoid(overall + tuning.probes_weight * by_probes + by_edges + by_text)
             .max(tuning.least_trust / 10.0)
     })
 }
 
 /// The same chance, by the probes alone.
-fn by_probes(model: &Model<'_>, found: &Solution<'_>, log_odds: &Table, beliefs: &Table) -> Vec<f32> {
+fn by_probes(
+    model: &Model<'_>,
+    found: &Solution<'_>,
+    log_odds: &Table,
+    beliefs: &Table,
+    wanted: usize,
+) -> Vec<f32> {
     let (given, tuning) = (model.given, model.given.tuning);
     let sources = given.sizes[Source];
     let is_open = |source: usize| found.partner(source) != NOBODY && !given.anchors.has(Source, source);
     let open: Vec<u32> = (0..sources as u32).filter(|&source| is_open(source as usize)).collect();
-    let (probes, probed_share) = probes(model, found, log_odds, open.len());
+    let (probes, probed_share) = probes(model, found, log_odds, open.len(), wanted);
     let mut probes_kept = Rows::default();
     probes.iter().for_each(|probe| probes_kept.push(found.kept_by(probe.pair)));
     let fresh = balanced(model, log_odds.clone());
@@ -128,7 +151,7 @@ fn by_probes(model: &Model<'_>, found: &Solution<'_>, log_odds: &Table, beliefs:
         };
         let stand_ins: Vec<_> = probes.iter().zip(probes_kept.iter()).map(of_probe).collect();
         let measured = per_node(cases.len(), |at| measures(&cases[at], found.kept.row(open[at] as usize)));
-        let step = cases.len().div_ceil(tuning.audit_sample).max(1);
+        let step = cases.len().div_ceil(wanted + wanted / 2).max(1);
         let of_match = |at: usize| (measured[at], step as f32 * found.beliefs[open[at] as usize]);
         let matches: Vec<_> = (0..cases.len()).step_by(step).map(of_match).collect();
         let judge = Logistic::fit(&matches, &stand_ins, tuning.orphan_ridge);
@@ -140,12 +163,18 @@ fn by_probes(model: &Model<'_>, found: &Solution<'_>, log_odds: &Table, beliefs:
     has
 }
 
-/// The stand-ins of some of the `matched` nodes, and what share of those was tried.
-fn probes(model: &Model<'_>, found: &Solution<'_>, log_odds: &Table, matched: usize) -> (Vec<Case>, f32) {
+/// The stand-ins of about `wanted` of the `matched` nodes, and what share of those was tried.
+fn probes(
+    model: &Model<'_>,
+    found: &Solution<'_>,
+    log_odds: &Table,
+    matched: usize,
+    wanted: usize,
+) -> (Vec<Case>, f32) {
     let tuning = model.given.tuning;
     // Robbing more nodes at once would leave too few true pairs to compete with.
-    let groups = tuning.probe_groups.max(matched / tuning.probes);
-    let repeats = (tuning.probes * groups).div_ceil(matched.max(1)).min(groups);
+    let groups = tuning.probe_groups.max(matched / wanted);
+    let repeats = (wanted * groups).div_ceil(matched.max(1)).min(groups);
     let mut probes = Vec::new();
     for group in 0..repeats as u64 {
         let is_taken = |target: u32| hash(0, target.into()) % groups as u64 == group;

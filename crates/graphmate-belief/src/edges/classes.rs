@@ -83,7 +83,7 @@ impl Classes {
             let bundle = |&entry: &usize| self.bundles[entry] as usize;
             entries.iter().for_each(|entry| counts[bundle(entry)] += 1);
             for entry in entries {
-                let overall = self.mean(*entry, &self.shares);
+                let overall = self.mean(*entry, |class| self.shares[class]);
                 let others = [counts[bundle(entry)] as usize, entries.len()].map(|count| (count - 1) as f32);
                 let local = (others[0] + tuning.background_inertia * overall)
                     / (others[1] + tuning.background_inertia);
@@ -101,12 +101,10 @@ impl Classes {
 
     /// The mean over an entry's classes of a value for each class.
     #[inline(always)]
-    pub(super) fn mean(&self, entry: usize, values: &[f32]) -> f32 {
+    pub(super) fn mean(&self, entry: usize, value: impl Fn(usize) -> f32) -> f32 {
         match self.of(entry) {
-            &[class] => values[class as usize],
-            classes => {
-                classes.iter().map(|&class| values[class as usize]).sum::<f32>() / classes.len() as f32
-            }
+            &[class] => value(class as usize),
+            classes => classes.iter().map(|&class| value(class as usize)).sum::<f32>() / classes.len() as f32,
         }
     }
 

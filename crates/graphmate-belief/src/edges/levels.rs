@@ -3,9 +3,11 @@
 use std::sync::OnceLock;
 
 use graphmate_graph::Side::{Source, Target};
-use graphmate_graph::{Graph, Rows};
+use graphmate_graph::{Graph, Rows, Side};
 
 use super::classes::Classes;
+use super::lessons::Lesson;
+use super::severities::Severity;
 use crate::support::ratios::ByLevels;
 use crate::support::table::both_sides;
 use crate::tuning::Tuning;
@@ -58,11 +60,17 @@ pub(super) struct Measure<'a> {
     /// The ratios count to this power.
     power: f32,
     ratios: ByLevels,
+    severities: [Vec<Severity>; 2],
 }
 
 impl<'a> Measure<'a> {
     pub(super) fn new(levels: &'a Levels, power: f32) -> Self {
-        Self { levels: [&levels[Source], &levels[Target]], power, ratios: ByLevels::filled(LEVELS, 1.0) }
+        Self {
+            levels: [&levels[Source], &levels[Target]],
+            power,
+            ratios: ByLevels::filled(LEVELS, 1.0),
+            severities: [(); 2].map(|()| vec![Severity::USUAL; LEVELS]),
+        }
     }
 
     #[inline(always)]
@@ -71,14 +79,45 @@ impl<'a> Measure<'a> {
     }
 
     #[inline(always)]
-    pub(super) fn ratio(&self, entries: [usize; 2]) -> f32 {
-        self.ratios[self.cell(entries)]
+    pub(super) fn ratios(&self, entries: [usize; 2]) -> [f32; 2] {
+        let ratio = self.ratios[self.cell(entries)];
+        Side::BOTH.map(|side| ratio * self.odds(side, entries[side]))
     }
 
+    /// The odds that an edge is conserved, over those of any edge.
+    #[inline(always)]
+    pub(super) fn odds(&self, side: Side, entry: usize) -> f32 {
+        let severity = self.severities[side][usize::from(self.levels[side][entry])];
+        severity.relief * severity.keeping
+    }
+
+    #[inline(always)]
+    pub(super) fn extra_severity(&self, side: Side, entry: usize) -> f32 {
+        self.severities[side][usize::from(self.levels[side][entry])].extra
+    }
+
+    /// Learns how the levels meet in the `conserved` edges.
     pub(super) fn learn(&mut self, conserved: &[([usize; 2], f32)], tuning: &Tuning) {
         let mut counts = ByLevels::filled(LEVELS, 0.0);
         conserved.iter().for_each(|&(entries, weight)| counts[self.cell(entries)] += weight);
         self.ratios = counts.into_ratios(tuning.edge_pseudo_count).map(|ratio| ratio.powf(self.power));
+    }
+
+    /// Learns how often each level is missed.
+    pub(super) fn learn_severities(&mut self, lessons: &[Lesson], conserved: [f32; 2], tuning: &Tuning) {
+        self.severities = Side::BOTH.map(|side| {
+            let (mut kept, mut matched) = ([0.0; LEVELS], [0.0; LEVELS]);
+            let level = |entry: usize| usize::from(self.levels[side][entry]);
+            lessons
+                .iter()
+                .flat_map(|lesson| &lesson.conserved)
+                .for_each(|&(entries, weight)| kept[level(entries[side])] += weight);
+            lessons
+                .iter()
+                .flat_map(|lesson| &lesson.matched[side])
+                .for_each(|&(entry, weight)| matched[level(entry)] += weight);
+            Severity::of_sorts(&kept, &matched, conserved[side], tuning)
+        });
     }
 }
 

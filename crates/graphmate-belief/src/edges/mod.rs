@@ -3,14 +3,17 @@
 pub(crate) mod classes;
 mod gain;
 mod labels;
+mod lessons;
 pub(crate) mod levels;
 pub(crate) mod lifts;
 pub(crate) mod likelihood;
+mod severities;
 
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Graph, Side};
 
 use self::labels::LabelModel;
+use self::lessons::Lesson;
 use self::levels::{EdgeLevels, Measure};
 use crate::support::table::{Table, best, per_node};
 use crate::tuning::Tuning;
@@ -27,6 +30,8 @@ pub(crate) struct EdgeModel<'a> {
     rates: Option<[Vec<NodeRates>; 2]>,
     /// What tells one edge from another.
     measures: Vec<Measure<'a>>,
+    /// How many of those, from the first, are weights. A strong edge is seldom missed, so it says more if it is.
+    weighed: usize,
     labels: Option<LabelModel<'a>>,
     /// Whether any edge was seen to be conserved.
     pub(crate) is_taught: bool,
@@ -100,6 +105,7 @@ impl<'a> EdgeModel<'a> {
             least_conserved: [tuning.least_conserved; 2],
             rates: None,
             measures,
+            weighed: levels.of_weights().len(),
             labels,
             is_taught: false,
         }
@@ -135,20 +141,38 @@ impl<'a> EdgeModel<'a> {
     /// For each side, how much likelier than two random edges the edges at these entries are to be one.
     #[inline(always)]
     pub(crate) fn ratios(&self, entries: [usize; 2]) -> [f32; 2] {
-        let ratio: f32 = self.measures.iter().map(|measure| measure.ratio(entries)).product();
-        self.label_ratios(entries).map(|of_labels| ratio * of_labels)
+        self.measures.iter().fold(self.label_ratios(entries), |[source, target], measure| {
+            let ratios = measure.ratios(entries);
+            [source * ratios[Source], target * ratios[Target]]
+        })
+    }
+
+    /// The part of the [`ratios`](Self::ratios) that a fit is judged by. The levels' own ratios are left out, since
+    /// a search can meet those by chance.
+    #[inline(always)]
+    pub(crate) fn fit_ratios(&self, entries: [usize; 2]) -> [f32; 2] {
+        let labels = self.label_ratios(entries);
+        Side::BOTH.map(|side| {
+            self.measures[..self.weighed]
+                .iter()
+                .fold(labels[side], |ratio, measure| ratio * measure.odds(side, entries[side]))
+        })
     }
 
     /// The part of the [`ratios`](Self::ratios) that comes from directions, types and signs.
     #[inline(always)]
-    pub(crate) fn label_ratios(&self, entries: [usize; 2]) -> [f32; 2] {
+    fn label_ratios(&self, entries: [usize; 2]) -> [f32; 2] {
         self.labels.as_ref().map_or([1.0; 2], |labels| labels.ratios(entries))
     }
 
     /// How many missing edges of the usual kind the one at this entry counts as.
     #[inline(always)]
     pub(crate) fn severity(&self, side: Side, entry: usize) -> f32 {
-        self.labels.as_ref().map_or(1.0, |labels| labels.severity(side, entry))
+        let of_labels = self.labels.as_ref().map_or(0.0, |labels| labels.extra_severity(side, entry));
+        self.measures[..self.weighed]
+            .iter()
+            .fold(1.0 + of_labels, |sum, measure| sum + measure.extra_severity(side, entry))
+            .max(0.0)
     }
 
     /// Whether so few edges are conserved that they say nothing.
@@ -175,7 +199,18 @@ impl<'a> EdgeModel<'a> {
         self.conserved = Side::BOTH
             .map(|side| share(matched[side]).clamp(self.least_conserved[side], tuning.most_conserved));
         self.measures.iter_mut().for_each(|measure| measure.learn(&conserved_edges, tuning));
-        self.labels.iter_mut().for_each(|labels| labels.learn(pairs, teachers, self.conserved, tuning));
+        if self.labels.is_some() || self.weighed > 0 {
+            let lessons = Lesson::all(
+                pairs,
+                teachers,
+                if self.labels.is_some() { tuning.label_sample } else { tuning.edge_sample },
+                tuning,
+            );
+            self.labels.iter_mut().for_each(|labels| labels.learn(&lessons, self.conserved, tuning));
+            self.measures[..self.weighed]
+                .iter_mut()
+                .for_each(|measure| measure.learn_severities(&lessons, self.conserved, tuning));
+        }
         self.learn_rates(pairs);
     }
 

@@ -2,9 +2,14 @@
 
 use std::cell::Cell;
 
-use graphmate_graph::{Cancelled, Observer, Progress};
+use graphmate_graph::{Cancelled, Graph, Observer, Progress};
 
-/// Measures a stage in scored pairs, so that a budget gives one result on any machine.
+use crate::support::table::Table;
+
+/// A pair costs as much as this many edges besides its own.
+const EDGES_PER_PAIR: usize = 8;
+
+/// Measures a stage in the edges of the pairs that it scores, so that a budget gives one result on any machine.
 pub(crate) struct Clock<'a> {
     observer: &'a dyn Observer,
     stage: &'static str,
@@ -23,9 +28,13 @@ impl<'a> Clock<'a> {
         Self { budget: (self.work.get() as f32 * share) as usize, ..Self::new(self.observer, stage) }
     }
 
-    /// Counts a round.
-    pub(crate) fn tick(&self, scored: usize, mass: f32) -> Result<(), Cancelled> {
-        self.work.set(self.work.get() + scored);
+    /// Counts a round that has `scored` some pairs of a source `graph`.
+    pub(crate) fn tick(&self, graph: &Graph, scored: &Table, mass: f32) -> Result<(), Cancelled> {
+        let work = graph
+            .nodes()
+            .zip(scored.iter())
+            .map(|(node, row)| row.len() * (EDGES_PER_PAIR + graph.degree(node)));
+        self.work.set(self.work.get() + work.sum::<usize>());
         self.rounds.set(self.rounds.get() + 1);
         let progress = Progress { total: None, ..Progress::new(self.stage, self.rounds.get(), 0) };
         progress.with_figure("matched", mass).report(self.observer)

@@ -73,7 +73,7 @@ impl Fit {
                 ratios[Source] += misses[Source] * model.edges.severity(Source, entry);
                 if let Ok(place) = b.neighbors(target).binary_search(&partner) {
                     kept += 1;
-                    let labels = model.edges.label_ratios([entry, spans[Target].start + place]);
+                    let labels = model.edges.fit_ratios([entry, spans[Target].start + place]);
                     ratios[Source] += (1.0
                         + labels[Source] * lifts[Source] / (a.degree(neighbor) * b.degree(target)) as f32)
                         .ln();

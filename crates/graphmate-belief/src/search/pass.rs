@@ -70,11 +70,10 @@ impl Pass<'_> {
             let (searching, learns_edges) = (Side::BOTH[played % 2], played > 0 || self.continues);
             let fresh =
                 Round { weighing, searching, breadth, learns_edges }.play(model, &mut state, self.guesses);
-            let scored = fresh.items().len();
+            self.clock.tick(given.graphs[Side::Source], &fresh, mass)?;
             state.absorb(fresh, tuning);
             played += 1;
             let before = std::mem::replace(&mut mass, state.mass());
-            self.clock.tick(scored, mass)?;
 
             let growth = (mass - before).abs() / mass.max(1.0);
             if played == tuning.most_rounds

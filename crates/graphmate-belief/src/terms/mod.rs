@@ -69,6 +69,11 @@ pub(crate) trait Term<'a>: Send + Sync + BoxedClone<'a> + 'a {
         None
     }
 
+    /// From 0 to 1, how far the term alone singles a pair out, if it is the sort that should.
+    fn singles_out(&self, _source: u32, _target: u32) -> Option<f32> {
+        None
+    }
+
     /// Tells the term that no more than this share of its seeds is right, whatever it will learn.
     fn limit(&mut self, _right: f32) {}
 

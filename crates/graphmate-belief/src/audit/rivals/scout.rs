@@ -63,7 +63,7 @@ impl<'a> Scout<'a> {
                     learns_edges: false,
                 };
                 let fresh = round.play(&mut self.model, &mut state, &no_seeds);
-                clock.tick(fresh.items().len(), state.mass())?;
+                clock.tick(given.graphs[Source], &fresh, state.mass())?;
                 state.absorb(fresh, tuning);
             }
             let before = edges;

@@ -14,6 +14,7 @@ use self::documents::Documents;
 use self::index::Index;
 use super::{AnyTerm, Example, Term};
 use crate::given::Given;
+use crate::support::logistic::sigmoid;
 use crate::support::ratios::falling_ratios;
 use crate::support::table::{Table, best, per_node};
 use crate::tuning::Tuning;
@@ -24,6 +25,9 @@ const LEVELS: usize = 16;
 const GROUPS: usize = 8;
 /// How many pairs drawn at random show how common the low levels are.
 const DRAWS: usize = 8_192;
+
+/// Text whose levels differ by fewer nats is not worth comparing.
+const NEGLIGIBLE: f32 = 0.2;
 
 type ByLevel = [f32; LEVELS];
 
@@ -132,6 +136,12 @@ impl Likeness<'_> {
     }
 
     #[inline]
+    fn similarity(&self, source: u32, target: u32) -> f32 {
+        let listed = self.corpus.likest.row(source as usize).iter().find(|entry| entry.0 == target);
+        listed.map_or_else(|| similarity(&self.corpus.documents, source, target), |entry| entry.1)
+    }
+
+    #[inline]
     fn score_of(&self, source: u32, similarity: f32) -> f32 {
         let (scores, position) =
             (&self.scores[usize::from(self.corpus.groups[source as usize])], position(similarity));
@@ -176,15 +186,23 @@ impl<'a> Term<'a> for Likeness<'a> {
         Some("text")
     }
 
-    fn score(&self, source: u32, target: u32, _: f32) -> f32 {
-        if !self.is_known(source, target) {
+    fn score(&self, source: u32, target: u32, bar: f32) -> f32 {
+        let scores = &self.scores[usize::from(self.corpus.groups[source as usize])];
+        if scores[0] - scores[LEVELS - 1] < NEGLIGIBLE || !self.is_known(source, target) {
             return 0.0;
         }
-        let listed = self.corpus.likest.row(source as usize).iter().find(|entry| entry.0 == target);
-        let score = self.score_of(
-            source,
-            listed.map_or_else(|| similarity(&self.corpus.documents, source, target), |entry| entry.1),
-        );
+        // A target that the index did not list is hardly more alike than the least that it did.
+        let listed = self.corpus.likest.row(source as usize);
+        if bar > f32::MIN
+            && listed.len() == self.given.tuning.seeds_per_node
+            && listed.iter().all(|entry| entry.0 != target)
+        {
+            let at_most = self.score_of(source, listed.iter().map(|entry| entry.1).fold(1.0, f32::min));
+            if at_most <= bar {
+                return at_most;
+            }
+        }
+        let score = self.score_of(source, self.similarity(source, target));
         score - self.crowding(source, target).min(score.max(0.0))
     }
 
@@ -203,8 +221,18 @@ impl<'a> Term<'a> for Likeness<'a> {
             })
         });
         for example in examples.iter().filter(|example| self.is_known(example.source, example.target)) {
-            let level = level(similarity(&corpus.documents, example.source, example.target));
-            seen[usize::from(corpus.groups[example.source as usize])][level] += example.weight;
+            let level = level(self.similarity(example.source, example.target));
+            seen[usize::from(corpus.groups[example.source as usize])][level] +=
+                example.weight * if self.is_muted { example.backing } else { 1.0 };
+        }
+        // Unlikely text needs more than a few pairs to be heard again, or each would call up the next.
+        if self.is_muted {
+            for (seen, by_chance) in seen.iter_mut().zip(&corpus.by_chance) {
+                let total: f32 = seen.iter().sum();
+                seen.iter_mut().zip(by_chance).for_each(|(seen, share)| {
+                    *seen = (*seen - tuning.muted_discount * total).max(seen.min(share * total))
+                });
+            }
         }
         self.scores = std::array::from_fn(|group| {
             let total: f32 = seen[group].iter().sum();
@@ -225,6 +253,11 @@ impl<'a> Term<'a> for Likeness<'a> {
             );
         };
         (!self.is_muted).then(|| Rows::build(likest.len(), seeds))
+    }
+
+    fn singles_out(&self, source: u32, target: u32) -> Option<f32> {
+        let margin = || self.score_of(source, self.similarity(source, target)) - self.given.log_size;
+        self.is_known(source, target).then(|| sigmoid(2.0 * margin()))
     }
 
     fn mute(&mut self) {

@@ -3,6 +3,7 @@
 //! Both terms here are left out unless they single out pairs on their own, or the graphs are so dense that
 //! nothing else can. Rough weights are already served by the levels of the conserved edges.
 
+mod landmarks;
 mod near_equals;
 mod profiles;
 

@@ -4,7 +4,7 @@ use graphmate_graph::{Features, Graph, Matrix};
 
 use graphmate_linalg::simd::add_scaled;
 
-use super::{NAME, are_telling, ranked, sorted};
+use super::{NAME, are_telling, landmarks, ranked, sorted};
 use crate::given::Given;
 use crate::support::table::both_sides;
 use crate::terms::{AnyTerm, features};
@@ -18,9 +18,12 @@ pub(in crate::terms) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
     if !given.graphs.iter().all(|graph| has_many(graph) || is_dense(graph)) || !are_telling(given) {
         return None;
     }
-    let [source, target] = both_sides(|side| Features::dense(profiles(given.graphs[side])).ok());
+    let (profiles, are_dense) =
+        (both_sides(|side| profiles(given.graphs[side])), given.graphs.into_iter().all(is_dense));
+    let described = if are_dense { landmarks::extended(given.graphs, profiles) } else { profiles };
+    let [source, target] = described.map(|rows| Features::dense(rows).ok());
     let term = features::named(given, NAME, [&source?, &target?]);
-    (given.graphs.into_iter().all(is_dense) || term.seeds().is_some()).then_some(term)
+    (are_dense || term.seeds().is_some()).then_some(term)
 }
 
 fn is_dense(graph: &Graph) -> bool {
