@@ -178,7 +178,7 @@ fn a_complete_graph_is_aligned_by_noisy_weights_on_another_scale() {
         Graph::from_weighted_edges(80, clique.edges().map(|(a, b)| (a, b, weight(a, b)))).unwrap()
     };
     let source = weighted(&|a, b| noise(1, a, b));
-    let copy = renamed(&weighted(&|a, b| 50.0 * noise(1, a, b) + noise(2, a, b)), 1);
+    let copy = renamed(&weighted(&|a, b| 50.0 * noise(1, a, b) + 5.0 * noise(2, a, b)), 1);
     assert!(Truth::new(copy.truth).matching(&align(&Problem::new(&source, &copy.graph))).recall > 0.95);
     let unrelated = align(&Problem::new(&source, weighted(&|a, b| noise(3, a, b))));
     assert!(unrelated.matches().all(|found| found.score < 0.5));
