@@ -41,7 +41,6 @@ def inputs(nodes: int) -> None:
     found = timed("align a pair from edge_index", graphmate.align, source.T, target.T, **QUIET)
     timed("its to_pandas", found.to_pandas)
     timed("its to_dict", found.to_dict)
-    print(f"the library's part of it\t{found.summary['seconds']:.3f}")
     del found
 
     def read(name: str, graph: Any) -> None:
