@@ -335,6 +335,8 @@ tuning! {
     lost_ratio: f32 = 4.0,
     /// Anchors decide for the solution that conserves this many times as many of their edges.
     deciding_ratio: f32 = 1.4,
+    /// The terms decide if their lead exceeds this times the root of the size. Chance gives them less.
+    deciding_lead: f32 = 6.0,
     /// A region moves to a rival that fits this many times as well.
     better_fit: f32 = 1.05,
     /// If this share of the pairs does.
@@ -411,8 +413,6 @@ tuning! {
     text_weight: f32 = 1.5,
     /// If it singles out this share of the surest pairs.
     telling_share: f32 = 0.1,
-    /// It is then expected to fail for no more than this share of the true pairs.
-    most_left_open: f32 = 0.14,
     /// And that of the share of all matches that the probes bear out.
     overlap_weight: f32 = 11.9,
     /// Above this one.

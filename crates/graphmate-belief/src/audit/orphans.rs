@@ -68,9 +68,10 @@ pub(super) fn has_counterpart(
         total(&|source| singled_out[source].map_or(0.0, |share| sureness[source] * (1.0 - share)));
     let left_open =
         (left_open + 1.0) / (total(&|source| singled_out[source].map_or(0.0, |_| sureness[source])) + 1.0);
+    // If it leaves most of the surest pairs open, those are more likely stand-ins than the text is poor.
     let is_telling = left_open < 1.0 - tuning.telling_share;
     let if_not_singled_out =
-        if is_telling { tuning.text_weight * left_open.min(tuning.most_left_open).ln() } else { 0.0 };
+        if is_telling { tuning.text_weight * left_open.min((1.0 - left_open).powi(3)).ln() } else { 0.0 };
     let per_miss = usual.map(|share| ((1.0 - share) / (1.0 - tuning.stand_in_share * share)).ln());
     let (per_kept, overall) =
         (-tuning.stand_in_share.ln(), tuning.overlap_weight * (overlap - tuning.even_overlap));

@@ -52,7 +52,8 @@ pub(crate) trait Term<'a>: Send + Sync + BoxedClone<'a> + 'a {
         None
     }
 
-    /// The log-likelihood ratio of a pair against chance, or any value up to `bar` if it does not exceed that.
+    /// The log-likelihood ratio of a pair against chance, or any value up to `bar` if it does not exceed
+    /// that. With a bar, which only proposals set, a rough value will do.
     fn score(&self, source: u32, target: u32, bar: f32) -> f32;
 
     /// The highest score of any pair with this node.
@@ -144,6 +145,15 @@ impl<'a> Terms<'a> {
     #[inline]
     pub(crate) fn score(&self, source: u32, target: u32) -> f32 {
         self.0.iter().map(|term| term.score(source, target, f32::MIN)).sum()
+    }
+
+    /// The part of a pair's score that comes from what users gave.
+    pub(crate) fn named_score(&self, source: u32, target: u32) -> f32 {
+        self.0
+            .iter()
+            .filter(|term| term.name().is_some())
+            .map(|term| term.score(source, target, f32::MIN))
+            .sum()
     }
 
     /// Whether no term rules a pair out.

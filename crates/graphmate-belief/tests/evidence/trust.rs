@@ -108,6 +108,21 @@ fn a_mirror_image_shares_the_score_until_the_named_nodes_are_anchored() {
 }
 
 #[test]
+fn a_noisy_feature_that_knows_the_side_decides_between_mirror_images() {
+    let copies = Copies::new(&mirrored(150), 0.1, 0.0);
+    let [source, target] = [0, 1].map(|side| {
+        let half = |node: usize| {
+            (copies.originals[side][node] / 150 + u32::from(noise(side as u64, node as u32, 0) < 0.05)) % 2
+        };
+        Features::dense(Matrix::from_fn(300, 2, |node, col| f32::from(half(node) == col as u32))).unwrap()
+    });
+    assert!(
+        confident(&copies.truth, &align(&copies.problem().with_features(source, target).unwrap())).right
+            > 250
+    );
+}
+
+#[test]
 fn wrong_anchors_are_kept_and_listed() {
     let copies = Copies::new(&generate::power_law(800, 2).unwrap(), 0.05, 0.0);
     let mut anchors: Vec<_> = copies.truth.pairs().iter().copied().step_by(10).collect();

@@ -4,6 +4,7 @@ use graphmate_graph::Side::{Source, Target};
 
 use crate::audit::solution::Solution;
 use crate::given::Given;
+use crate::search::model::Model;
 use crate::support::table::{NOBODY, per_node};
 
 /// Source nodes that hang together in a rival solution.
@@ -14,12 +15,15 @@ pub(super) struct Region {
     fits: [f32; 2],
     /// How many of their edges to anchors the found solution conserves, and the rival.
     at_anchors: [usize; 2],
+    /// By how many nats a node the terms prefer the found solution.
+    lead: f32,
 }
 
 impl Region {
     /// The rival's regions that are large, and rest on edges which the found pairs do not offer. The beliefs
     /// have already weighed any other change, such as a shuffle within a clique.
-    pub(super) fn all(given: &Given<'_>, found: &Solution<'_>, rival: &Solution<'_>) -> Vec<Self> {
+    pub(super) fn all(model: &Model<'_>, found: &Solution<'_>, rival: &Solution<'_>) -> Vec<Self> {
+        let given = model.given;
         let is_open = |source: usize| rival.beliefs[source] > 0.5 && !given.anchors.has(Source, source);
         let mut unvisited = per_node(given.sizes[Source], is_open);
         let is_new = |&&source: &&u32| {
@@ -42,13 +46,23 @@ impl Region {
                 next += 1;
             }
             if nodes.len() >= least && nodes.iter().filter(is_new).count() >= least.max(nodes.len() / 4) {
-                regions.push(Self::new(given, nodes, [found, rival]));
+                regions.push(Self::new(model, nodes, [found, rival]));
             }
         }
         regions
     }
 
-    fn new(given: &Given<'_>, nodes: Vec<u32>, solutions: [&Solution<'_>; 2]) -> Self {
+    fn new(model: &Model<'_>, nodes: Vec<u32>, solutions: [&Solution<'_>; 2]) -> Self {
+        let given = model.given;
+        let lead = |&source: &u32| {
+            let [found, rival] = solutions.map(|solution| solution.partner(source as usize));
+            if found == NOBODY {
+                0.0
+            } else {
+                model.terms.named_score(source, found) - model.terms.named_score(source, rival)
+            }
+        };
+        let lead = nodes.iter().map(lead).sum::<f32>() / nodes.len() as f32;
         let fits = solutions.map(|solution| {
             let tallies = nodes.iter().map(|&source| tally(solution, source as usize));
             let weighed: f32 = tallies.clone().map(|[kept, all]| kept * kept / all.max(1.0)).sum();
@@ -58,7 +72,7 @@ impl Region {
             let kept = nodes.iter().flat_map(|&source| solution.kept.row(source as usize));
             kept.filter(|&&next| given.anchors.has(Source, next as usize)).count()
         });
-        Self { nodes, fits, at_anchors }
+        Self { nodes, fits, at_anchors, lead }
     }
 
     /// The rival's fit as a share of the found one's, less what the search for a small region gains by luck.
@@ -66,12 +80,14 @@ impl Region {
         self.fits[1] / self.fits[0].max(1e-3) - given.tuning.region_luck / (self.nodes.len() as f32).sqrt()
     }
 
-    /// Whether anchors decide for the found solution, and whether for the rival.
-    fn is_decided(&self, given: &Given<'_>) -> [bool; 2] {
-        [0, 1].map(|own| {
-            self.at_anchors[own] as f32
-                > given.tuning.deciding_ratio * (self.at_anchors[1 - own] as f32 + 1.0)
-        })
+    /// Whether anchors or the terms decide for the found solution, and whether for the rival.
+    pub(super) fn is_decided(&self, given: &Given<'_>) -> [bool; 2] {
+        let (tuning, [found, rival]) = (given.tuning, self.at_anchors.map(|count| count as f32));
+        let decides = |own: f32, other: f32, lead: f32| {
+            own > tuning.deciding_ratio * (other + 1.0)
+                || lead * (self.nodes.len() as f32).sqrt() > tuning.deciding_lead
+        };
+        [decides(found, rival, self.lead), decides(rival, found, -self.lead)]
     }
 
     /// From 0 to 1, how far the rival ties with the found solution.
@@ -97,10 +113,11 @@ pub(super) struct Contest {
 }
 
 impl Contest {
-    pub(super) fn new(given: &Given<'_>, found: &Solution<'_>, rival: &Solution<'_>) -> Self {
+    pub(super) fn new(model: &Model<'_>, found: &Solution<'_>, rival: &Solution<'_>) -> Self {
+        let given = model.given;
         let (sources, tuning) = (given.sizes[Source], given.tuning);
         let (mut ties, mut is_better) = (vec![0.0; sources], vec![false; sources]);
-        for region in Region::all(given, found, rival) {
+        for region in Region::all(model, found, rival) {
             let (tie, is_decided) = (region.tie(given), region.is_decided(given)[1]);
             region.nodes.iter().for_each(|&source| {
                 (ties[source as usize], is_better[source as usize]) = (tie, is_decided && tie > 0.0)

@@ -63,16 +63,15 @@ impl<'a> Rivals<'a> {
                 break;
             }
             let first = found.get_or_insert_with(|| Solution::likeliest(given.graphs, &outcome.beliefs));
-            if Region::all(given, first, &Solution::likeliest(given.graphs, &regions))
-                .iter()
-                .all(|region| region.strength(given) < tuning.promising_strength)
-            {
+            if Region::all(&outcome.model, first, &Solution::likeliest(given.graphs, &regions)).iter().all(
+                |region| region.strength(given) < tuning.promising_strength || region.is_decided(given)[0],
+            ) {
                 break;
             }
             let clock = &clock.next_stage("following a rival", f32::INFINITY);
             let beliefs = scout.complete(&regions, clock)?;
             let solution = Solution::likeliest(given.graphs, &beliefs);
-            let Contest { ties, is_better } = Contest::new(given, first, &solution);
+            let Contest { ties, is_better } = Contest::new(&outcome.model, first, &solution);
             let enough = tuning.least_region.max((tuning.worth_moving * outcome.last.state.mass()) as usize);
             if std::mem::take(&mut may_move)
                 && is_better.iter().filter(|&&is_better| is_better).count() >= enough

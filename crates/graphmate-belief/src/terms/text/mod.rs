@@ -191,16 +191,13 @@ impl<'a> Term<'a> for Likeness<'a> {
         if scores[0] - scores[LEVELS - 1] < NEGLIGIBLE || !self.is_known(source, target) {
             return 0.0;
         }
-        // A target that the index did not list is hardly more alike than the least that it did.
+        // For a rough score, it is enough to know that the index did not list the target.
         let listed = self.corpus.likest.row(source as usize);
         if bar > f32::MIN
-            && listed.len() == self.given.tuning.seeds_per_node
             && listed.iter().all(|entry| entry.0 != target)
+            && !self.corpus.documents.are_equal(source, target)
         {
-            let at_most = self.score_of(source, listed.iter().map(|entry| entry.1).fold(1.0, f32::min));
-            if at_most <= bar {
-                return at_most;
-            }
+            return scores[LEVELS - 2];
         }
         let score = self.score_of(source, self.similarity(source, target));
         score - self.crowding(source, target).min(score.max(0.0))
