@@ -13,8 +13,6 @@ pub(super) use self::near_equals::term as near_equals;
 pub(super) use self::profiles::term as profiles;
 use crate::given::Given;
 
-const NAME: &str = "weights";
-
 /// Whether both graphs have weights, and they differ.
 fn are_telling(given: &Given<'_>) -> bool {
     let differ = |graph: &&Graph| {

@@ -7,7 +7,7 @@ use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Rows, Side};
 use graphmate_linalg::random::hash;
 
-use super::{NAME, are_telling, ranked, sorted};
+use super::{are_telling, ranked, sorted};
 use crate::given::Given;
 use crate::support::ratios::falling_ratios;
 use crate::support::table::{Table, both_sides};
@@ -157,7 +157,7 @@ impl NearEquals {
 
 impl Term<'_> for NearEquals {
     fn name(&self) -> Option<&'static str> {
-        Some(NAME)
+        Some("weights")
     }
 
     fn score(&self, source: u32, target: u32, _: f32) -> f32 {

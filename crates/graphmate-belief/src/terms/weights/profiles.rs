@@ -4,7 +4,7 @@ use graphmate_graph::{Features, Graph, Matrix};
 
 use graphmate_linalg::simd::add_scaled;
 
-use super::{NAME, are_telling, landmarks, ranked, sorted};
+use super::{are_telling, landmarks, ranked, sorted};
 use crate::given::Given;
 use crate::support::table::both_sides;
 use crate::terms::{AnyTerm, features};
@@ -22,7 +22,7 @@ pub(in crate::terms) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
         (both_sides(|side| profiles(given.graphs[side])), given.graphs.into_iter().all(is_dense));
     let described = if are_dense { landmarks::extended(given.graphs, profiles) } else { profiles };
     let [source, target] = described.map(|rows| Features::dense(rows).ok());
-    let term = features::named(given, NAME, [&source?, &target?]);
+    let term = features::named(given, "weight profiles", [&source?, &target?]);
     (are_dense || term.seeds().is_some()).then_some(term)
 }
 
