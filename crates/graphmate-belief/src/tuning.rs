@@ -156,10 +156,6 @@ tuning! {
     common_bundle: usize = 20,
     /// One of them is a minor one if another is this many times as strong.
     dominance: f32 = 1.5,
-    /// How far a class's background is its share at the neighbour, rather than in the graph.
-    local_background: f32 = 0.5,
-    /// How many edges it takes to move that share halfway from the graph's.
-    background_inertia: f32 = 2.0,
     /// Two classes of one name start as if they had met this often.
     namesake_count: f32 = 4.0,
     /// Taken from each count of two classes.
@@ -286,7 +282,7 @@ tuning! {
     /// The same after one that left little in doubt, or found that the edges say nothing.
     clear_last_share: f32 = 0.96,
     /// The last round's weight falls with this power of the conserved share.
-    wariness: f32 = 1.5,
+    wariness: f32 = 2.2,
 
     // The schedule.
     /// Anchors and seeds lead the first attempt if they cover this many nodes, or a quarter of a graph.
@@ -423,6 +419,8 @@ tuning! {
     contested_share: f32 = 0.75,
     /// There is no correspondence if less than this share of the pairs fits clearly better than the decoy.
     least_clear_share: f32 = 0.02,
+    /// Or if none is confident, and they cover less than this share of the smaller graph.
+    scrap_share: f32 = 0.15,
     /// Unless it conserves this share of the edges.
     regular_conserved: f32 = 0.75,
     /// The correspondence is weak if less than this share of the matches is confident.

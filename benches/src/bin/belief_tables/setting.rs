@@ -35,8 +35,8 @@ impl Setting<'_> {
     }
 
     pub(crate) fn load(self, folder: &Path) -> Result<Case> {
-        let mut options = ReadOptions::default();
-        options.directed = self.has("directed").then_some(true);
+        let options =
+            ReadOptions { directed: self.has("directed").then_some(true), ..ReadOptions::default() };
         self.apply(&Pair::load_with(folder, options)?)
     }
 

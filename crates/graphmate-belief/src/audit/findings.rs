@@ -54,7 +54,11 @@ impl Audit<'_> {
         let (given, tuning) = (self.outcome.model.given, self.outcome.model.given.tuning);
         let new = || matches.iter().filter(|found| !given.anchors.has(Source, found.source as usize));
         let confident = new().filter(|found| found.score > 0.9).count() as f32;
-        if self.standing.clear_share < tuning.least_clear_share {
+        // A few cliques can always be made to fit.
+        let is_scrap = confident == 0.0
+            && !self.outcome.model.is_seeded
+            && self.outcome.last.state.mass() < tuning.scrap_share * given.smaller_size();
+        if is_scrap || self.standing.clear_share < tuning.least_clear_share {
             // Graphs as regular as lattices fit well in so many ways that the decoy finds one too.
             return if self.outcome.last.fit.conserved > tuning.regular_conserved {
                 Verdict::Ambiguous

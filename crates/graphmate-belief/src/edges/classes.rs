@@ -19,8 +19,6 @@ pub(crate) struct Classes {
     pub(crate) names: Vec<u64>,
     /// Each class's share of the entries.
     pub(crate) shares: Vec<f32>,
-    /// For each entry, 1 over the chance that another edge into the same neighbour is of its bundle.
-    pub(super) rarities: Vec<f32>,
 }
 
 impl Classes {
@@ -69,29 +67,7 @@ impl Classes {
                 class as u32
             }));
         }
-        let mut classes = Self { bundles, of_bundle, names, shares, rarities: Vec::new() };
-        classes.rarities = classes.rarities(graph, tuning);
-        classes
-    }
-
-    /// A hub's edges are mostly of one class, so that an edge to it is no surprise for having that class.
-    fn rarities(&self, graph: &Graph, tuning: &Tuning) -> Vec<f32> {
-        let rows = graph.neighbor_rows();
-        let incoming = Rows::group(rows.len(), rows.items().iter().copied().zip(0..));
-        let (mut rarities, mut counts) = (vec![0.0; self.bundles.len()], vec![0u32; self.of_bundle.len()]);
-        for entries in incoming.iter() {
-            let bundle = |&entry: &usize| self.bundles[entry] as usize;
-            entries.iter().for_each(|entry| counts[bundle(entry)] += 1);
-            for entry in entries {
-                let overall = self.mean(*entry, |class| self.shares[class]);
-                let others = [counts[bundle(entry)] as usize, entries.len()].map(|count| (count - 1) as f32);
-                let local = (others[0] + tuning.background_inertia * overall)
-                    / (others[1] + tuning.background_inertia);
-                rarities[*entry] = (local / overall).powf(-tuning.local_background) / overall;
-            }
-            entries.iter().for_each(|entry| counts[bundle(entry)] = 0);
-        }
-        rarities
+        Self { bundles, of_bundle, names, shares }
     }
 
     #[inline(always)]

@@ -32,10 +32,11 @@ impl<'a> LabelModel<'a> {
     #[inline]
     pub(super) fn ratios(&self, entries: [usize; 2]) -> [f32; 2] {
         let [sources, targets] = Side::BOTH.map(|side| self.classes[side].of(entries[side]));
-        let rarities = Side::BOTH.map(|side| self.classes[side].rarities[entries[side]]);
         let mut sums = [0.0; 2];
         for &source in sources {
             for &target in targets {
+                let rarities =
+                    Side::BOTH.map(|side| self.classes[side].shares[[source, target][side] as usize].recip());
                 let ratios = self.meetings.ratios([source, target], rarities);
                 sums[Source] += ratios[Source] * self.severities[Source][source as usize].relief;
                 sums[Target] += ratios[Target] * self.severities[Target][target as usize].relief;

@@ -30,7 +30,7 @@ pub(crate) struct EdgeModel<'a> {
     rates: Option<[Vec<NodeRates>; 2]>,
     /// What tells one edge from another.
     measures: Vec<Measure<'a>>,
-    /// How many of those, from the first, are weights. A strong edge is seldom missed, so it says more if it is.
+    /// How many of those, from the first, also tell how much a missing edge says: the weights, once the model is detailed.
     weighed: usize,
     labels: Option<LabelModel<'a>>,
     /// Whether any edge was seen to be conserved.
@@ -105,15 +105,16 @@ impl<'a> EdgeModel<'a> {
             least_conserved: [tuning.least_conserved; 2],
             rates: None,
             measures,
-            weighed: levels.of_weights().len(),
+            weighed: 0,
             labels,
             is_taught: false,
         }
     }
 
-    /// From now on, also learns from triangles and about single nodes. Easy pairs do without.
+    /// From now on, also learns from triangles, about single nodes, and how seldom strong edges are missed. Easy pairs do without.
     pub(crate) fn add_detail(&mut self, sizes: [usize; 2]) {
         if !self.is_detailed() {
+            self.weighed = self.measures.len();
             self.rates = Some(sizes.map(|size| vec![USUAL; size]));
             self.measures.push(Measure::new(self.levels.of_triangles(), self.tuning.triangle_power));
         }
