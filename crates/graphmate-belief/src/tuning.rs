@@ -103,7 +103,9 @@ tuning! {
     long_text: usize = 40,
     /// The index visits this many targets for a text that has no equal.
     text_visits: usize = 600,
-    /// And compares this many of them in full.
+    /// One that it does not list is first taken to have this share of the least similarity that it does.
+    unlisted_likeness: f32 = 0.7,
+    /// The index compares this many targets in full.
     text_shortlist: usize = 12,
 
     // Learning.
@@ -282,7 +284,7 @@ tuning! {
     /// The same after one that left little in doubt, or found that the edges say nothing.
     clear_last_share: f32 = 0.96,
     /// The last round's weight falls with this power of the conserved share.
-    wariness: f32 = 2.2,
+    wariness: f32 = 1.5,
 
     // The schedule.
     /// Anchors and seeds lead the first attempt if they cover this many nodes, or a quarter of a graph.

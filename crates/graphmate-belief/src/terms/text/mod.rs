@@ -197,7 +197,10 @@ impl<'a> Term<'a> for Likeness<'a> {
             && listed.iter().all(|entry| entry.0 != target)
             && !self.corpus.documents.are_equal(source, target)
         {
-            return scores[LEVELS - 2];
+            return self.score_of(
+                source,
+                self.given.tuning.unlisted_likeness * listed.iter().map(|entry| entry.1).fold(0.5, f32::min),
+            );
         }
         let score = self.score_of(source, self.similarity(source, target));
         score - self.crowding(source, target).min(score.max(0.0))
