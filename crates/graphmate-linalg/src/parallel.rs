@@ -12,9 +12,11 @@ const VALUES_PER_TASK: usize = 512;
 
 /// Calls `task` on each number below `count`.
 pub fn run(count: usize, task: &(dyn Fn(usize) + Sync)) {
-    match count {
-        1 => task(0),
-        _ => (0..count).into_par_iter().with_max_len(1).for_each(task),
+    // Waking a pool's only thread, and waiting for it, can cost more than the tasks.
+    if count <= 1 || rayon::current_num_threads() == 1 {
+        (0..count).for_each(task);
+    } else {
+        (0..count).into_par_iter().with_max_len(1).for_each(task);
     }
 }
 

@@ -1,9 +1,8 @@
 //! Dense products. The work is cut up by shape alone, so the thread count never changes a sum.
 
 use faer::{Accum, MatMut, MatRef, Par};
-use rayon::prelude::*;
 
-use crate::{Matrix, simd};
+use crate::{Matrix, parallel, simd};
 
 const ROWS_PER_TASK: usize = 384;
 /// A product with few rows and a long inner dimension is cut along that dimension instead.
@@ -65,15 +64,23 @@ pub fn multiply(product: &mut Matrix, left: Operand<'_>, right: Operand<'_>, acc
             multiply_block(&mut part, left.subcols(start, len), right.subrows(start, len), false);
             part
         };
-        let parts: Vec<_> = (0..depth).into_par_iter().step_by(step).map(part).collect();
+        let parts = parallel::map((0..depth).step_by(step), part);
         if !accumulate {
             product.values_mut().fill(0.0);
         }
         parts.iter().for_each(|part| simd::add_scaled(product.values_mut(), 1.0, part));
     } else {
-        product.values_mut().par_chunks_mut(ROWS_PER_TASK * cols).enumerate().for_each(|(task, block)| {
-            multiply_block(block, left.subrows(task * ROWS_PER_TASK, block.len() / cols), right, accumulate);
-        });
+        parallel::for_each(
+            product.values_mut().chunks_mut(ROWS_PER_TASK * cols).enumerate(),
+            |(task, block)| {
+                multiply_block(
+                    block,
+                    left.subrows(task * ROWS_PER_TASK, block.len() / cols),
+                    right,
+                    accumulate,
+                );
+            },
+        );
     }
 }
 

@@ -53,3 +53,12 @@ pub fn add_scaled(sum: &mut [f32], scale: f32, x: &[f32]) {
         *sum += scale * x;
     }
 }
+
+/// The first `N` values, filled up with zeros.
+#[inline(always)]
+pub fn panel<const N: usize>(values: &[f32]) -> [f32; N] {
+    match values.first_chunk() {
+        Some(panel) => *panel,
+        None => std::array::from_fn(|lane| values.get(lane).copied().unwrap_or(0.0)),
+    }
+}

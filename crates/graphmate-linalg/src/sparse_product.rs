@@ -80,15 +80,6 @@ fn prepare(product: &mut Matrix, rows: usize, cols: usize, accumulate: bool) -> 
     rows * cols > 0
 }
 
-/// The first `N` values, filled up with zeros.
-#[inline(always)]
-fn panel<const N: usize>(values: &[f32]) -> [f32; N] {
-    match values.first_chunk() {
-        Some(panel) => *panel,
-        None => std::array::from_fn(|lane| values.get(lane).copied().unwrap_or(0.0)),
-    }
-}
-
 /// Computes the rows of `sparse * dense` that start at `first`.
 fn gather<const N: usize>(sparse: &SparseMatrix, first: usize, dense: &Matrix, block: &mut [f32], add: bool) {
     let (values, width) = (dense.values(), dense.cols());
@@ -134,7 +125,7 @@ fn scatter<const N: usize>(sparse: &SparseMatrix, first: usize, dense: &Matrix, 
                     entries = &entries[place(first)..place(end)];
                 }
                 for (start, part) in (0..).step_by(N).zip(dense.row(index).chunks(N)) {
-                    let terms = panel::<N>(part);
+                    let terms = simd::panel::<N>(part);
                     for &(col, value) in entries {
                         let sums = &mut block[(col as usize - first) * width + start..];
                         match sums.first_chunk_mut::<N>() {
