@@ -1,6 +1,5 @@
 use graphmate_graph::ParameterError;
-use graphmate_linalg::simd;
-use rayon::prelude::*;
+use graphmate_linalg::{parallel, simd};
 use serde::{Deserialize, Serialize};
 
 use crate::ops::VALUES_PER_TASK;
@@ -93,13 +92,9 @@ impl Moments {
         self.square.resize(values.len(), 0.0);
         let rate = learning_rate / (1.0 - beta1.powi(self.updates));
         let correction = (1.0 - beta2.powi(self.updates)).sqrt().recip();
-        let tasks = (
-            values.par_chunks_mut(VALUES_PER_TASK),
-            gradients.par_chunks(VALUES_PER_TASK),
-            self.gradient.par_chunks_mut(VALUES_PER_TASK),
-            self.square.par_chunks_mut(VALUES_PER_TASK),
-        );
-        tasks.into_par_iter().for_each(|(values, gradients, means, squares)| {
+        let runs = values.chunks_mut(VALUES_PER_TASK).zip(gradients.chunks(VALUES_PER_TASK));
+        let moments = self.gradient.chunks_mut(VALUES_PER_TASK).zip(self.square.chunks_mut(VALUES_PER_TASK));
+        parallel::for_each(runs.zip(moments), |((values, gradients), (means, squares))| {
             simd::vectorized(
                 #[inline(always)]
                 move || {

@@ -5,6 +5,8 @@ use std::sync::{Arc, OnceLock};
 use graphmate_graph::{FeatureValues, Features};
 use graphmate_linalg::{Matrix, SparseMatrix};
 
+use crate::GnnError;
+
 /// Dense features with at most this share of non-zero values are faster as sparse ones.
 const SPARSE_SHARE: f64 = 0.1;
 
@@ -34,6 +36,15 @@ impl Input {
             Storage::Dense(_) => None,
             Storage::Sparse(sparse, _) => Some(sparse),
         }
+    }
+
+    /// The given rows, in the given order and the same storage.
+    pub fn select_rows(&self, rows: &[u32]) -> Result<Self, GnnError> {
+        GnnError::check_indices("row", rows.iter().copied(), self.shape().0)?;
+        Ok(match &*self.0 {
+            Storage::Dense(matrix) => matrix.select_rows(rows).into(),
+            Storage::Sparse(sparse, _) => sparse.matrix().select_rows(rows).into(),
+        })
     }
 
     /// The values with their zeros. Sparse ones are written out on the first call, and kept.

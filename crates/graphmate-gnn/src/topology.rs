@@ -119,6 +119,38 @@ impl Topology {
         Ok(Self { normalized: Operator::symmetric(scaled).into(), ..self.clone() })
     }
 
+    /// The part that one layer reads to give these nodes their rows, and its nodes in rising order: they and
+    /// their neighbours. In it, each form has the same rows for the given nodes as here.
+    pub fn around(&self, nodes: &[u32]) -> Result<(Self, Vec<u32>), GnnError> {
+        GnnError::check_indices("node", nodes.iter().copied(), self.node_count())?;
+        let mut is_given = vec![false; self.node_count()];
+        nodes.iter().for_each(|&node| is_given[node as usize] = true);
+        let is_read = |&node: &u32| {
+            let mut neighbors = self.adjacency.matrix().row(node as usize).iter();
+            is_given[node as usize] || neighbors.any(|entry| is_given[entry.0 as usize])
+        };
+        let members: Vec<u32> = (0..self.node_count() as u32).filter(is_read).collect();
+        let mut places = vec![0; self.node_count()];
+        (0..).zip(&members).for_each(|(place, &node)| places[node as usize] = place);
+        let cut = |whole: &Operator| {
+            Operator::symmetric(SparseMatrix::build(members.len(), members.len(), |place, row| {
+                let node = members[place] as usize;
+                let entries = whole.matrix().row(node).iter();
+                let kept = entries.filter(|entry| is_given[node] || is_given[entry.0 as usize]);
+                row.extend(kept.map(|&(other, weight)| (places[other as usize], weight)));
+            }))
+        };
+        let part = Self {
+            adjacency: cut(&self.adjacency),
+            has_own_loops: self.has_own_loops,
+            mean: OnceLock::new(),
+            // It depends on the neighbours' degrees, which the part does not show.
+            normalized: cut(self.normalized()).into(),
+            edges: OnceLock::new(),
+        };
+        Ok((part, members))
+    }
+
     /// The edges in both directions and one self-loop a node, for attention.
     pub fn edges(&self) -> &Edges {
         self.edges.get_or_init(|| {

@@ -7,7 +7,8 @@ use crate::{Activation, GnnError, Init, Layer, Tape, Topology, Var, WeightSpec};
 /// neighbours' projected rows. The heads stand side by side and share the layer's width equally. Edge
 /// weights are ignored.
 ///
-/// To blend in other edge scores, call [`scores`](Self::scores) and [`aggregate`](Self::aggregate).
+/// To blend in other edge scores, call [`scores`](Self::scores) or [`shares`](Self::shares), and then
+/// [`aggregate`](Self::aggregate).
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Gat {
@@ -34,12 +35,29 @@ impl Gat {
         x: Var,
         weights: &[Var],
     ) -> Result<(Var, Var), GnnError> {
+        let (values, [receiving, sending]) = self.project(tape, x, weights)?;
+        let scores = tape.edge_sums(graph.edges(), receiving, sending)?;
+        Ok((values, tape.activate(scores, Activation::LeakyRelu(self.slope))))
+    }
+
+    /// As [`scores`](Self::scores), with their [`edge_softmax`](Tape::edge_softmax). It is faster than the two steps.
+    pub fn shares(
+        &self,
+        tape: &mut Tape,
+        graph: &Topology,
+        x: Var,
+        weights: &[Var],
+    ) -> Result<(Var, Var), GnnError> {
+        let (values, ends) = self.project(tape, x, weights)?;
+        Ok((values, tape.softmax_of_sums(graph.edges(), ends, self.slope)?))
+    }
+
+    /// The projected rows, and each node's part in the scores as a receiver and as a sender.
+    fn project(&self, tape: &mut Tape, x: Var, weights: &[Var]) -> Result<(Var, [Var; 2]), GnnError> {
         let [weight, receiver, sender, _] = exactly(weights)?;
         let values = tape.matmul(x, weight)?;
         let receiving = tape.head_dots(values, receiver, self.heads)?;
-        let sending = tape.head_dots(values, sender, self.heads)?;
-        let scores = tape.edge_sums(graph.edges(), receiving, sending)?;
-        Ok((values, tape.activate(scores, Activation::LeakyRelu(self.slope))))
+        Ok((values, [receiving, tape.head_dots(values, sender, self.heads)?]))
     }
 
     /// The layer's output from the projected rows and each edge's share, such as the
@@ -74,8 +92,7 @@ impl Layer for Gat {
     }
 
     fn forward(&self, tape: &mut Tape, graph: &Topology, x: Var, weights: &[Var]) -> Result<Var, GnnError> {
-        let (values, scores) = self.scores(tape, graph, x, weights)?;
-        let shares = tape.edge_softmax(graph.edges(), scores)?;
+        let (values, shares) = self.shares(tape, graph, x, weights)?;
         self.aggregate(tape, graph, values, shares, weights)
     }
 }

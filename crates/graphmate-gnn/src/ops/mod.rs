@@ -11,8 +11,7 @@ mod reconstruction;
 mod rows;
 
 pub use activation::Activation;
-use graphmate_linalg::{Matrix, simd};
-use rayon::prelude::*;
+use graphmate_linalg::{Matrix, parallel, simd};
 pub use reconstruction::Proximity;
 
 use crate::{Backward, Tape, Var};
@@ -23,7 +22,7 @@ pub(crate) const VALUES_PER_TASK: usize = 1 << 15;
 /// Calls `change(first index, values)` on runs of a matrix's values, in parallel and vectorized.
 #[inline]
 fn update_runs(matrix: &mut Matrix, change: impl Fn(usize, &mut [f32]) + Sync + Copy) {
-    matrix.values_mut().par_chunks_mut(VALUES_PER_TASK).enumerate().for_each(|(task, run)| {
+    parallel::for_each(matrix.values_mut().chunks_mut(VALUES_PER_TASK).enumerate(), |(task, run)| {
         simd::vectorized(
             #[inline(always)]
             move || change(task * VALUES_PER_TASK, run),
@@ -52,14 +51,14 @@ fn combine(
 
 /// The sum of `a * b` over all places, in an order that depends on the size alone.
 fn inner_product(a: &Matrix, b: &Matrix) -> f64 {
-    let runs = a.values().par_chunks(VALUES_PER_TASK).zip(b.values().par_chunks(VALUES_PER_TASK));
+    let runs = a.values().chunks(VALUES_PER_TASK).zip(b.values().chunks(VALUES_PER_TASK));
     let run_sum = |(a, b): (&[f32], &[f32])| {
         simd::vectorized(
             #[inline(always)]
             || f64::from(simd::dot(a, b)),
         )
     };
-    runs.map(run_sum).collect::<Vec<f64>>().iter().sum()
+    parallel::map(runs, run_sum).iter().sum()
 }
 
 impl Tape {

@@ -103,7 +103,7 @@ fn losses() {
 fn attention() {
     let graph = Topology::new(&small_graph());
     let (edges, count) = (graph.edges(), graph.edges().pairs().len());
-    for (heads, width) in [(1, 3), (2, 32), (8, 8)] {
+    for (heads, width) in [(1, 3), (2, 32), (8, 8), (8, 64), (16, 16)] {
         check(&[(6, width), (1, width)], |tape, x| tape.head_dots(x[0], x[1], heads));
         check(&[(6, heads), (6, heads)], |tape, x| tape.edge_sums(edges, x[0], x[1]));
         check(&[(count, heads)], |tape, x| tape.edge_softmax(edges, x[0]));

@@ -6,7 +6,7 @@ use graphmate_gnn::{
     Block, FarosLayer, Gat, Gcn, Gin, Input, Layer, Linear, Sage, Tape, Topology, Weights,
     weight_gradient_error,
 };
-use graphmate_graph::Graph;
+use graphmate_graph::{Graph, generate};
 use graphmate_linalg::{Matrix, SparseMatrix};
 use proptest::prelude::*;
 
@@ -24,7 +24,7 @@ struct Subject {
 
 fn subjects() -> Vec<Subject> {
     let gat = |heads| Arc::new(Gat { heads, ..Gat::default() });
-    let layers: [(Arc<dyn Layer>, usize, usize); 9] = [
+    let layers: [(Arc<dyn Layer>, usize, usize); 11] = [
         (Arc::new(Linear::default()), 3, 0),
         (Arc::new(Gcn::default()), 3, 0),
         (Arc::new(Gcn::default()), 12, 0),
@@ -34,6 +34,8 @@ fn subjects() -> Vec<Subject> {
         (gat(1), 7, 1),
         (gat(2), 32, 2),
         (gat(8), 16, 8),
+        (gat(8), 64, 8),
+        (gat(3), 33, 3),
     ];
     let subject = |(layer, outputs, heads): (Arc<dyn Layer>, usize, usize)| {
         let (name, mut weights) = (layer.name().to_owned(), Weights::seeded(0));
@@ -138,5 +140,25 @@ fn layers_have_the_gradients_of_finite_differences() {
             block.forward(tape, weights, &graph, x)
         });
         assert!(error.clone().unwrap() < 0.01, "{name}: {error:?}");
+    }
+}
+
+/// The graph has several tasks' worth of nodes, and the larger scores would overflow an exponential.
+#[test]
+fn gat_shares_are_the_softmax_of_its_scores() {
+    let (graph, mut tape) = (Topology::new(&generate::power_law(700, 1).unwrap()), Tape::default());
+    for (heads, size) in [(8, 1.0), (8, 300.0), (2, 1.0), (16, 300.0)] {
+        let gat = Gat { heads, ..Gat::default() };
+        let x = tape.constant(map(&random_matrix(700, INPUTS, 1), |_, _, value| size * value));
+        let weights = [(INPUTS, 2), (1, 3), (1, 4), (1, 5)]
+            .map(|(rows, seed)| tape.constant(random_matrix(rows, 64, seed)));
+        let (_, scores) = gat.scores(&mut tape, &graph, x, &weights).unwrap();
+        let (_, shares) = gat.shares(&mut tape, &graph, x, &weights).unwrap();
+        let (scores, edges) = (tape.value(scores), graph.edges());
+        let expected = map(scores, |edge, head, own| {
+            let rivals = edges.incoming(edges.pairs()[edge].0 as usize);
+            rivals.map(|rival| (scores[(rival, head)] - own).exp()).sum::<f32>().recip()
+        });
+        assert_close(tape.value(shares), &expected);
     }
 }
