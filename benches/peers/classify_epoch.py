@@ -3,6 +3,9 @@
 An epoch is one training step, then one pass without dropout to score it. PyTorch Geometric runs the
 usual way (dense features, an edge index), and with sparse features, and then with a sparse adjacency too.
 
+There are 140 training and 500 validation nodes. PyTorch Geometric computes the whole graph, and graphmate
+what those nodes depend on. So graphmate is also timed with a label on every node, where it skips nothing.
+
 PyTorch Geometric 2.8 does not import under PyTorch 2.16; PyTorch 2.12 works.
 
     cargo build --release -p graphmate-benches --bin classify_epoch
@@ -95,8 +98,8 @@ def peer_milliseconds(model: str, data: Data, epochs: int) -> float:
     return 1e3 * statistics.median(times[1:])
 
 
-def own_milliseconds(model: str, folder: Path) -> float:
-    command = [str(PROGRAM), str(folder), "--models", model]
+def own_milliseconds(model: str, folder: Path, *flags: str) -> float:
+    command = [str(PROGRAM), str(folder), "--models", model, *flags]
     table = subprocess.check_output(command, env=os.environ | {"RAYON_NUM_THREADS": "1"}, text=True)
     return float(table.splitlines()[-1].split("|")[2])
 
@@ -117,12 +120,14 @@ def main() -> None:
     forms["sparse features"] = Data(sparse, data.edges, data.labels)
     forms["sparse features and adjacency"] = Data(sparse, adjacency, data.labels)
 
-    print("| Model | PyTorch Geometric's input | Its CPU ms | graphmate's | Ratio |\n|---|---|---|---|---|")
+    print("| Model | PyTorch Geometric's input | Its CPU ms | graphmate's | Ratio |", end="")
+    print(" With all labels | Ratio |\n|---|---|---|---|---|---|---|")
     for model in ["gcn", "gat"]:
-        own = own_milliseconds(model, options.folder)
+        own = [own_milliseconds(model, options.folder, *flags) for flags in [[], ["--all-labels"]]]
         for name, form in forms.items():
             peer = peer_milliseconds(model, form, options.epochs)
-            print(f"| {model} | {name} | {peer:.1f} | {own:.2f} | {peer / own:.1f} |", flush=True)
+            cells = " | ".join(f"{each:.2f} | {peer / each:.1f}" for each in own)
+            print(f"| {model} | {name} | {peer:.1f} | {cells} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -21,13 +21,19 @@ struct Options {
     /// Epochs of each
     #[arg(long, default_value_t = 20)]
     epochs: usize,
+    /// Train on four fifths of the nodes and validate on the rest, in place of 140 and 500 nodes
+    #[arg(long)]
+    all_labels: bool,
 }
 
 fn main() -> Result {
     let options = Options::parse();
     let data = LabeledGraph::load(&options.folder)?;
-    let mut train: Vec<u32> = data.labeled_nodes().map(|labeled| labeled.0).take(640).collect();
-    let validation = train.split_off(train.len().min(140));
+    let mut train: Vec<u32> = data.labeled_nodes().map(|labeled| labeled.0).collect();
+    let (training, labeled) =
+        if options.all_labels { (train.len() * 4 / 5, train.len()) } else { (140, 640) };
+    train.truncate(labeled);
+    let validation = train.split_off(train.len().min(training));
     let task = Task::new(&data.graph, &data.features, data.labeled_nodes())?;
     let task = task.with_split(Split { train, validation, test: Vec::new() })?;
 

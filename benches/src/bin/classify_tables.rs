@@ -1,5 +1,6 @@
 //! The accuracy tables and ablations of the SiCAT and MVMGr-PO papers.
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 use clap::{Parser, ValueEnum};
@@ -16,6 +17,10 @@ const FLOORS: [(&str, &str, f64); 6] = [
     ("mvmgr-po", "cora", 0.815),
     ("mvmgr-po", "citeseer", 0.70),
 ];
+
+/// Only the first of these may choose a setting.
+const COLUMNS: [&str; 7] =
+    ["Validation %", "Test %", "Test macro F1 %", "Added edges", "Epochs", "CPU s", "Peak MB"];
 
 #[derive(Parser)]
 #[command(about = "Prints the node classifiers' mean accuracy, with ablations")]
@@ -36,14 +41,14 @@ struct Options {
     /// Draw 20 training nodes a class for each run, even where there is a public split
     #[arg(long)]
     random_splits: bool,
-    /// Score on the validation nodes, as is needed to choose a setting
+    /// Train on every labelled node that is not kept for validation or testing
     #[arg(long)]
-    validation: bool,
+    full_splits: bool,
     /// A line of TOML to add to every row's settings
     #[arg(long)]
     set: Vec<String>,
     /// Fail if a model is under its floor
-    #[arg(long, conflicts_with_all = ["random_splits", "validation"])]
+    #[arg(long, conflicts_with_all = ["random_splits", "full_splits"])]
     check: bool,
 }
 
@@ -66,7 +71,7 @@ impl Experiment {
         match self {
             Self::Models => Model::ALL.map(|model| (model.to_string(), format!("model = '{model}'"))).into(),
             Self::Sicat => vary("sicat", "index", "'common-neighbors' 'jaccard' 'hub-depressed'")
-                .chain(vary("sicat", "threshold", "0 1 4 5"))
+                .chain(vary("sicat", "threshold", "0 1 2 3 4 5"))
                 .chain(vary("sicat", "add_edges", "false"))
                 .chain(vary("sicat", "attention", "'content' 'structure'"))
                 .chain([(
@@ -92,8 +97,7 @@ fn main() -> Result {
     let mut misses = Vec::new();
     for path in paths {
         let data = LabeledGraph::load(path)?;
-        let header = [&data.name, "Accuracy %", "Macro F1 %", "Added edges", "Epochs", "CPU s", "Peak MB"];
-        let table = Table::new(header);
+        let table = Table::new([data.name.as_str()].into_iter().chain(COLUMNS));
         for (name, settings) in options.tables.iter().flat_map(|experiment| experiment.rows()) {
             if !options.rows.is_empty() && !options.rows.contains(&name) {
                 continue;
@@ -101,7 +105,7 @@ fn main() -> Result {
             let classifier = toml::from_str(&format!("{settings}\n{}", options.set.join("\n")))?;
             let runs = (0..options.seeds).map(|seed| run(&data, &classifier, seed, &options));
             let runs = runs.collect::<Result<Vec<_>>>()?;
-            let [accuracy, f1, added, epochs, seconds, memory] = std::array::from_fn(|at| {
+            let [validation, accuracy, f1, added, epochs, seconds, memory] = std::array::from_fn(|at| {
                 mean_and_deviation(&runs.iter().map(|run| run[at]).collect::<Vec<_>>())
             });
             let percent =
@@ -110,6 +114,7 @@ fn main() -> Result {
             let seconds = format!("{:.2}", seconds.0);
             table.row([
                 name.clone(),
+                percent(validation),
                 percent(accuracy),
                 percent(f1),
                 whole(added),
@@ -126,20 +131,25 @@ fn main() -> Result {
 }
 
 /// One run's figures, in the order of the table's columns.
-fn run(data: &LabeledGraph, classifier: &Classifier, seed: u64, options: &Options) -> Result<[f64; 6]> {
-    let split = match data.split.clone().filter(|_| !options.random_splits) {
+fn run(data: &LabeledGraph, classifier: &Classifier, seed: u64, options: &Options) -> Result<[f64; 7]> {
+    let mut split = match data.split.clone().filter(|_| !options.random_splits) {
         Some(public) => Split { train: public.train, validation: public.validation, test: public.test },
         None => random_split(data, seed),
     };
-    let scored = if options.validation { split.validation.clone() } else { split.test.clone() };
+    if options.full_splits {
+        let held: HashSet<&u32> = split.validation.iter().chain(&split.test).collect();
+        split.train = data.labeled_nodes().map(|node| node.0).filter(|node| !held.contains(node)).collect();
+    }
     let task = Task::new(&data.graph, &data.features, data.labeled_nodes())?.with_split(split)?;
     let (fit, cost) = measure(|| Classifier { seed, ..classifier.clone() }.fit(&task));
     let fit = fit?;
-    let confusion = fit.prediction.evaluate(&task.labels_of(&scored))?.confusion;
+    let score = |nodes| fit.prediction.evaluate(&task.labels_of(nodes)).map(|scores| scores.confusion);
+    let (validation, test) = (score(&fit.split.validation)?, score(&fit.split.test)?);
     let (added, epochs) = (fit.added_edges as f64, fit.history.len() as f64);
     Ok([
-        confusion.accuracy(),
-        confusion.macro_f1(),
+        validation.accuracy(),
+        test.accuracy(),
+        test.macro_f1(),
         added,
         epochs,
         cost.cpu_seconds,

@@ -24,6 +24,7 @@ mod mvmgr;
 mod network;
 mod pass;
 mod prediction;
+mod prepared;
 mod scaling;
 mod sicat;
 mod task;

@@ -72,12 +72,13 @@ impl UNet {
         Ok(Self { down, up: Up::Pooled { pooling, below: below.transpose()?, unpooling }, dropout })
     }
 
+    /// `x` is `clean` after dropout. The nodes are scored on `clean`, or each epoch would have other peaks.
     pub(crate) fn forward(
         &self,
         tape: &mut Tape,
         weights: &Weights,
         graph: &Topology,
-        x: Var,
+        [clean, x]: [Var; 2],
     ) -> Result<Pass, GnnError> {
         let hidden = self.down.forward(tape, weights, graph, x)?;
         let hidden = tape.activate(hidden, Activation::Relu);
@@ -87,10 +88,11 @@ impl UNet {
                 block.forward(tape, weights, graph, thinned)?
             }
             Up::Pooled { pooling, below, unpooling } => {
-                let (clusters, mut coarse) = pooling.forward(tape, weights, graph, x, hidden)?;
+                let (clusters, mut coarse) = pooling.forward(tape, weights, graph, clean, hidden)?;
                 // No layer runs on the coarsest graph, so it is never built.
                 if let Some(below) = below {
-                    coarse = below.forward(tape, weights, &clusters.coarse_graph(graph)?, coarse)?.logits;
+                    coarse =
+                        below.forward(tape, weights, &clusters.coarse_graph(graph)?, [coarse; 2])?.logits;
                     coarse = tape.activate(coarse, Activation::Relu);
                 }
                 unpooling.forward(tape, weights, graph, &clusters, coarse, hidden)?

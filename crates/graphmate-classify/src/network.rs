@@ -3,12 +3,13 @@
 use std::sync::Arc;
 
 use graphmate_gnn::{
-    Activation, Block, Gat, Gcn, GnnError, Input, Layer, Linear, Sage, Tape, Topology, Var, Weights,
+    Activation, Block, Gat, Gcn, GnnError, Layer, Linear, Sage, Tape, Topology, Var, Weights,
 };
 use graphmate_graph::{Features, Graph, Observer};
 
 use crate::mvmgr::UNet;
 use crate::pass::Pass;
+use crate::prepared::{Hop, Prepared};
 use crate::scaling::Scaling;
 use crate::sicat::JointAttention;
 use crate::{Classifier, ClassifyError, Model};
@@ -30,16 +31,6 @@ enum Body {
     TwoLayers([Block; 2], Activation),
     Joint([JointAttention; 2]),
     UNet(UNet),
-}
-
-/// A graph and its features in the form that a [`Network`] runs on.
-pub(crate) struct Prepared {
-    graph: Topology,
-    features: Input,
-    feature_dropout: f32,
-    /// SiCAT's structure share of each edge.
-    structure: Option<Input>,
-    pub(crate) added_edges: usize,
 }
 
 impl Network {
@@ -79,29 +70,39 @@ impl Network {
         Ok(Self { scaling, body, dropout })
     }
 
+    /// The whole graph, and the number of edges that SiCAT added to it.
     pub(crate) fn prepare(
         &self,
         settings: &Classifier,
         weights: &Weights,
         (graph, features): (&Graph, &Features),
         observer: &dyn Observer,
-    ) -> Result<Prepared, ClassifyError> {
+    ) -> Result<(Prepared, usize), ClassifyError> {
         let (features, values_per_row) =
             self.scaling.apply(weights, features, settings.tuning().feature_length);
         let feature_dropout = self.dropout * (values_per_row / VALUES_FOR_FULL_DROPOUT).min(1.0) as f32;
-        if settings.model != Model::Sicat {
-            return Ok(Prepared {
-                graph: topology(graph)?,
-                features,
-                feature_dropout,
-                structure: None,
-                added_edges: 0,
-            });
+        let (hop, added_edges) = if settings.model == Model::Sicat {
+            let similar = settings.sicat.similar_graph_with(graph, settings.seed, observer)?;
+            let (added_edges, similar) = (similar.edge_count() - graph.edge_count(), Topology::new(&similar));
+            let structure = settings.sicat.structure_shares(graph, similar.edges(), settings.seed)?;
+            (Hop { graph: similar, structure }, added_edges)
+        } else {
+            (Hop { graph: topology(graph)?, structure: None }, 0)
+        };
+        Ok((Prepared::whole(hop, features, feature_dropout), added_edges))
+    }
+
+    /// As much of the whole as the logits of these `(node, class)` examples depend on.
+    pub(crate) fn part_for(
+        &self,
+        whole: &Prepared,
+        examples: &[&[(u32, u32)]],
+    ) -> Result<Prepared, GnnError> {
+        match self.body {
+            // Which nodes are pooled together depends on nodes that are far away.
+            Body::UNet(_) => Ok(whole.clone()),
+            _ => whole.around(&examples.concat().iter().map(|example| example.0).collect::<Vec<_>>()),
         }
-        let similar = settings.sicat.similar_graph_with(graph, settings.seed, observer)?;
-        let (added_edges, similar) = (similar.edge_count() - graph.edge_count(), Topology::new(&similar));
-        let structure = settings.sicat.structure_shares(graph, similar.edges(), settings.seed)?;
-        Ok(Prepared { graph: similar, features, feature_dropout, structure, added_edges })
     }
 
     pub(crate) fn forward(
@@ -110,22 +111,25 @@ impl Network {
         weights: &Weights,
         data: &Prepared,
     ) -> Result<Pass, GnnError> {
-        let (graph, input) = (&data.graph, tape.input(&data.features));
-        let input = tape.dropout(input, data.feature_dropout)?;
+        let (hops, features) = (&data.hops, tape.input(&data.features));
+        let input = tape.dropout(features, data.feature_dropout)?;
         let mut two_layers = |activation, layer: &dyn Fn(&mut Tape, usize, Var) -> Result<Var, GnnError>| {
-            let hidden = layer(tape, 0, input)?;
+            let mut hidden = layer(tape, 0, input)?;
+            if let Some(narrowing) = &data.narrowing {
+                hidden = tape.propagate(narrowing, hidden)?;
+            }
             let hidden = tape.activate(hidden, activation);
             let thinned = tape.dropout(hidden, self.dropout)?;
             Ok(Pass { hidden, logits: layer(tape, 1, thinned)? })
         };
         match &self.body {
             Body::TwoLayers(blocks, activation) => {
-                two_layers(*activation, &|tape, at, x| blocks[at].forward(tape, weights, graph, x))
+                two_layers(*activation, &|tape, at, x| blocks[at].forward(tape, weights, &hops[at].graph, x))
             }
             Body::Joint(layers) => two_layers(Activation::Elu, &|tape, at, x| {
-                layers[at].forward(tape, weights, graph, data.structure.as_ref(), x)
+                layers[at].forward(tape, weights, &hops[at].graph, hops[at].structure.as_ref(), x)
             }),
-            Body::UNet(net) => net.forward(tape, weights, graph, input),
+            Body::UNet(net) => net.forward(tape, weights, &hops[0].graph, [features, input]),
         }
     }
 }

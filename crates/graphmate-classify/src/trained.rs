@@ -4,7 +4,8 @@ use graphmate_gnn::{ModelError, ModelFile, Tape, Weights};
 use graphmate_graph::{Column, ColumnMatch, Features, Graph, Names, ParameterError, Silent};
 use serde::{Deserialize, Serialize};
 
-use crate::network::{Network, Prepared};
+use crate::network::Network;
+use crate::prepared::Prepared;
 use crate::task::check_features;
 use crate::{Classifier, ClassifyError, Prediction};
 
@@ -42,7 +43,7 @@ impl TrainedClassifier {
         let fitted = self.columns.as_ref().map(|known| features.fitted_to(known)).transpose()?;
         let features = fitted.as_deref().unwrap_or(features);
         check_width(features.width(), self.width)?;
-        let data = self.network.prepare(&self.settings, &self.weights, (graph, features), &Silent)?;
+        let (data, _) = self.network.prepare(&self.settings, &self.weights, (graph, features), &Silent)?;
         self.run(&mut Tape::default(), graph, &data)
     }
 

@@ -61,7 +61,11 @@ pub(crate) fn fit(
     let (width, mut weights) = (task.features.width(), Weights::seeded(settings.seed));
     let network = Network::declare(settings, &mut weights, width, classes.len())?;
     network.scaling.fit(&mut weights, task.features);
-    let data = network.prepare(settings, &weights, (task.graph, task.features), observer)?;
+    let (whole, added_edges) = network.prepare(settings, &weights, (task.graph, task.features), observer)?;
+    let (taught, judged) =
+        (network.part_for(&whole, &[&train])?, network.part_for(&whole, &[&train, &validation])?);
+    let (lessons, train, validation) =
+        (taught.rows_of(&train), judged.rows_of(&train), judged.rows_of(&validation));
 
     let tuning = settings.tuning();
     let weight_decay = tuning.weight_decay * (LABELS_FOR_FULL_DECAY / train.len() as f32).min(1.0);
@@ -77,12 +81,12 @@ pub(crate) fn fit(
 
     for epoch in 0..epochs {
         tape.start_training(hash(settings.seed, epoch as u64));
-        let logits = network.forward(&mut tape, &weights, &data)?.logits;
-        let loss = tape.cross_entropy(logits, &train)?;
+        let logits = network.forward(&mut tape, &weights, &taught)?.logits;
+        let loss = tape.cross_entropy(logits, &lessons)?;
         let training_loss = optimizer.step(&mut weights, &mut tape, loss)?;
 
         tape.start_inference();
-        let logits = network.forward(&mut tape, &weights, &data)?.logits;
+        let logits = network.forward(&mut tape, &weights, &judged)?.logits;
         let logits = tape.value(logits);
         let verdict = (!validation.is_empty()).then(|| judge(logits, &validation));
         history.push(Epoch {
@@ -116,8 +120,8 @@ pub(crate) fn fit(
         network,
         weights,
     };
-    let prediction = model.run(&mut tape, task.graph, &data)?;
-    Ok(Fit { model, prediction, split, history, best_epoch, stop_reason, added_edges: data.added_edges })
+    let prediction = model.run(&mut tape, task.graph, &whole)?;
+    Ok(Fit { model, prediction, split, history, best_epoch, stop_reason, added_edges })
 }
 
 /// The best epoch so far.

@@ -36,17 +36,14 @@ impl JointAttention {
         x: Var,
     ) -> Result<Var, GnnError> {
         let own = self.block.weights(tape, weights);
-        let (values, scores) = self.gat.scores(tape, graph, x, &own)?;
+        let (values, content) = self.gat.shares(tape, graph, x, &own)?;
         let shares = match structure.map(|structure| tape.input(structure)) {
             Some(structure) if self.attention == Attention::Structure => {
                 let each_head = tape.constant(Matrix::from_fn(1, self.gat.heads, |_, _| 1.0));
                 tape.matmul(structure, each_head)?
             }
-            Some(structure) => {
-                let content = tape.edge_softmax(graph.edges(), scores)?;
-                blend(tape, content, structure)?
-            }
-            None => tape.edge_softmax(graph.edges(), scores)?,
+            Some(structure) => blend(tape, content, structure)?,
+            None => content,
         };
         self.gat.aggregate(tape, graph, values, shares, &own)
     }
