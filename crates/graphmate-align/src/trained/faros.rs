@@ -64,6 +64,9 @@ pub struct Faros {
     pub coarsen: bool,
     /// How to coarsen, and by what ratio.
     pub coarsener: CoarsenMethod,
+    /// If both coarse graphs have more nodes than this, each is dealt into parts of at most this size, or into
+    /// eight larger ones. An epoch then trains on one part of each, without pseudo-anchors.
+    pub part_nodes: usize,
     /// The kind of layer.
     pub layer: LayerKind,
     /// The number of layers, from 1 to 6.
@@ -98,6 +101,7 @@ impl Default for Faros {
         Self {
             coarsen: true,
             coarsener: CoarsenMethod::default(),
+            part_nodes: 4096,
             layer: LayerKind::Faros,
             layers: 2,
             dimensions: 128,
@@ -122,6 +126,7 @@ impl Faros {
         ParameterError::check_non_negative("anchor_weight", self.anchor_weight)?;
         ParameterError::check_share("anchor_share", self.anchor_share)?;
         ParameterError::check_share("stop_tolerance", self.stop_tolerance)?;
+        ParameterError::check_count("part_nodes", self.part_nodes)?;
         ParameterError::check_count("top_k", self.top_k)
     }
 }

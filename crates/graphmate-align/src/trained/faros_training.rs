@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use graphmate_coarsen::Coarsener;
 use graphmate_gnn::{Adam, GnnError, Layer, Proximity, Tape, Topology, Var, Weights};
-use graphmate_graph::{Features, Graph, Observer, Progress, Silent, SparseMatrix, StopReason};
+use graphmate_graph::{Observer, Progress, Silent, StopReason};
 use graphmate_linalg::random::hash;
 
 use super::agreement::{agreement, pseudo_anchors};
+use super::coarse_parts::coarse_parts;
 use super::model::Method;
 use super::network::{Network, View};
 use super::node_inputs::node_inputs;
@@ -15,7 +16,8 @@ use super::{Faros, Model, inputs};
 use crate::Renumbered;
 use crate::{AlignError, Problem};
 
-/// The first epoch after which the agreement is checked. Each later check comes after twice as many.
+/// The first epoch after which the agreement is checked. Each later check comes after twice as many, or
+/// four times as many if the epochs run on parts, which makes them far cheaper than a check.
 const FIRST_CHECK: usize = 4;
 /// The agreement often dips in the first epochs and recovers, so only a deep fall ends the training.
 const TOLERANCES_TO_STOP: f64 = 3.0;
@@ -88,20 +90,27 @@ fn train(
     let shuffled = Renumbered::shuffled(problem, seed)?;
     let problem = shuffled.problem();
     let full = View::balanced(problem.graphs(), node_inputs(problem))?;
-    let coarse = settings.coarsen.then(|| coarse_sides(problem, coarsener, observer)).transpose()?;
-    let objective = Objective::new(settings, coarse.as_ref().unwrap_or(&full))?;
+    let coarse =
+        settings.coarsen.then(|| coarse_parts(settings, problem, coarsener, observer)).transpose()?;
+    let parts = coarse.as_deref().unwrap_or(std::slice::from_ref(&full));
+    let objectives =
+        parts.iter().map(|sides| Objective::new(settings, sides)).collect::<Result<Vec<_>, _>>()?;
+    // Two graphs' parts have few nodes in common, so they give no pseudo-anchors.
+    let is_whole = parts.len() == 1;
+    let has_anchors = is_whole && settings.anchor_share > 0.0 && settings.anchor_weight > 0.0;
 
     let (network, mut tape) = (&mut model.network, Tape::default());
-    let mut watch =
-        Watch { tolerance: settings.stop_tolerance, peak: 0.0, accepted: network.weights.clone() };
+    let mut watch = Watch {
+        tolerance: settings.stop_tolerance,
+        peak: 0.0,
+        accepted: network.weights.clone(),
+        tape: Tape::default(),
+    };
     watch.has_collapsed(network, &full)?;
-    let mut anchors = Vec::new();
+    let (mut anchors, mut next_check) = (Vec::new(), FIRST_CHECK);
     for epoch in 0..total {
-        if epoch > 0
-            && epoch % settings.epochs == 0
-            && settings.anchor_share > 0.0
-            && settings.anchor_weight > 0.0
-        {
+        let objective = &objectives[epoch % parts.len()];
+        if has_anchors && epoch > 0 && epoch % settings.epochs == 0 {
             let share = settings.anchor_share * (epoch / settings.epochs) as f64;
             anchors = pseudo_anchors(&network.embed(&mut tape, objective.sides)?, share);
         }
@@ -109,33 +118,17 @@ fn train(
         let loss = objective.loss(&mut tape, network, &anchors)?;
         let (loss, done) = (optimizer.step(&mut network.weights, &mut tape, loss)?, epoch + 1);
         Progress::new("training", done, total).with_figure("loss", loss).report(observer)?;
-        let is_due = done == total || (done >= FIRST_CHECK && done.is_power_of_two());
-        if is_due && watch.has_collapsed(network, &full)? {
+        if done < next_check.min(total) {
+            continue;
+        }
+        next_check = next_check.saturating_mul(if is_whole { 2 } else { 4 });
+        if watch.has_collapsed(network, &full)? {
             model.stop_reason = StopReason::Converged;
             break;
         }
     }
     network.weights = watch.accepted;
     Ok(model)
-}
-
-/// The coarse graphs. A supernode's row is the sum of its nodes' rows over the root of their number.
-fn coarse_sides(
-    problem: &Problem<'_>,
-    coarsener: &dyn Coarsener,
-    observer: &dyn Observer,
-) -> Result<[View; 2], AlignError> {
-    let coarsen = |graph: &Graph, input: SparseMatrix| {
-        let coarsening = coarsener.coarsen_with(&graph.clone().plain().unweighted(), observer)?;
-        let mut rows = coarsening.reduce_features(&Features::sparse(input)?)?.to_sparse().into_owned();
-        rows.map_values(|supernode, _, mean| {
-            mean * (coarsening.members().row(supernode).len() as f32).sqrt()
-        });
-        Ok::<_, AlignError>((coarsening, rows))
-    };
-    let ([source, target], [source_input, target_input]) = (problem.graphs(), node_inputs(problem));
-    let (source, target) = (coarsen(source, source_input)?, coarsen(target, target_input)?);
-    Ok(View::balanced([source.0.graph(), target.0.graph()], [source.1, target.1])?)
 }
 
 /// The loss on the graphs that are trained on.
@@ -182,6 +175,8 @@ struct Watch {
     tolerance: f64,
     peak: f64,
     accepted: Weights,
+    /// Its buffers fit the full graphs.
+    tape: Tape,
 }
 
 impl Watch {
@@ -190,7 +185,7 @@ impl Watch {
     fn has_collapsed(&mut self, network: &Network, full: &[View; 2]) -> Result<bool, GnnError> {
         let mut fall = 0.0;
         if self.tolerance < 1.0 {
-            let share = agreement(&network.embed(&mut Tape::default(), full)?);
+            let share = agreement(&network.embed(&mut self.tape, full)?);
             self.peak = self.peak.max(share);
             fall = self.peak - share;
         }

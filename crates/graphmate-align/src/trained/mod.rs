@@ -2,6 +2,7 @@
 //! embeddings agree. Neither takes anchors. A trained [`Model`] can be saved, and align other pairs.
 
 mod agreement;
+mod coarse_parts;
 mod embedding;
 mod faros;
 mod faros_training;

@@ -82,13 +82,14 @@ fn each_epoch_is_reported_and_the_loss_falls() {
 fn every_part_can_be_switched_and_counts() {
     let pair = Pair::new(120, 6, 1);
     let layers = [LayerKind::Gcn, LayerKind::Sage, LayerKind::Gin, LayerKind::Gat];
-    let variants: [&dyn Aligner; 12] = [
+    let variants: [&dyn Aligner; 13] = [
         &faros(),
         &Faros { coarsen: false, ..faros() },
         &Faros { anchor_share: 0.0, ..faros() },
         &Faros { reconstruction_weight: 0.0, ..faros() },
         &Faros { epochs: 0, ..faros() },
         &Faros { layers: 3, ..faros() },
+        &Faros { part_nodes: 10, ..faros() },
         &galign(),
         &GAlign { noise: 0.0, ..galign() },
         &GAlign { consistency_weight: 0.0, ..galign() },
@@ -104,6 +105,17 @@ fn every_part_can_be_switched_and_counts() {
         results.push(alignment);
     }
     assert!(Faros { anchor_weight: 0.0, ..faros() }.align(&pair.problem()).unwrap() == results[2]);
+}
+
+#[test]
+fn large_coarse_graphs_are_trained_on_in_parts_without_pseudo_anchors() {
+    let pair = Pair::new(600, 6, 1);
+    let in_parts = Faros { part_nodes: 50, epochs: 8, ..faros() };
+    let [losses, whole] = [&in_parts, &faros()].map(|faros| figures(faros, &pair.problem(), "training"));
+    // The loss grows with the nodes. Of 180 supernodes, there are four parts.
+    assert!(losses.iter().all(|loss| 3.0 * loss < whole[0]), "{whole:?} {losses:?}");
+    assert!((0..4).all(|part| losses[20 + part] < losses[part]), "{losses:?}");
+    assert_eq!(figures(&Faros { anchor_weight: 0.0, ..in_parts }, &pair.problem(), "training"), losses);
 }
 
 #[test]
@@ -229,10 +241,11 @@ fn faros_takes_any_coarsener_and_layer() {
 #[test]
 fn bad_settings_and_a_loss_that_turns_nan_are_named() {
     let pair = Pair::new(30, 6, 1);
-    let cases: [(&dyn Aligner, &str); 6] = [
+    let cases: [(&dyn Aligner, &str); 7] = [
         (&faros().compose(InPairs, Neighbors(f32::NAN)), "the loss became NaN in step 1"),
         (&Faros { anchor_weight: -1.0, ..faros() }, "anchor_weight is -1"),
         (&Faros { learning_rate: 0.0, ..faros() }, "learning_rate is 0"),
+        (&Faros { part_nodes: 0, ..faros() }, "part_nodes is 0"),
         (&Faros { dimensions: 0, ..faros() }, "dimensions is 0"),
         (&GAlign { consistency_weight: -2.0, ..galign() }, "consistency_weight is -2"),
         (&GAlign { noise: f64::NAN, ..galign() }, "noise is NaN"),
