@@ -55,7 +55,8 @@ pub(crate) struct Tried {
 pub(crate) enum Step {
     Try(Plan),
     TakeLatest,
-    TakeFirst,
+    /// The seeded attempt, or the better of the two that the latest grew from.
+    TakeEarlier,
 }
 
 /// The next step after the attempts so far.
@@ -74,10 +75,10 @@ pub(crate) fn next(lead: Lead, tried: &[Tried], tuning: &Tuning) -> Step {
         Plan::Seeded => {
             Step::Try(Plan::Unseeded(if lead.anchors >= enough { Style::Trusting } else { Style::Cautious }))
         }
-        Plan::Mixed | Plan::Unseeded(_) if earlier.iter().any(|tried| tried.caught) => Step::TakeFirst,
+        Plan::Mixed | Plan::Unseeded(_) if earlier.iter().any(|tried| tried.caught) => Step::TakeEarlier,
         Plan::Mixed | Plan::Unseeded(_) if latest.caught => Step::TakeLatest,
         Plan::Unseeded(Style::Cautious) => Step::Try(Plan::Unseeded(Style::Bold)),
-        Plan::Mixed | Plan::Unseeded(_) => Step::TakeFirst,
+        Plan::Mixed | Plan::Unseeded(_) => Step::TakeEarlier,
         // What grew from many anchors has their support.
         Plan::Anchored if latest.mass > (2.0 * lead.anchors).min(lead.nodes / 2.0) => Step::TakeLatest,
         Plan::Anchored => Step::Try(Plan::Cautious),
@@ -89,6 +90,8 @@ pub(crate) fn next(lead: Lead, tried: &[Tried], tuning: &Tuning) -> Step {
             let pays = latest.surplus > tuning.worth_regrowing * before.abs();
             if pays && regrowths < tuning.most_regrowths {
                 Step::Try(Plan::Regrown)
+            } else if before > latest.surplus.max(0.0) {
+                Step::TakeEarlier
             } else {
                 Step::TakeLatest
             }
@@ -132,19 +135,19 @@ mod tests {
     #[test]
     fn seeds_are_kept_if_the_edges_find_nothing_without_them() {
         let plans = vec![Plan::Seeded, UNSEEDED, Plan::Unseeded(Style::Bold)];
-        assert_eq!(follow(SEEDED, |_, tried| tried), (plans, Step::TakeFirst));
+        assert_eq!(follow(SEEDED, |_, tried| tried), (plans, Step::TakeEarlier));
     }
 
     #[test]
     fn seeds_give_way_if_the_edges_catch_on_only_without_them() {
         let without = follow(SEEDED, |number, tried| Tried { caught: number == 1, ..tried });
         assert_eq!(without, (vec![Plan::Seeded, UNSEEDED], Step::TakeLatest));
-        assert_eq!(follow(SEEDED, |_, tried| Tried { caught: true, ..tried }).1, Step::TakeFirst);
+        assert_eq!(follow(SEEDED, |_, tried| Tried { caught: true, ..tried }).1, Step::TakeEarlier);
     }
 
     #[test]
     fn seeds_that_the_edges_partly_bear_out_are_mixed_with_the_guesses() {
-        for (caught, end) in [(true, Step::TakeLatest), (false, Step::TakeFirst)] {
+        for (caught, end) in [(true, Step::TakeLatest), (false, Step::TakeEarlier)] {
             let outcome = |number, tried| Tried { is_silent: false, caught: caught && number == 1, ..tried };
             assert_eq!(follow(SEEDED, outcome), (vec![Plan::Seeded, Plan::Mixed], end));
         }
@@ -162,6 +165,15 @@ mod tests {
     fn regrowing_ends_when_it_stops_paying() {
         let plans = vec![Plan::Anchored, Plan::Cautious, Plan::Bold, Plan::Regrown];
         assert_eq!(follow(ANCHORED, |_, tried| tried), (plans, Step::TakeLatest));
+    }
+
+    #[test]
+    fn a_regrowth_that_fits_worse_gives_way() {
+        let outcome = |number, tried| Tried { surplus: [-5.0, 10.0, -20.0][number], ..tried };
+        assert_eq!(
+            follow(BARE, outcome),
+            (vec![Plan::Cautious, Plan::Bold, Plan::Regrown], Step::TakeEarlier)
+        );
     }
 
     #[test]

@@ -59,7 +59,7 @@ fn search<'a>(
         let plan = match schedule::next(lead, &tried, given.tuning) {
             Step::Try(plan) => plan,
             Step::TakeLatest => return Ok(held.swap_remove(held.len() - 1)),
-            Step::TakeFirst => return Ok(held.swap_remove(0)),
+            Step::TakeEarlier => return Ok(held.swap_remove(0)),
         };
         let mut model = blank.clone();
         let (style, patient) = match plan {

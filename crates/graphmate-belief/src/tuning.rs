@@ -176,6 +176,10 @@ tuning! {
     // Proposals.
     /// A node with a stronger belief stops looking.
     settled_belief: f32 = 0.7,
+    /// At most this many nodes look, for each one that is matched.
+    frontier: f32 = 8.0,
+    /// Or this many.
+    least_frontier: usize = 20_000,
     /// A node proposes this many partners.
     proposals: usize = 8,
     /// If they are within this many nats of its best.
@@ -260,6 +264,14 @@ tuning! {
     kept_share: f32 = 0.45,
     /// How often a pair's fit is averaged with its neighbours' before the best are kept.
     smoothing: usize = 2,
+    /// Pairs are futile if each costs this much more to name than it explains.
+    futile_surplus: f32 = -1.0,
+    /// And they conserve less than this share of the edges among them.
+    futile_share: f32 = 0.55,
+    /// A pass ends once it has this many such pairs.
+    futile_in_pass: usize = 1_500,
+    /// An attempt ends if a later pass ends with this many.
+    futile_in_attempt: usize = 300,
     /// The most passes in an attempt.
     most_passes: usize = 8,
     /// An attempt that has not caught on goes on only while a pass conserves this share more edges.
@@ -323,8 +335,6 @@ tuning! {
     least_region: usize = 12,
     /// How often two solutions' fits are averaged over neighbours before they are compared.
     contest_smoothing: usize = 6,
-    /// How many steps beyond a rival's regions a node still shares their doubt.
-    contest_reach: usize = 4,
     /// Each conserved edge counts as this much of a missed one, so that two near-perfect fits tie.
     least_missed: f32 = 0.02,
     /// A rival ties if it misses up to this many times the edges that the solution does.
@@ -355,7 +365,9 @@ tuning! {
     decoy_patience: f32 = 30.0,
     /// Or gains this much less for each pair than the solution.
     decoy_lag: f32 = 11.0,
-    /// And after this many passes.
+    /// That is first checked after this many rounds.
+    trial_rounds: usize = 3,
+    /// It stops after this many passes in any case.
     most_decoy_passes: usize = 12,
     /// The share of each pass in its beliefs.
     decoy_pace: f32 = 0.6,

@@ -50,7 +50,7 @@ impl Standing {
             return uniform(tuning.uncorroborated, 1.0);
         }
         if !model.is_seeded
-            && fit.surplus_per_pair() < tuning.hopeless_surplus
+            && fit.surplus <= tuning.hopeless_surplus * fit.pairs().count() as f32
             && fit.conserved < tuning.hopeless_conserved
         {
             return uniform(tuning.least_trust, 0.0);
@@ -119,6 +119,7 @@ fn decoy(
         caught: false,
         guesses,
         clock,
+        least_surplus: Some(outcome.last.fit.surplus_per_pair() - tuning.decoy_lag),
         least_slack: outcome.last.weighing.slack,
     };
     let mut last = pass.run(&mut model, State::new(given, &given.anchors, &start))?;

@@ -15,16 +15,18 @@ mod solution;
 
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Alignment, Match, Rows};
+use graphmate_linalg::Best;
 use graphmate_problem::AlignError;
 
 use self::chance::Standing;
+use self::orphans::Probing;
 use self::rivals::Rivals;
 use self::solution::Solution;
 use crate::given::Partners;
 use crate::guesses::symmetry::Symmetry;
-use crate::search::attempt::Outcome;
+use crate::search::attempt::{Lists, Outcome};
 use crate::search::clock::Clock;
-use crate::support::table::{NOBODY, Table, leading, per_node};
+use crate::support::table::{NOBODY, Table, best, leading, per_node};
 
 /// Keeps a rival's pair behind the found one that it ties with.
 const JUST_UNDER: f32 = 0.999;
@@ -50,7 +52,9 @@ pub(crate) fn alignment(
     let (given, tuning) = (outcome.model.given, outcome.model.given.tuning);
     let rivals = Rivals::find(&mut outcome, symmetry, guesses, clock)?;
     let length = top_k.max(tuning.least_candidates).min(given.sizes[Target]);
-    let log_odds = outcome.fill_lists(symmetry, guesses, length);
+    let probing = Probing::new(&outcome);
+    let Lists { log_odds, proposed } =
+        outcome.fill_lists(symmetry, guesses, length, |source| probing.group(source).is_some());
     let ranked = leading(&confidence::shared_among_equals(symmetry, outcome.beliefs.clone()), length);
     let matches = confidence::matching(&ranked, symmetry, given.sizes[Target], tuning.least_match);
     let partners = Partners::new(given.sizes, matches.iter().map(|found| (found.source, found.target)));
@@ -58,13 +62,7 @@ pub(crate) fn alignment(
     let has_counterpart = if symmetry.identical {
         vec![1.0; given.sizes[Source]]
     } else {
-        orphans::has_counterpart(
-            &outcome.model,
-            &found,
-            &log_odds,
-            &outcome.beliefs,
-            if outcome.clear_at_once { tuning.clear_probes } else { tuning.probes },
-        )
+        orphans::has_counterpart(&outcome.model, &found, &log_odds, &outcome.beliefs, probing)
     };
     drop(log_odds);
     let clock = &clock.next_stage("measuring chance", tuning.decoy_effort);
@@ -72,6 +70,7 @@ pub(crate) fn alignment(
 
     let audit = Audit { outcome, found, rivals, standing, has_counterpart };
     let scores = audit.scores(&ranked);
+    drop(ranked);
     let score = |found: Match| {
         let score = scores
             .row(found.source as usize)
@@ -82,8 +81,27 @@ pub(crate) fn alignment(
     };
     let matches: Vec<Match> = matches.into_iter().map(score).collect();
     let findings = audit.findings(symmetry, &matches)?;
-    let alignment = Alignment::from_matching(leading(&scores, top_k), given.sizes[Target], matches)?;
-    Ok(alignment.with_confidences().with_stop_reason(audit.outcome.stop_reason).with_findings(findings)?)
+    let stop_reason = audit.outcome.stop_reason;
+    drop(audit);
+    let alignment =
+        Alignment::from_matching(filled(&scores, &proposed, top_k), given.sizes[Target], matches)?;
+    Ok(alignment.with_confidences().with_stop_reason(stop_reason).with_findings(findings)?)
+}
+
+/// Each node's `count` best `scores`. A shorter list is filled up with the `proposed` pairs that were not weighed.
+fn filled(scores: &Table, proposed: &Table, count: usize) -> Table {
+    let fill = |kept: &mut Best, source: usize, row: &mut Vec<(u32, f32)>| {
+        let scored = scores.row(source);
+        kept.clear();
+        scored.iter().for_each(|&(target, score)| kept.offer(target, score));
+        row.extend_from_slice(kept.items());
+        let (most, least) = (best(row).1, row.last().map_or(0.0, |last| last.1));
+        let rest = proposed.row(source).iter().filter(|entry| scored.iter().all(|own| own.0 != entry.0));
+        row.extend(
+            rest.take(count - row.len()).map(|&(target, lag)| (target, least.min(most * (-lag).exp()))),
+        );
+    };
+    Rows::build_with(scores.len(), || Best::new(count), fill)
 }
 
 impl Audit<'_> {

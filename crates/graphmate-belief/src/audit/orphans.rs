@@ -9,6 +9,7 @@ use graphmate_linalg::Sinkhorn;
 use graphmate_linalg::random::hash;
 
 use super::solution::Solution;
+use crate::search::attempt::Outcome;
 use crate::search::model::Model;
 use crate::support::logistic::{Logistic, Sample, sigmoid};
 use crate::support::table::{NOBODY, Table, best, per_node, sum, value};
@@ -27,8 +28,32 @@ struct Case {
     belief: f32,
 }
 
-/// For each source node, the chance that it has a counterpart, given its match. `log_odds` are the last round's, and about
-/// `wanted` nodes are probed.
+/// Which source nodes are robbed of their partners. Robbing many at once would leave too few true pairs to
+/// compete with, so they fall into groups, of which some are tried in turn.
+#[derive(Clone, Copy)]
+pub(super) struct Probing {
+    /// About how many nodes are probed.
+    wanted: usize,
+    groups: usize,
+    tried: usize,
+}
+
+impl Probing {
+    pub(super) fn new(outcome: &Outcome<'_>) -> Self {
+        let (given, tuning) = (outcome.model.given, outcome.model.given.tuning);
+        let wanted = if outcome.clear_at_once { tuning.clear_probes } else { tuning.probes };
+        let matched = (given.smaller_size() as usize).saturating_sub(given.problem.anchors().len()).max(1);
+        let groups = tuning.probe_groups.max(matched / wanted);
+        Self { wanted, groups, tried: (wanted * groups).div_ceil(matched).min(groups) }
+    }
+
+    /// A source node's group, if that is tried.
+    pub(super) fn group(&self, source: usize) -> Option<usize> {
+        Some((hash(0, source as u64) % self.groups as u64) as usize).filter(|&group| group < self.tried)
+    }
+}
+
+/// For each source node, the chance that it has a counterpart, given its match. `log_odds` are the last round's.
 ///
 /// Real stand-ins fit better than the probes, since their neighbours have had time to adapt. So a match also has to
 /// conserve its edges to the surest pairs as well as those do, the more so the more stand-ins there are.
@@ -37,10 +62,10 @@ pub(super) fn has_counterpart(
     found: &Solution<'_>,
     log_odds: &Table,
     beliefs: &Table,
-    wanted: usize,
+    probing: Probing,
 ) -> Vec<f32> {
     let (given, tuning) = (model.given, model.given.tuning);
-    let probed = by_probes(model, found, log_odds, beliefs, wanted);
+    let probed = by_probes(model, found, log_odds, beliefs, probing);
     let open = || {
         (0..probed.len())
             .filter(|&source| found.partner(source) != NOBODY && !given.anchors.has(Source, source))
@@ -97,13 +122,14 @@ fn by_probes(
     found: &Solution<'_>,
     log_odds: &Table,
     beliefs: &Table,
-    wanted: usize,
+    probing: Probing,
 ) -> Vec<f32> {
     let (given, tuning) = (model.given, model.given.tuning);
     let sources = given.sizes[Source];
     let is_open = |source: usize| found.partner(source) != NOBODY && !given.anchors.has(Source, source);
     let open: Vec<u32> = (0..sources as u32).filter(|&source| is_open(source as usize)).collect();
-    let (probes, probed_share) = probes(model, found, log_odds, open.len(), wanted);
+    let (probes, probed_share) =
+        (probes(model, found, log_odds, probing), probing.tried as f32 / probing.groups as f32);
     let mut probes_kept = Rows::default();
     probes.iter().for_each(|probe| probes_kept.push(found.kept_by(probe.pair)));
     let fresh = balanced(model, log_odds.clone());
@@ -151,36 +177,27 @@ fn by_probes(
             )
         };
         let stand_ins: Vec<_> = probes.iter().zip(probes_kept.iter()).map(of_probe).collect();
-        let measured = per_node(cases.len(), |at| measures(&cases[at], found.kept.row(open[at] as usize)));
-        let step = cases.len().div_ceil(wanted + wanted / 2).max(1);
-        let of_match = |at: usize| (measured[at], step as f32 * found.beliefs[open[at] as usize]);
+        let measured = |at: usize| measures(&cases[at], found.kept.row(open[at] as usize));
+        let step = cases.len().div_ceil(probing.wanted + probing.wanted / 2).max(1);
+        let of_match = |at: usize| (measured(at), step as f32 * found.beliefs[open[at] as usize]);
         let matches: Vec<_> = (0..cases.len()).step_by(step).map(of_match).collect();
         let judge = Logistic::fit(&matches, &stand_ins, tuning.orphan_ridge);
-        for (&source, measures) in open.iter().zip(&measured) {
-            has[source as usize] =
-                1.0 - (-judge.log_odds(measures)).exp().clamp(1e-3, 1.0 - tuning.least_trust);
+        let lacking = per_node(cases.len(), |at| (-judge.log_odds(&measured(at))).exp());
+        for (&source, lacking) in open.iter().zip(lacking) {
+            has[source as usize] = 1.0 - lacking.clamp(1e-3, 1.0 - tuning.least_trust);
         }
     }
     has
 }
 
-/// The stand-ins of about `wanted` of the `matched` nodes, and what share of those was tried.
-fn probes(
-    model: &Model<'_>,
-    found: &Solution<'_>,
-    log_odds: &Table,
-    matched: usize,
-    wanted: usize,
-) -> (Vec<Case>, f32) {
+/// The stand-ins of the nodes that are probed.
+fn probes(model: &Model<'_>, found: &Solution<'_>, log_odds: &Table, probing: Probing) -> Vec<Case> {
     let tuning = model.given.tuning;
-    // Robbing more nodes at once would leave too few true pairs to compete with.
-    let groups = tuning.probe_groups.max(matched / wanted);
-    let repeats = (wanted * groups).div_ceil(matched.max(1)).min(groups);
     let mut probes = Vec::new();
-    for group in 0..repeats as u64 {
-        let is_taken = |target: u32| hash(0, target.into()) % groups as u64 == group;
-        let robbed = per_node(model.given.sizes[Target], |target| {
-            found.partners.has(Target, target) && is_taken(target as u32)
+    for group in 0..probing.tried {
+        let holders = found.partners.of(Target);
+        let robbed = per_node(holders.len(), |target| {
+            holders[target] != NOBODY && probing.group(holders[target] as usize) == Some(group)
         });
         let rest = Rows::build(log_odds.len(), |source, row| {
             row.extend(log_odds.row(source).iter().filter(|entry| !robbed[entry.0 as usize]))
@@ -193,7 +210,7 @@ fn probes(
             }
         }
     }
-    (probes, repeats as f32 / groups as f32)
+    probes
 }
 
 fn balanced(model: &Model<'_>, mut log_odds: Table) -> Table {

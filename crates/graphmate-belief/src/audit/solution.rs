@@ -55,6 +55,23 @@ impl<'a> Solution<'a> {
         conserved(self.graphs, &self.partners, pair)
     }
 
+    /// The sets of `open` source nodes that conserved edges hold together.
+    pub(super) fn pieces(&self, mut open: Vec<bool>) -> impl Iterator<Item = Vec<u32>> {
+        (0..open.len()).filter_map(move |first| {
+            let (mut nodes, mut next) = (std::mem::take(&mut open[first]).then(|| vec![first as u32])?, 0);
+            while let Some(&node) = nodes.get(next) {
+                nodes.extend(
+                    self.kept
+                        .row(node as usize)
+                        .iter()
+                        .filter(|&&other| std::mem::take(&mut open[other as usize])),
+                );
+                next += 1;
+            }
+            Some(nodes)
+        })
+    }
+
     /// For each node of each side, the sum over its matched neighbours of their source nodes' `weights`.
     pub(super) fn sums_around(&self, weights: &[f32]) -> [Vec<f32>; 2] {
         both_sides(|side: Side| {

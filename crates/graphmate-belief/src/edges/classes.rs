@@ -5,6 +5,7 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 use graphmate_graph::{Graph, Label, Link, Rows};
+use graphmate_linalg::prefetch;
 use graphmate_linalg::random::hash;
 
 use crate::tuning::Tuning;
@@ -12,8 +13,8 @@ use crate::tuning::Tuning;
 /// All the edges between two neighbours, seen from one of them, are a bundle. A common bundle is a class of
 /// its own, and a rare one has the class of each of its edges.
 pub(crate) struct Classes {
-    /// The bundle of each entry of the neighbour rows.
-    bundles: Vec<u32>,
+    /// For each entry of the neighbour rows, its class if it has only one, and else its bundle after the classes.
+    codes: Vec<u32>,
     of_bundle: Rows<u32>,
     /// For each class, a hash of its names, which the other graph shares if it names its types alike.
     pub(crate) names: Vec<u64>,
@@ -47,7 +48,7 @@ impl Classes {
             found[bundle as usize].2 += 1;
             bundle
         };
-        let bundles: Vec<u32> = (0..graph.neighbor_rows().items().len()).map(number).collect();
+        let mut codes: Vec<u32> = (0..graph.neighbor_rows().items().len()).map(number).collect();
 
         let (mut numbers, mut of_bundle, mut names, mut shares) =
             (HashMap::default(), Rows::default(), Vec::new(), Vec::new());
@@ -63,16 +64,30 @@ impl Classes {
                     names.push(name);
                     shares.push(0.0);
                 }
-                shares[class] += count as f32 / (parts.len() * bundles.len()) as f32;
+                shares[class] += count as f32 / (parts.len() * codes.len()) as f32;
                 class as u32
             }));
         }
-        Self { bundles, of_bundle, names, shares }
+        let of_bundles: Vec<u32> = (names.len() as u32..)
+            .zip(of_bundle.iter())
+            .map(|(code, classes)| if let [class] = *classes { class } else { code })
+            .collect();
+        codes.iter_mut().for_each(|code| *code = of_bundles[*code as usize]);
+        Self { codes, of_bundle, names, shares }
     }
 
     #[inline(always)]
     pub(crate) fn of(&self, entry: usize) -> &[u32] {
-        self.of_bundle.row(self.bundles[entry] as usize)
+        match (self.codes[entry] as usize).checked_sub(self.names.len()) {
+            None => std::slice::from_ref(&self.codes[entry]),
+            Some(bundle) => self.of_bundle.row(bundle),
+        }
+    }
+
+    /// Asks for the memory that tells an entry's classes.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, entry: usize) {
+        prefetch::item(&self.codes, entry);
     }
 
     /// The mean over an entry's classes of a value for each class.

@@ -16,7 +16,15 @@ pub(super) struct LabelModel<'a> {
     namesakes: Vec<Meeting>,
     meetings: Meetings,
     /// For each class of each side.
-    severities: [Vec<Severity>; 2],
+    traits: [Vec<Traits>; 2],
+}
+
+/// What scoring needs of a class, in one place in memory.
+#[derive(Clone, Copy)]
+struct Traits {
+    /// 1 over its share of the edges.
+    rarity: f32,
+    severity: Severity,
 }
 
 impl<'a> LabelModel<'a> {
@@ -25,29 +33,33 @@ impl<'a> LabelModel<'a> {
         let namesakes: Vec<_> =
             Classes::namesakes(classes).into_iter().map(|pair| (pair, tuning.namesake_count)).collect();
         let meetings = Meetings::new(counts, &namesakes, tuning.class_discount, tuning.class_pseudo_count);
-        Self { classes, namesakes, meetings, severities: counts.map(|count| vec![Severity::USUAL; count]) }
+        let usual = |share: &f32| Traits { rarity: share.recip(), severity: Severity::USUAL };
+        let traits = classes.each_ref().map(|classes| classes.shares.iter().map(usual).collect());
+        Self { classes, namesakes, meetings, traits }
     }
 
     /// For each side, what the classes multiply the lift of a conserved edge by.
     #[inline]
     pub(super) fn ratios(&self, entries: [usize; 2]) -> [f32; 2] {
-        let [sources, targets] = Side::BOTH.map(|side| self.classes[side].of(entries[side]));
+        let (sources, targets) =
+            (self.classes[Source].of(entries[Source]), self.classes[Target].of(entries[Target]));
         let mut sums = [0.0; 2];
         for &source in sources {
             for &target in targets {
-                let rarities =
-                    Side::BOTH.map(|side| self.classes[side].shares[[source, target][side] as usize].recip());
-                let ratios = self.meetings.ratios([source, target], rarities);
-                sums[Source] += ratios[Source] * self.severities[Source][source as usize].relief;
-                sums[Target] += ratios[Target] * self.severities[Target][target as usize].relief;
+                let (own, other) =
+                    (self.traits[Source][source as usize], self.traits[Target][target as usize]);
+                let ratios = self.meetings.ratios([source, target], [own.rarity, other.rarity]);
+                sums[Source] += ratios[Source] * own.severity.relief;
+                sums[Target] += ratios[Target] * other.severity.relief;
             }
         }
-        sums.map(|sum| sum / (sources.len() * targets.len()) as f32)
+        let pairs = (sources.len() * targets.len()) as f32;
+        [sums[Source] / pairs, sums[Target] / pairs]
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn extra_severity(&self, side: Side, entry: usize) -> f32 {
-        self.classes[side].mean(entry, |class| self.severities[side][class].extra)
+        self.classes[side].mean(entry, |class| self.traits[side][class].severity.extra)
     }
 
     /// `conserved` are the shares over all classes.
@@ -71,7 +83,11 @@ impl<'a> LabelModel<'a> {
                 let classes = self.classes[side].of(entry);
                 classes.iter().for_each(|&class| matched[class as usize] += weight / classes.len() as f32);
             }
-            self.severities[side] = Severity::of_sorts(&kept, &matched, conserved[side], tuning);
+            let severities = Severity::of_sorts(&kept, &matched, conserved[side], tuning);
+            self.traits[side]
+                .iter_mut()
+                .zip(severities)
+                .for_each(|(traits, severity)| traits.severity = severity);
         }
     }
 }

@@ -60,6 +60,8 @@ pub(super) struct Measure<'a> {
     /// The ratios count to this power.
     power: f32,
     ratios: ByLevels,
+    /// For each two levels and each side, that ratio times the side's [`odds`](Self::odds).
+    factors: Box<[[[f32; 2]; LEVELS]; LEVELS]>,
     severities: [Vec<Severity>; 2],
 }
 
@@ -69,6 +71,7 @@ impl<'a> Measure<'a> {
             levels: [&levels[Source], &levels[Target]],
             power,
             ratios: ByLevels::filled(LEVELS, 1.0),
+            factors: Box::new([[[1.0; 2]; LEVELS]; LEVELS]),
             severities: [(); 2].map(|()| vec![Severity::USUAL; LEVELS]),
         }
     }
@@ -80,15 +83,14 @@ impl<'a> Measure<'a> {
 
     #[inline(always)]
     pub(super) fn ratios(&self, entries: [usize; 2]) -> [f32; 2] {
-        let ratio = self.ratios[self.cell(entries)];
-        Side::BOTH.map(|side| ratio * self.odds(side, entries[side]))
+        let [source, target] = self.cell(entries);
+        self.factors[source % LEVELS][target % LEVELS]
     }
 
     /// The odds that an edge is conserved, over those of any edge.
     #[inline(always)]
     pub(super) fn odds(&self, side: Side, entry: usize) -> f32 {
-        let severity = self.severities[side][usize::from(self.levels[side][entry])];
-        severity.relief * severity.keeping
+        self.severities[side][usize::from(self.levels[side][entry])].odds()
     }
 
     #[inline(always)]
@@ -101,6 +103,7 @@ impl<'a> Measure<'a> {
         let mut counts = ByLevels::filled(LEVELS, 0.0);
         conserved.iter().for_each(|&(entries, weight)| counts[self.cell(entries)] += weight);
         self.ratios = counts.into_ratios(tuning.edge_pseudo_count).map(|ratio| ratio.powf(self.power));
+        self.tabulate();
     }
 
     /// Learns how often each level is missed.
@@ -118,6 +121,14 @@ impl<'a> Measure<'a> {
                 .for_each(|&(entry, weight)| matched[level(entry)] += weight);
             Severity::of_sorts(&kept, &matched, conserved[side], tuning)
         });
+        self.tabulate();
+    }
+
+    fn tabulate(&mut self) {
+        for cell in (0..LEVELS).flat_map(|source| (0..LEVELS).map(move |target| [source, target])) {
+            self.factors[cell[Source]][cell[Target]] =
+                Side::BOTH.map(|side| self.ratios[cell] * self.severities[side][cell[side]].odds());
+        }
     }
 }
 

@@ -107,6 +107,7 @@ impl<'a> Likelihood<'a> {
         look_ahead::candidates_neighbors(graphs, source, &candidates, |target| {
             prefetch::item(&lifts.against[Target], target as usize);
             prefetch::item(&locked[Target], target as usize);
+            self.edges.prefetch(graphs[Target], target);
         });
     }
 
@@ -223,16 +224,16 @@ impl<'a> Likelihood<'a> {
     #[inline(always)]
     fn gains(&mut self, target: u32, found: usize) -> [f32; 2] {
         let (given, pair) = (self.given, [self.source, target]);
-        let per_edge = Side::BOTH.map(|side| 1.0 / given.graphs[side].degree(pair[side]) as f32);
-        let mut gains = Side::BOTH.map(|side| {
-            let crowding = self.crowding[side];
-            let clustering = if crowding > 0.0 {
-                given.clustering[side.other()][pair[side.other()] as usize]
-            } else {
-                0.0
-            };
-            Gain::new(crowding * clustering)
-        });
+        // An array's `map` is not inlined here.
+        let per_edge = [
+            1.0 / given.graphs[Source].degree(self.source) as f32,
+            1.0 / given.graphs[Target].degree(target) as f32,
+        ];
+        let gain = |side: Side| match self.crowding[side] {
+            0.0 => Gain::new(0.0),
+            crowding => Gain::new(crowding * given.clustering[side.other()][pair[side.other()] as usize]),
+        };
+        let mut gains = [gain(Source), gain(Target)];
         let first_entry = given.graphs[Target].neighbor_rows().span(target as usize).start;
         let mut supporters = 0;
         let mut support_voter = |voters: &mut [Voter], voter: u32, belief: f32| {
@@ -267,7 +268,8 @@ impl<'a> Likelihood<'a> {
             let voter = &mut self.voters[voter as usize];
             gains[Source].add(voter.lift * per_edge[Target], std::mem::take(&mut voter.support));
         }
-        gains.map(Gain::ln)
+        let [source, target] = gains;
+        [source.ln(), target.ln()]
     }
 }
 

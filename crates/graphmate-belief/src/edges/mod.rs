@@ -152,28 +152,34 @@ impl<'a> EdgeModel<'a> {
     /// a search can meet those by chance.
     #[inline(always)]
     pub(crate) fn fit_ratios(&self, entries: [usize; 2]) -> [f32; 2] {
-        let labels = self.label_ratios(entries);
-        Side::BOTH.map(|side| {
-            self.measures[..self.weighed]
-                .iter()
-                .fold(labels[side], |ratio, measure| ratio * measure.odds(side, entries[side]))
+        self.measures[..self.weighed].iter().fold(self.label_ratios(entries), |[source, target], measure| {
+            [source * measure.odds(Source, entries[Source]), target * measure.odds(Target, entries[Target])]
         })
     }
 
     /// The part of the [`ratios`](Self::ratios) that comes from directions, types and signs.
     #[inline(always)]
     fn label_ratios(&self, entries: [usize; 2]) -> [f32; 2] {
-        self.labels.as_ref().map_or([1.0; 2], |labels| labels.ratios(entries))
+        if let Some(labels) = &self.labels { labels.ratios(entries) } else { [1.0; 2] }
     }
 
     /// How many missing edges of the usual kind the one at this entry counts as.
     #[inline(always)]
     pub(crate) fn severity(&self, side: Side, entry: usize) -> f32 {
-        let of_labels = self.labels.as_ref().map_or(0.0, |labels| labels.extra_severity(side, entry));
+        let of_labels =
+            if let Some(labels) = &self.labels { labels.extra_severity(side, entry) } else { 0.0 };
         self.measures[..self.weighed]
             .iter()
             .fold(1.0 + of_labels, |sum, measure| sum + measure.extra_severity(side, entry))
             .max(0.0)
+    }
+
+    /// Asks for the memory that tells a target node's edges apart.
+    #[inline(always)]
+    pub(crate) fn prefetch(&self, targets: &Graph, target: u32) {
+        if let Some(classes) = self.levels.classes() {
+            classes[Target].prefetch(targets.neighbor_rows().span(target as usize).start);
+        }
     }
 
     /// Whether so few edges are conserved that they say nothing.

@@ -16,6 +16,12 @@ pub(super) struct Severity {
 impl Severity {
     pub(super) const USUAL: Self = Self { extra: 0.0, relief: 1.0, keeping: 1.0 };
 
+    /// The odds that such an edge is conserved, over those of any edge.
+    #[inline(always)]
+    pub(super) fn odds(self) -> f32 {
+        self.relief * self.keeping
+    }
+
     /// For each sort, from how many of its edges between `matched` nodes were `kept`. The model takes the share
     /// of all edges to be `conserved`.
     pub(super) fn of_sorts(kept: &[f32], matched: &[f32], conserved: f32, tuning: &Tuning) -> Vec<Self> {

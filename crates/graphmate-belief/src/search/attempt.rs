@@ -36,12 +36,27 @@ pub(crate) struct Outcome<'a> {
     pub(crate) clear_at_once: bool,
 }
 
+/// What the last round leaves beside the beliefs.
+pub(crate) struct Lists {
+    /// Of the pairs that were weighed.
+    pub(crate) log_odds: Table,
+    /// Each node's proposals, best first, with how many nats each lags behind its best by the rough score.
+    pub(crate) proposed: Table,
+}
+
 impl Attempt<'_> {
     pub(crate) fn run<'a>(&self, mut model: Model<'a>) -> Result<Outcome<'a>, Cancelled> {
         let (given, tuning, symmetry) = (model.given, model.given.tuning, self.symmetry);
         let Self { style, guesses, clock, .. } = *self;
-        let pass =
-            Pass { style, continues: false, caught: symmetry.identical, guesses, clock, least_slack: 0.0 };
+        let pass = Pass {
+            style,
+            continues: false,
+            caught: symmetry.identical,
+            guesses,
+            clock,
+            least_slack: 0.0,
+            least_surplus: None,
+        };
         let mut last = pass.run(&mut model, State::new(given, &symmetry.fixed, self.start))?;
         let mut beliefs = last.state.beliefs.clone();
         let clear_at_once = symmetry.identical || self.leaves_little_to_gain(&model, &last);
@@ -73,7 +88,9 @@ impl Attempt<'_> {
             } else {
                 last.fit.conserved <= (1.0 + tuning.promising) * earlier.conserved
             };
-            if last.fit.change_from(&earlier) < tuning.negligible || (finished >= 2 && is_stuck) {
+            let is_futile = !last.caught && last.fit.is_futile(tuning.futile_in_attempt, tuning);
+            if last.fit.change_from(&earlier) < tuning.negligible || (finished >= 2 && is_stuck) || is_futile
+            {
                 stop_reason = if last.caught { StopReason::Converged } else { StopReason::Futile };
                 break;
             }
@@ -112,8 +129,14 @@ impl Outcome<'_> {
     }
 
     /// Plays one more round, in which all pairs meet their rivals and every node finds `length` candidates.
-    /// Gives their log odds.
-    pub(crate) fn fill_lists(&mut self, symmetry: &Symmetry, guesses: &Table, length: usize) -> Table {
+    /// A node that is sure of its partner weighs only its close ones, unless it `needs_all`.
+    pub(crate) fn fill_lists(
+        &mut self,
+        symmetry: &Symmetry,
+        guesses: &Table,
+        length: usize,
+        needs_all: impl Fn(usize) -> bool + Sync,
+    ) -> Lists {
         let (tuning, weighing) = (self.model.given.tuning, self.last.weighing);
         let weighing =
             if self.clear_at_once { Weighing { weight: 1.0, ..weighing } } else { self.model.wary(weighing) };
@@ -122,13 +145,17 @@ impl Outcome<'_> {
         state.unlock(&symmetry.fixed);
         let round =
             Round { weighing, searching: Source, breadth: Breadth::Lists(length), learns_edges: true };
-        let log_odds = round.log_odds(&mut self.model, state, guesses);
+        let is_sure = per_node(self.beliefs.len(), |source| {
+            best(self.beliefs.row(source)).1 > tuning.lock && !needs_all(source)
+        });
+        let margin = |source: usize| if is_sure[source] { tuning.proposal_margin } else { f32::INFINITY };
+        let (log_odds, proposed) = round.log_odds(&mut self.model, state, guesses, &margin);
         let fresh = state.balanced(log_odds.clone(), tuning);
         self.beliefs =
             blend(&self.beliefs, &fresh, if is_clear { tuning.clear_last_share } else { tuning.last_share });
         for (source, _) in symmetry.fixed.pairs() {
             self.beliefs.row_mut(source as usize).iter_mut().for_each(|entry| entry.1 = 1.0);
         }
-        log_odds
+        Lists { log_odds, proposed }
     }
 }

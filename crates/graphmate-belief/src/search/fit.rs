@@ -47,7 +47,9 @@ impl Fit {
         let judged = per_node(partners.len(), |node| {
             let partner_of =
                 |later: usize| Some(partners[later]).filter(|&target| target != NOBODY).into_iter();
-            look_ahead::candidates_neighbors(given.graphs, node, partner_of, |_| ());
+            look_ahead::candidates_neighbors(given.graphs, node, partner_of, |target| {
+                model.edges.prefetch(b, target)
+            });
             let (source, target) = (node as u32, partners[node]);
             if target == NOBODY {
                 return (0, 0.0, 0, 0.0);
@@ -108,6 +110,13 @@ impl Fit {
     /// Whether the pairs fit better than a search can make unrelated graphs fit.
     pub(crate) fn beats_chance(&self, tuning: &Tuning) -> bool {
         self.has_clear_surplus(tuning) || (self.surplus > 0.0 && self.conserved > tuning.clear_conserved)
+    }
+
+    /// Whether there are over `least` pairs that cost far more to name than they explain, and not for want of edges.
+    pub(crate) fn is_futile(&self, least: usize, tuning: &Tuning) -> bool {
+        self.pairs > least
+            && self.surplus_per_pair() < tuning.futile_surplus
+            && self.kept_share() < tuning.futile_share
     }
 
     pub(crate) fn surplus_per_pair(&self) -> f32 {

@@ -39,6 +39,8 @@ pub(crate) struct Pass<'a> {
     pub(crate) clock: &'a Clock<'a>,
     /// The least log odds of having a counterpart.
     pub(crate) least_slack: f32,
+    /// It ends after a few rounds if its pairs do not each gain this much by then.
+    pub(crate) least_surplus: Option<f32>,
 }
 
 /// The end of a pass.
@@ -76,12 +78,20 @@ impl Pass<'_> {
             let before = std::mem::replace(&mut mass, state.mass());
 
             let growth = (mass - before).abs() / mass.max(1.0);
-            if played == tuning.most_rounds
+            let is_last = played == tuning.most_rounds
                 || self.clock.has_run_out()
-                || (played >= tuning.least_rounds && has_settled(model, mass, growth, weight))
-            {
+                || (played >= tuning.least_rounds && has_settled(model, mass, growth, weight));
+            let lags = |least: f32| {
+                played == tuning.trial_rounds && Fit::new(model, &state.beliefs).surplus_per_pair() < least
+            };
+            let is_last = is_last || self.least_surplus.is_some_and(lags);
+            if is_last || (!caught && matches!(self.style, Style::Cautious | Style::Bold)) {
                 let fit = Fit::new(model, &state.beliefs);
-                return Ok(Settled { caught: caught || fit.beats_chance(tuning), state, weighing, fit });
+                caught |= fit.beats_chance(tuning);
+                // A true core is best found by growing again from it, not by adding more guesswork.
+                if is_last || fit.is_futile(tuning.futile_in_pass, tuning) {
+                    return Ok(Settled { caught, state, weighing, fit });
+                }
             }
             let rise = if growth < tuning.brisk_growth { tuning.fast_rise } else { tuning.slow_rise };
             weight = if matches!(self.style, Style::Bold | Style::Reckless) {
@@ -89,9 +99,6 @@ impl Pass<'_> {
             } else {
                 tuning.top_weight.min(weight + rise)
             };
-            if !caught && matches!(self.style, Style::Cautious | Style::Bold) {
-                caught = Fit::new(model, &state.beliefs).beats_chance(tuning);
-            }
             let is_easy = growth > tuning.easy_growth
                 && model.edges.conserved.iter().all(|&share| share > tuning.easy_conserved);
             breadth = if caught && is_easy { Breadth::Lean } else { Breadth::Thorough };

@@ -65,10 +65,10 @@ struct Scratch<'a> {
 }
 
 impl Search<'_, '_> {
-    /// Each node's most promising partners.
-    pub(super) fn run(&self) -> Rows<u32> {
+    /// Each node's most promising partners, best first, with how many nats each lags behind the best.
+    pub(super) fn run(&self) -> Table {
         let (given, tuning, side) = (self.model.given, self.model.given.tuning, self.side);
-        let (own, locked) = (given.graphs[side], &self.state.locked);
+        let own = given.graphs[side];
         let unlocked = self.unlocked_neighbors();
         let cost = |node| Cost {
             against: self.weighing.weight * self.lifts.against[side.other()][node],
@@ -86,6 +86,9 @@ impl Search<'_, '_> {
             Breadth::Lists(length) => (tuning.thorough_visits, f32::MIN, Some(length)),
         };
         let looking = settled.iter().filter(|&&settled| !settled).count().max(1);
+        let (against, most_against) =
+            (&self.lifts.against[side], if length.is_some() { 0.0 } else { self.frontier(&settled) });
+        let is_due = |node: usize| against[node] < most_against && (length.is_some() || !settled[node]);
         let edges: usize = given.graphs.iter().map(|graph| graph.edge_count()).sum();
         let equal_share = (per_edge * edges / looking).max(tuning.least_visits);
 
@@ -97,11 +100,13 @@ impl Search<'_, '_> {
             best: Best::new(length.unwrap_or(tuning.proposals)),
         };
         Rows::build_with(own.node_count(), scratch, |scratch, node, row| {
-            self.look_ahead(node, &candidates, |later| length.is_some() || !settled[later]);
-            let visits = match (settled[node], length) {
-                (false, _) => equal_share.max(per_edge * own.degree(node as u32)).min(tuning.most_visits),
-                (true, Some(_)) if !locked[side][node] => tuning.least_visits,
-                (true, _) => return,
+            self.look_ahead(node, &candidates, is_due);
+            if !is_due(node) {
+                return;
+            }
+            let visits = match settled[node] {
+                false => equal_share.max(per_edge * own.degree(node as u32)).min(tuning.most_visits),
+                true => tuning.least_visits,
             };
             let visits = visits.max(length.unwrap_or(0).saturating_mul(2));
             let least = least_score - self.weighing.prior_odds(given, node);
@@ -112,6 +117,23 @@ impl Search<'_, '_> {
                 self.rank(scratch, node as u32, &candidates, reached, least, row);
             }
         })
+    }
+
+    /// A bar that lets the nodes with the most matched neighbours look: their pairs have more `against` them
+    /// if no edge is conserved. The matching grows only so fast, and the other nodes would look in vain.
+    fn frontier(&self, settled: &[bool]) -> f32 {
+        let tuning = self.model.given.tuning;
+        let places = tuning.least_frontier.max((tuning.frontier * self.state.mass()) as usize);
+        if places >= settled.len() {
+            return 0.0;
+        }
+        let open = self.lifts.against[self.side].iter().zip(settled).filter(|node| *node.0 < 0.0 && !node.1);
+        let mut open: Vec<f32> = open.map(|node| *node.0).collect();
+        if open.len() > places {
+            open.select_nth_unstable_by(places, f32::total_cmp).1.next_up()
+        } else {
+            0.0
+        }
     }
 
     /// For each node of the other graph that someone believes in, its unlocked neighbours, if any are locked.
@@ -227,7 +249,7 @@ impl Search<'_, '_> {
         candidates: &Candidates<'_>,
         reached: f32,
         mut bar: f32,
-        row: &mut Vec<u32>,
+        row: &mut Vec<(u32, f32)>,
     ) {
         let Scratch { sums, best, bounds, .. } = scratch;
         let (tuning, weight) = (self.model.given.tuning, self.weighing.weight);
@@ -260,6 +282,7 @@ impl Search<'_, '_> {
                 bar = bar.max(best.bar()).max(rough + own - margin);
             }
         }
-        row.extend(best.items().iter().filter(|&&(_, score)| score >= bar).map(|&(candidate, _)| candidate));
+        let kept = best.items().iter().filter(|&&(_, score)| score >= bar);
+        row.extend(kept.map(|&(candidate, score)| (candidate, best.items()[0].1 - score)));
     }
 }

@@ -27,12 +27,19 @@ impl Round {
     /// Fresh beliefs for the nodes that are not locked. A node that probably has no partner yet tries
     /// its `seeds` again whenever its side searches.
     pub(crate) fn play(&self, model: &mut Model<'_>, state: &mut State, seeds: &Table) -> Table {
-        let log_odds = self.log_odds(model, state, seeds);
+        let (log_odds, _) = self.log_odds(model, state, seeds, &|_| f32::INFINITY);
         state.balanced(log_odds, model.given.tuning)
     }
 
-    /// Learns from the beliefs, and gives the log odds of the pairs that are worth a look.
-    pub(crate) fn log_odds(&self, model: &mut Model<'_>, state: &State, seeds: &Table) -> Table {
+    /// Learns from the beliefs. Gives the log odds of the pairs that are worth a look, and the proposals with
+    /// their lags. A proposal that lags by more than its source node's `margin` is not worth one.
+    pub(crate) fn log_odds(
+        &self,
+        model: &mut Model<'_>,
+        state: &State,
+        seeds: &Table,
+        margin: &(dyn Fn(usize) -> f32 + Sync),
+    ) -> (Table, Table) {
         let given = model.given;
         let mass = |beliefs: &Table| per_node(beliefs.len(), |node| sum(beliefs.row(node)).min(1.0));
         let (by_target, source_mass) =
@@ -46,24 +53,28 @@ impl Round {
         let mut proposed = Search { model, lifts: &lifts, weighing, side, breadth, state, beliefs }.run();
         drop(by_target);
         if side == Target {
-            proposed =
-                Rows::group(given.sizes[Source], proposed.entries().map(|(target, source)| (source, target)));
+            proposed = proposed.transposed(given.sizes[Source]);
         }
-        self.score(model, &lifts, state, &proposed, seeds)
+        let newcomers = |source: usize| {
+            let row = proposed.row(source);
+            let margin = if row.is_empty() { 0.0 } else { margin(source) };
+            let close = row.iter().take_while(move |entry| entry.1 <= margin).map(|entry| entry.0);
+            close.chain(state.runners_up.row(source).iter().copied())
+        };
+        (self.score(model, &lifts, state, &newcomers, seeds), proposed)
     }
 
-    /// The log odds of the pairs that are believed in, proposed, runners-up or seeds.
-    fn score(
+    /// The log odds of the pairs that are believed in, `newcomers` or seeds.
+    fn score<N: Iterator<Item = u32>>(
         &self,
         model: &Model<'_>,
         lifts: &Lifts<'_>,
         state: &State,
-        proposed: &Rows<u32>,
+        newcomers: &(impl Fn(usize) -> N + Sync),
         seeds: &Table,
     ) -> Table {
         let (given, weighing) = (model.given, self.weighing);
-        let newcomers =
-            |source: usize| proposed.row(source).iter().chain(state.runners_up.row(source)).copied();
+
         let tries_seeds = |source: usize| {
             matches!(self.breadth, Breadth::Lists(_))
                 || (self.searching == Source && lifts.mass[Source][source] < 0.5)

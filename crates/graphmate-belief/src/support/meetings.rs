@@ -12,10 +12,16 @@ pub(crate) type Meeting = ([u32; 2], f32);
 pub(crate) struct Meetings {
     /// By source class, less the discount.
     counts: Table,
-    /// For each class of each side, 1 over its count with the pseudo-count.
-    scales: [Vec<f32>; 2],
-    /// For each class of each side, the chance that it meets a class drawn from the background.
-    spare: [Vec<f32>; 2],
+    totals: [Vec<Total>; 2],
+}
+
+/// All that one class has met.
+#[derive(Clone, Copy)]
+struct Total {
+    /// 1 over its count with the pseudo-count.
+    scale: f32,
+    /// The chance that it meets a class drawn from the background.
+    spare: f32,
 }
 
 impl Meetings {
@@ -43,10 +49,11 @@ impl Meetings {
                 (count > discount).then_some((target, count - discount))
             }));
         }
-        let spare = Side::BOTH.map(|side| {
-            totals[side].iter().zip(&kept[side]).map(|(total, kept)| 1.0 - kept / total).collect()
-        });
-        Self { counts, scales: totals.map(|totals| totals.into_iter().map(f32::recip).collect()), spare }
+        let total = |(total, kept): (&f32, &f32)| Total { scale: total.recip(), spare: 1.0 - kept / total };
+        Self {
+            counts,
+            totals: Side::BOTH.map(|side| totals[side].iter().zip(&kept[side]).map(total).collect()),
+        }
     }
 
     /// For each side, how much likelier its class is beside the other's than in the background, where it has
@@ -54,10 +61,11 @@ impl Meetings {
     #[inline]
     pub(crate) fn ratios(&self, classes: [u32; 2], rarities: [f32; 2]) -> [f32; 2] {
         let count = value(self.counts.row(classes[Source] as usize), classes[Target]);
-        Side::BOTH.map(|side| {
-            let (other, class) = (side.other(), classes[side.other()] as usize);
-            count * self.scales[other][class] * rarities[side] + self.spare[other][class]
-        })
+        let ratio = |side: Side| {
+            let Total { scale, spare } = self.totals[side.other()][classes[side.other()] as usize];
+            count * scale * rarities[side] + spare
+        };
+        [ratio(Source), ratio(Target)]
     }
 
     /// The pairs of classes whose count exceeded the discount.

@@ -25,31 +25,16 @@ impl Region {
     pub(super) fn all(model: &Model<'_>, found: &Solution<'_>, rival: &Solution<'_>) -> Vec<Self> {
         let given = model.given;
         let is_open = |source: usize| rival.beliefs[source] > 0.5 && !given.anchors.has(Source, source);
-        let mut unvisited = per_node(given.sizes[Source], is_open);
+        let open = per_node(given.sizes[Source], is_open);
         let is_new = |&&source: &&u32| {
             let pair = [source, rival.partner(source as usize)];
             2 * found.kept_by(pair).count() < rival.kept.row(source as usize).len()
         };
         let least = given.tuning.least_region.min(given.joined[Source] / 4).max(2);
-        let mut regions = Vec::new();
-        for first in 0..unvisited.len() {
-            let (mut nodes, mut next) =
-                (Vec::from_iter(std::mem::take(&mut unvisited[first]).then_some(first as u32)), 0);
-            while let Some(&node) = nodes.get(next) {
-                nodes.extend(
-                    rival
-                        .kept
-                        .row(node as usize)
-                        .iter()
-                        .filter(|&&other| std::mem::take(&mut unvisited[other as usize])),
-                );
-                next += 1;
-            }
-            if nodes.len() >= least && nodes.iter().filter(is_new).count() >= least.max(nodes.len() / 4) {
-                regions.push(Self::new(model, nodes, [found, rival]));
-            }
-        }
-        regions
+        let is_large = |nodes: &Vec<u32>| {
+            nodes.len() >= least && nodes.iter().filter(is_new).count() >= least.max(nodes.len() / 4)
+        };
+        rival.pieces(open).filter(is_large).map(|nodes| Self::new(model, nodes, [found, rival])).collect()
     }
 
     fn new(model: &Model<'_>, nodes: Vec<u32>, solutions: [&Solution<'_>; 2]) -> Self {
@@ -127,13 +112,17 @@ impl Contest {
         let [of_found, of_rival] = [found, rival].map(|solution| local_fits(given, solution, &inside));
         (0..sources)
             .for_each(|source| is_better[source] |= of_rival[source] > tuning.better_fit * of_found[source]);
-        // A node that the rival did not reach still hangs on its neighbours.
-        for _ in 0..tuning.contest_reach {
-            ties = per_node(sources, |source| {
-                let around = found.kept.row(source).iter().map(|&next| ties[next as usize]);
-                let mean = around.sum::<f32>() / found.kept.row(source).len().max(1) as f32;
-                if inside[source] || given.anchors.has(Source, source) { ties[source] } else { mean }
-            });
+        // What the rival did not reach hangs on its surroundings, unless it holds an anchor or outweighs them.
+        let contested = inside.iter().filter(|&&inside| inside).count();
+        for piece in found.pieces(inside.iter().map(|inside| !inside).collect()) {
+            if piece.len() < contested
+                && !piece.iter().any(|&source| given.anchors.has(Source, source as usize))
+            {
+                let around = piece.iter().flat_map(|&source| found.kept.row(source as usize));
+                let border = around.filter(|&&next| inside[next as usize]).map(|&next| ties[next as usize]);
+                let tie = border.clone().sum::<f32>() / border.count().max(1) as f32;
+                piece.iter().for_each(|&source| ties[source as usize] = tie);
+            }
         }
         Self { ties, is_better }
     }

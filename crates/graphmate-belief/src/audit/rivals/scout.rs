@@ -32,7 +32,8 @@ impl<'a> Scout<'a> {
         let graph = given.graphs[Source];
         let budget =
             tuning.least_scouted_edges.max((tuning.scouted_share * 2.0 * graph.edge_count() as f32) as usize);
-        let hubs = graph.neighbor_rows().offsets().partition_point(|&start| start < budget);
+        let hubs =
+            graph.neighbor_rows().offsets().partition_point(|&start| start < budget).min(tuning.compared);
         let guesses = Rows::build(guesses.len(), |source, row| {
             row.extend(guesses.row(source).iter().filter(|_| source < hubs))
         });
@@ -85,6 +86,7 @@ impl<'a> Scout<'a> {
             caught: true,
             guesses: &self.guesses,
             clock,
+            least_surplus: None,
             least_slack: self.weighing.slack,
         };
         Ok(pass.run(&mut self.model, State::new(given, &given.anchors, regions))?.state.beliefs)

@@ -13,7 +13,7 @@ use crate::support::table::{both_sides, per_node};
 const MOST_BITS: u32 = 24;
 
 pub(super) struct Documents {
-    /// Each node's parts, in rising order.
+    /// Each node's parts, in rising order. The rarest part is number 0.
     pub(super) parts: [Rows<u32>; 2],
     /// For each node, a hash of its words in any order.
     pub(super) identities: [Vec<u64>; 2],
@@ -58,13 +58,10 @@ impl Documents {
                 per_node(rows.len(), |node| u64::from(split(node).1[1]) << 32 | u64::from(split(node).1[0]));
             (Rows::build(rows.len(), |node, row| row.extend_from_slice(split(node).0)), identities)
         });
-        let (parts, identities) = ([source.0, target.0], [source.1, target.1]);
-        let mut weights = vec![0.0f32; 1 << (u32::BITS - shift)];
-        parts.iter().flat_map(Rows::items).for_each(|&part| weights[part as usize] += 1.0);
-        weights
-            .iter_mut()
-            .filter(|count| **count > 0.0)
-            .for_each(|count| *count = (1.0 + nodes as f32 / *count).ln().powf(given.tuning.rarity_power));
+        let (mut parts, identities) = ([source.0, target.0], [source.1, target.1]);
+        let counts = number_by_rarity(&mut parts, 1 << (u32::BITS - shift));
+        let weight = |&count: &u32| (1.0 + nodes as f32 / count as f32).ln().powf(given.tuning.rarity_power);
+        let weights: Vec<f32> = counts.iter().map(weight).collect();
         let scales = both_sides(|side| {
             let total =
                 |node: usize| parts[side].row(node).iter().map(|&part| weights[part as usize]).sum::<f32>();
@@ -96,6 +93,22 @@ impl Documents {
         }
         shared * self.scales[Source][source as usize] * self.scales[Target][target as usize]
     }
+}
+
+/// Replaces hashes under `limit` by numbers without gaps, so that the common parts share the cache. Gives each one's count.
+fn number_by_rarity(parts: &mut [Rows<u32>; 2], limit: usize) -> Vec<u32> {
+    let mut by_hash = vec![0u32; limit];
+    parts.iter().for_each(|parts| parts.items().iter().for_each(|&hash| by_hash[hash as usize] += 1));
+    let mut used: Vec<(u32, u32)> = by_hash.iter().copied().zip(0..).filter(|part| part.0 > 0).collect();
+    used.sort_unstable();
+    (0..).zip(&used).for_each(|(number, &(_, hash))| by_hash[hash as usize] = number);
+    for parts in parts {
+        parts.update(|_, row| {
+            row.iter_mut().for_each(|part| *part = by_hash[*part as usize]);
+            row.sort_unstable();
+        });
+    }
+    used.into_iter().map(|(count, _)| count).collect()
 }
 
 /// The fields that are not row numbers.

@@ -2,7 +2,7 @@
 
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Rows, Side};
-use graphmate_linalg::Best;
+use graphmate_linalg::{Best, prefetch};
 
 use super::documents::Documents;
 use crate::support::node_map::NodeMap;
@@ -16,8 +16,6 @@ pub(super) struct Index<'a> {
 }
 
 struct Scratch {
-    /// The lengths of a node's parts' lists, each with its part in the low half.
-    rarest: Vec<u64>,
     sums: NodeMap<f32>,
     promising: Best,
     best: Best,
@@ -51,54 +49,42 @@ impl<'a> Index<'a> {
         let holders =
             Rows::group(weights.len(), parts[Target].entries().map(|(target, part)| (part, target)));
         let scratch = || Scratch {
-            rarest: Vec::new(),
             sums: NodeMap::default(),
             promising: Best::new(tuning.text_shortlist),
             best: Best::new(tuning.seeds_per_node),
         };
-        Rows::build_with(
-            parts[Source].len(),
-            scratch,
-            |Scratch { rarest, sums, promising, best }, source, row| {
-                let [own, equals] = Side::BOTH.map(|side| self.equals(side, identities[Source][source]));
-                // Of many equals, those of about the same rank by degree are the likeliest.
-                let place =
-                    own.partition_point(|entry| entry.1 < source as u32) * equals.len() / own.len().max(1);
-                let first = place
-                    .saturating_sub(tuning.seeds_per_node / 2)
-                    .min(equals.len().saturating_sub(tuning.seeds_per_node));
-                best.clear();
-                equals[first..].iter().take(tuning.seeds_per_node).for_each(|entry| best.offer(entry.1, 1.0));
+        Rows::build_with(parts[Source].len(), scratch, |Scratch { sums, promising, best }, source, row| {
+            let [own, equals] = Side::BOTH.map(|side| self.equals(side, identities[Source][source]));
+            // Of many equals, those of about the same rank by degree are the likeliest.
+            let place =
+                own.partition_point(|entry| entry.1 < source as u32) * equals.len() / own.len().max(1);
+            let first = place
+                .saturating_sub(tuning.seeds_per_node / 2)
+                .min(equals.len().saturating_sub(tuning.seeds_per_node));
+            best.clear();
+            equals[first..].iter().take(tuning.seeds_per_node).for_each(|entry| best.offer(entry.1, 1.0));
 
-                let mut visits = if equals.is_empty() { tuning.text_visits } else { tuning.text_visits / 8 };
-                rarest.clear();
-                rarest.extend(
-                    parts[Source]
-                        .row(source)
-                        .iter()
-                        .map(|&part| (holders.row(part as usize).len() as u64) << 32 | u64::from(part)),
+            let mut visits = if equals.is_empty() { tuning.text_visits } else { tuning.text_visits / 8 };
+            sums.reset(visits, scales[Target].len());
+            for part in parts[Source].row(source).iter().map(|&part| part as usize) {
+                let Some(left) = visits.checked_sub(holders.row(part).len()) else { break };
+                sums.update(
+                    holders.row(part).iter().map(|&target| (target, weights[part])),
+                    |weight, sum| *sum += weight,
                 );
-                rarest.sort_unstable();
-                sums.reset(visits, scales[Target].len());
-                for part in rarest.iter().map(|&key| key as u32 as usize) {
-                    let Some(left) = visits.checked_sub(holders.row(part).len()) else { break };
-                    sums.update(
-                        holders.row(part).iter().map(|&target| (target, weights[part])),
-                        |weight, sum| *sum += weight,
-                    );
-                    visits = left;
-                }
-                promising.clear();
-                sums.iter()
-                    .for_each(|(target, sum)| promising.offer(target, sum * scales[Target][target as usize]));
-                for &(target, _) in
-                    promising.items().iter().filter(|entry| !self.documents.are_equal(source as u32, entry.0))
-                {
-                    best.offer(target, self.documents.similarity(source as u32, target).min(0.999));
-                }
-                row.extend_from_slice(best.items());
-                row.sort_unstable_by_key(|entry| entry.0);
-            },
-        )
+                visits = left;
+            }
+            promising.clear();
+            sums.iter()
+                .for_each(|(target, sum)| promising.offer(target, sum * scales[Target][target as usize]));
+            promising.items().iter().for_each(|entry| prefetch::row(&parts[Target], entry.0));
+            for &(target, _) in
+                promising.items().iter().filter(|entry| !self.documents.are_equal(source as u32, entry.0))
+            {
+                best.offer(target, self.documents.similarity(source as u32, target).min(0.999));
+            }
+            row.extend_from_slice(best.items());
+            row.sort_unstable_by_key(|entry| entry.0);
+        })
     }
 }

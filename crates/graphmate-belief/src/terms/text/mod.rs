@@ -38,6 +38,8 @@ struct Corpus {
     likest: Table,
     /// For each node, how many of the other graph's have the same words.
     namesakes: [Vec<u32>; 2],
+    /// Whether any target has no text.
+    has_blanks: bool,
     groups: Vec<u8>,
     /// For each group, the share of its pairs at each level.
     by_chance: [ByLevel; GROUPS],
@@ -53,6 +55,20 @@ struct Likeness<'a> {
     /// For each node, half the log of how many times over its likest nodes would explain it, if they do.
     crowding: [Vec<f32>; 2],
     highest: [Vec<f32>; 2],
+    glances: Vec<Glance>,
+}
+
+/// All that most rough scores need of a source node, in one place in memory.
+#[derive(Clone, Copy)]
+struct Glance {
+    /// Has the [`bit`] of each of its likest targets, and all if others have its words too.
+    listed: u64,
+    /// The score of any other target.
+    unlisted: f32,
+}
+
+fn bit(target: u32) -> u64 {
+    1 << (target % u64::BITS)
 }
 
 pub(super) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
@@ -67,7 +83,8 @@ pub(super) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
         None => u8::from(documents.parts[Source].row(source).len() > given.tuning.long_text),
     });
     let by_chance = by_chance(&documents, &likest, &groups, given.tuning);
-    let corpus = Arc::new(Corpus { documents, likest, namesakes, groups, by_chance });
+    let has_blanks = documents.identities[Target].contains(&0);
+    let corpus = Arc::new(Corpus { documents, likest, namesakes, has_blanks, groups, by_chance });
     let mut term = Likeness {
         given,
         corpus,
@@ -75,6 +92,7 @@ pub(super) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
         scores: [[0.0; LEVELS]; GROUPS],
         crowding: [vec![], vec![]],
         highest: [vec![], vec![]],
+        glances: Vec::new(),
     };
     term.learn(&[]);
     Some(Box::new(term))
@@ -154,6 +172,12 @@ impl Likeness<'_> {
         self.crowding[Source][source as usize] + self.crowding[Target][target as usize]
     }
 
+    #[inline]
+    fn is_negligible(&self, source: u32) -> bool {
+        let scores = &self.scores[usize::from(self.corpus.groups[source as usize])];
+        scores[0] - scores[LEVELS - 1] < NEGLIGIBLE
+    }
+
     /// Brings the crowding and the bounds in step with the scores.
     fn weigh_nodes(&mut self) {
         let (corpus, sizes) = (&self.corpus, self.given.sizes);
@@ -178,6 +202,20 @@ impl Likeness<'_> {
             )
         });
         self.highest = highest;
+        self.glances = per_node(sizes[Source], |source| {
+            let (likest, tuning) = (corpus.likest.row(source), self.given.tuning);
+            let lists_all = corpus.namesakes[Source][source] as usize <= tuning.seeds_per_node;
+            let least = likest.iter().map(|entry| entry.1).fold(0.5, f32::min);
+            Glance {
+                listed: if lists_all { likest.iter().fold(0, |bits, entry| bits | bit(entry.0)) } else { !0 },
+                unlisted: match self.is_negligible(source as u32)
+                    || corpus.documents.is_blank(Source, source as u32)
+                {
+                    true => 0.0,
+                    false => self.score_of(source as u32, tuning.unlisted_likeness * least),
+                },
+            }
+        });
     }
 }
 
@@ -187,20 +225,18 @@ impl<'a> Term<'a> for Likeness<'a> {
     }
 
     fn score(&self, source: u32, target: u32, bar: f32) -> f32 {
-        let scores = &self.scores[usize::from(self.corpus.groups[source as usize])];
-        if scores[0] - scores[LEVELS - 1] < NEGLIGIBLE || !self.is_known(source, target) {
-            return 0.0;
-        }
         // For a rough score, it is enough to know that the index did not list the target.
-        let listed = self.corpus.likest.row(source as usize);
-        if bar > f32::MIN
-            && listed.iter().all(|entry| entry.0 != target)
-            && !self.corpus.documents.are_equal(source, target)
-        {
-            return self.score_of(
-                source,
-                self.given.tuning.unlisted_likeness * listed.iter().map(|entry| entry.1).fold(0.5, f32::min),
-            );
+        let (glance, corpus) = (self.glances[source as usize], &self.corpus);
+        let is_listed = || {
+            corpus.likest.row(source as usize).iter().any(|entry| entry.0 == target)
+                || corpus.documents.are_equal(source, target)
+        };
+        if bar > f32::MIN && (glance.listed & bit(target) == 0 || !is_listed()) {
+            let is_blank = corpus.has_blanks && corpus.documents.is_blank(Target, target);
+            return if is_blank { 0.0 } else { glance.unlisted };
+        }
+        if self.is_negligible(source) || !self.is_known(source, target) {
+            return 0.0;
         }
         let score = self.score_of(source, self.similarity(source, target));
         score - self.crowding(source, target).min(score.max(0.0))
