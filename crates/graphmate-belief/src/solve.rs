@@ -35,9 +35,9 @@ pub(crate) fn solve(
     let symmetry = Symmetry::new(&given, &blank.terms);
     let guesses = Guesses::new(&given, &blank.terms, &symmetry);
     let outcome = search(blank, &symmetry, &guesses, &clock)?;
-    let guesses = blend(&guesses.seeded, &guesses.from_looks, 0.5);
+    let guesses = guesses.blended();
     let alignment = audit::alignment(outcome, &symmetry, &guesses, &clock, consistency.candidates())?;
-    consistency.mend(&alignment, &symmetry)
+    consistency.mend(alignment, &symmetry)
 }
 
 /// Makes the attempts that the schedule asks for, and gives the one that it takes.

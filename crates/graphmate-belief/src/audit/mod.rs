@@ -27,6 +27,7 @@ use crate::guesses::symmetry::Symmetry;
 use crate::search::attempt::{Lists, Outcome};
 use crate::search::clock::Clock;
 use crate::support::table::{NOBODY, Table, best, leading, per_node};
+use crate::tuning::Tuning;
 
 /// Keeps a rival's pair behind the found one that it ties with.
 const JUST_UNDER: f32 = 0.999;
@@ -34,6 +35,8 @@ const JUST_UNDER: f32 = 0.999;
 /// All that was measured of a solution.
 struct Audit<'a> {
     outcome: Outcome<'a>,
+    /// How many nodes the search expected to match.
+    mass: f32,
     found: Solution<'a>,
     rivals: Rivals<'a>,
     standing: Standing,
@@ -52,8 +55,8 @@ pub(crate) fn alignment(
     let (given, tuning) = (outcome.model.given, outcome.model.given.tuning);
     let rivals = Rivals::find(&mut outcome, symmetry, guesses, clock)?;
     let length = top_k.max(tuning.least_candidates).min(given.sizes[Target]);
-    let probing = Probing::new(&outcome);
-    let Lists { log_odds, proposed } =
+    let (probing, mass) = (Probing::new(&outcome), outcome.last.state.mass());
+    let Lists { log_odds, unweighed } =
         outcome.fill_lists(symmetry, guesses, length, |source| probing.group(source).is_some());
     let ranked = leading(&confidence::shared_among_equals(symmetry, outcome.beliefs.clone()), length);
     let matches = confidence::matching(&ranked, symmetry, given.sizes[Target], tuning.least_match);
@@ -68,7 +71,7 @@ pub(crate) fn alignment(
     let clock = &clock.next_stage("measuring chance", tuning.decoy_effort);
     let standing = Standing::new(&outcome, &found, &rivals.taken, guesses, clock)?;
 
-    let audit = Audit { outcome, found, rivals, standing, has_counterpart };
+    let audit = Audit { outcome, mass, found, rivals, standing, has_counterpart };
     let scores = audit.scores(&ranked);
     drop(ranked);
     let score = |found: Match| {
@@ -84,22 +87,23 @@ pub(crate) fn alignment(
     let stop_reason = audit.outcome.stop_reason;
     drop(audit);
     let alignment =
-        Alignment::from_matching(filled(&scores, &proposed, top_k), given.sizes[Target], matches)?;
+        Alignment::from_matching(filled(&scores, &unweighed, top_k, tuning), given.sizes[Target], matches)?;
     Ok(alignment.with_confidences().with_stop_reason(stop_reason).with_findings(findings)?)
 }
 
-/// Each node's `count` best `scores`. A shorter list is filled up with the `proposed` pairs that were not weighed.
-fn filled(scores: &Table, proposed: &Table, count: usize) -> Table {
+/// Each node's `count` best `scores`. A shorter list is filled up with the `unweighed` pairs, under the most that
+/// they could score.
+fn filled(scores: &Table, unweighed: &Rows<u32>, count: usize, tuning: &Tuning) -> Table {
     let fill = |kept: &mut Best, source: usize, row: &mut Vec<(u32, f32)>| {
         let scored = scores.row(source);
         kept.clear();
         scored.iter().for_each(|&(target, score)| kept.offer(target, score));
         row.extend_from_slice(kept.items());
-        let (most, least) = (best(row).1, row.last().map_or(0.0, |last| last.1));
-        let rest = proposed.row(source).iter().filter(|entry| scored.iter().all(|own| own.0 != entry.0));
-        row.extend(
-            rest.take(count - row.len()).map(|&(target, lag)| (target, least.min(most * (-lag).exp()))),
-        );
+        let most = row.last().map_or(0.0, |last| last.1).min(best(row).1 * (-tuning.proposal_margin).exp());
+        let rest = unweighed.row(source).iter().filter(|&&target| scored.iter().all(|own| own.0 != target));
+        // Falling scores keep their order.
+        let falling = std::iter::successors(Some(most), |score| Some(score / 2.0)).skip(1);
+        row.extend(rest.copied().zip(falling).take(count - row.len()));
     };
     Rows::build_with(scores.len(), || Best::new(count), fill)
 }

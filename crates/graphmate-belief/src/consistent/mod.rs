@@ -64,17 +64,13 @@ impl<'a> Consistency<'a> {
     }
 
     /// The search's alignment with a consistent matching. No candidate's score changes.
-    pub(crate) fn mend(
-        mut self,
-        alignment: &Alignment,
-        symmetry: &Symmetry,
-    ) -> Result<Alignment, AlignError> {
+    pub(crate) fn mend(mut self, alignment: Alignment, symmetry: &Symmetry) -> Result<Alignment, AlignError> {
         let before = per_node(alignment.source_count(), |source| {
             alignment.match_of(source as u32).map_or(NOBODY, |found| found.target)
         });
-        let partners = match self.copy_in_structure(alignment, &before)? {
+        let partners = match self.copy_in_structure(&alignment, &before)? {
             Some(partners) => partners,
-            None => Ties::new(self.given, &self.terms, symmetry, alignment).settled(&before),
+            None => Ties::new(self.given, &self.terms, symmetry, &alignment).settled(&before),
         };
         let scored = |(source, &target): (u32, &u32)| {
             let (listed, former) = (alignment.candidates(source), alignment.match_of(source));
@@ -91,11 +87,17 @@ impl<'a> Consistency<'a> {
         if partners != before {
             findings.reasons = self.reasons(&findings.reasons, &partners)?;
         }
-        let candidates = Rows::build(partners.len(), |source, row| {
-            row.extend(alignment.candidates(source as u32).iter().take(self.top_k))
-        });
-        let mended = Alignment::from_matching(candidates, alignment.target_count(), matches)?;
-        Ok(mended.with_confidences().with_stop_reason(alignment.stop_reason()).with_findings(findings)?)
+        let mended = if self.top_k < self.candidates() {
+            let candidates = Rows::build(partners.len(), |source, row| {
+                row.extend(alignment.candidates(source as u32).iter().take(self.top_k))
+            });
+            Alignment::from_matching(candidates, alignment.target_count(), matches)?
+                .with_confidences()
+                .with_stop_reason(alignment.stop_reason())
+        } else {
+            alignment.with_matches(matches)?
+        };
+        Ok(mended.with_findings(findings)?)
     }
 
     /// If the edges are a copy although weights or what is known of the nodes are not: an isomorphism that

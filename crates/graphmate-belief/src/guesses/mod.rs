@@ -12,7 +12,7 @@ use graphmate_linalg::Sinkhorn;
 use self::signatures::Scale;
 use self::symmetry::Symmetry;
 use crate::given::Given;
-use crate::support::table::{NOBODY, Table, merge, strongest, sum, union};
+use crate::support::table::{NOBODY, Table, blend, merge, strongest, sum, union};
 use crate::terms::Terms;
 
 pub(crate) struct Guesses {
@@ -28,6 +28,10 @@ impl Guesses {
         let scores = signatures::scores(given, &symmetry.fixed, terms, true, Scale::Own);
         let from_looks = with_colors(given, terms, symmetry, &balanced(given, terms, &scores));
         Self { seeded, from_looks }
+    }
+
+    pub(crate) fn blended(self) -> Table {
+        blend(&self.seeded, &self.from_looks, 0.5)
     }
 }
 

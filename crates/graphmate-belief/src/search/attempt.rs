@@ -1,7 +1,7 @@
 //! One attempt: passes that each grow again from the best regions of the pass before.
 
 use graphmate_graph::Side::{Source, Target};
-use graphmate_graph::{Cancelled, Side, StopReason};
+use graphmate_graph::{Cancelled, Rows, Side, StopReason};
 
 use super::clock::Clock;
 use super::model::Model;
@@ -40,8 +40,8 @@ pub(crate) struct Outcome<'a> {
 pub(crate) struct Lists {
     /// Of the pairs that were weighed.
     pub(crate) log_odds: Table,
-    /// Each node's proposals, best first, with how many nats each lags behind its best by the rough score.
-    pub(crate) proposed: Table,
+    /// Each node's proposals that were not, best first.
+    pub(crate) unweighed: Rows<u32>,
 }
 
 impl Attempt<'_> {
@@ -129,6 +129,7 @@ impl Outcome<'_> {
     }
 
     /// Plays one more round, in which all pairs meet their rivals and every node finds `length` candidates.
+    /// That uses up the last pass's state.
     /// A node that is sure of its partner weighs only its close ones, unless it `needs_all`.
     pub(crate) fn fill_lists(
         &mut self,
@@ -141,7 +142,7 @@ impl Outcome<'_> {
         let weighing =
             if self.clear_at_once { Weighing { weight: 1.0, ..weighing } } else { self.model.wary(weighing) };
         let is_clear = self.clear_at_once || self.model.edges.is_silent();
-        let state = &mut self.last.state;
+        let mut state = std::mem::take(&mut self.last.state);
         state.unlock(&symmetry.fixed);
         let round =
             Round { weighing, searching: Source, breadth: Breadth::Lists(length), learns_edges: true };
@@ -149,13 +150,19 @@ impl Outcome<'_> {
             best(self.beliefs.row(source)).1 > tuning.lock && !needs_all(source)
         });
         let margin = |source: usize| if is_sure[source] { tuning.proposal_margin } else { f32::INFINITY };
-        let (log_odds, proposed) = round.log_odds(&mut self.model, state, guesses, &margin);
+        let (log_odds, proposed) = round.log_odds(&mut self.model, &state, guesses, &margin);
+        let unweighed = Rows::build(proposed.len(), |source, row| {
+            row.extend(
+                proposed.row(source).iter().filter(|entry| entry.1 > margin(source)).map(|entry| entry.0),
+            )
+        });
+        drop(proposed);
         let fresh = state.balanced(log_odds.clone(), tuning);
         self.beliefs =
             blend(&self.beliefs, &fresh, if is_clear { tuning.clear_last_share } else { tuning.last_share });
         for (source, _) in symmetry.fixed.pairs() {
             self.beliefs.row_mut(source as usize).iter_mut().for_each(|entry| entry.1 = 1.0);
         }
-        Lists { log_odds, proposed }
+        Lists { log_odds, unweighed }
     }
 }

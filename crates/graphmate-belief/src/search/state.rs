@@ -11,6 +11,7 @@ use crate::tuning::Tuning;
 /// Only fixed and locked pairs have a belief of 1.
 const ALMOST_SURE: f32 = 0.99999;
 
+#[derive(Default)]
 pub(crate) struct State {
     pub(crate) beliefs: Table,
     /// Pairs that are worth scoring again, even if they are too unlikely to be heard.

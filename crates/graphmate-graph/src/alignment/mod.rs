@@ -59,9 +59,18 @@ impl Alignment {
         candidates.items().iter().try_for_each(|candidate| check_node(candidate.0, targets))?;
         check_finite("score", candidates.entries().map(|(source, (target, score))| (source, target, score)))?;
         candidates.update(|_, row| row.sort_by(|a, b| b.1.total_cmp(&a.1)));
-        let (mut matching, mut taken) = (vec![None; candidates.len()], vec![false; targets]);
+        let (stop_reason, findings) = (StopReason::Finished, Findings::default());
+        let matching = Vec::new();
+        Self { candidates, matching, targets, confidences: false, stop_reason, findings }
+            .with_matches(matches)
+    }
+
+    /// The same candidates and findings with another one-to-one matching.
+    pub fn with_matches(self, matches: impl IntoIterator<Item = Match>) -> Result<Self, GraphError> {
+        let (sources, targets) = (self.source_count(), self.targets);
+        let (mut matching, mut taken) = (vec![None; sources], vec![false; targets]);
         for Match { source, target, score } in matches {
-            check_node(source, candidates.len())?;
+            check_node(source, sources)?;
             check_node(target, targets)?;
             check_finite("score", [(source, target, score)].into_iter())?;
             if matching[source as usize].replace((target, score)).is_some() {
@@ -71,8 +80,7 @@ impl Alignment {
                 return Err(GraphError::MatchedTwice { side: Side::Target, node: target });
             }
         }
-        let (stop_reason, findings) = (StopReason::Finished, Findings::default());
-        Ok(Self { candidates, matching, targets, confidences: false, stop_reason, findings })
+        Ok(Self { matching, ..self })
     }
 
     /// States that each score is the probability that its pair is right.
