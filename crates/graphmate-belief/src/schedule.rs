@@ -45,6 +45,8 @@ pub(crate) struct Tried {
     pub(crate) caught: bool,
     /// Whether later passes also found them again.
     pub(crate) stands: bool,
+    /// Whether they are many, and explain far too little.
+    pub(crate) is_futile: bool,
     /// How many pairs it believes in.
     pub(crate) mass: f32,
     /// Their log odds against no pairs at all.
@@ -83,14 +85,20 @@ pub(crate) fn next(lead: Lead, tried: &[Tried], tuning: &Tuning) -> Step {
         Plan::Anchored if latest.mass > (2.0 * lead.anchors).min(lead.nodes / 2.0) => Step::TakeLatest,
         Plan::Anchored => Step::Try(Plan::Cautious),
         Plan::Cautious => Step::Try(Plan::Bold),
+        Plan::Bold if latest.is_futile && earlier.iter().all(|tried| tried.surplus <= 0.0) => {
+            Step::TakeLatest
+        }
         Plan::Bold => Step::Try(Plan::Regrown),
         Plan::Regrown => {
             let regrowths = tried.iter().filter(|tried| tried.plan == Plan::Regrown).count();
             let before = earlier.iter().rev().take(2).map(|tried| tried.surplus).fold(f32::MIN, f32::max);
             let pays = latest.surplus > tuning.worth_regrowing * before.abs();
+            // Not to a cautious attempt, which keeps only its luckiest corners and would flatter the audit.
+            let gives_way =
+                earlier.last().is_some_and(|last| last.surplus >= before) && before > latest.surplus.max(0.0);
             if pays && regrowths < tuning.most_regrowths {
                 Step::Try(Plan::Regrown)
-            } else if before > latest.surplus.max(0.0) {
+            } else if gives_way {
                 Step::TakeEarlier
             } else {
                 Step::TakeLatest
@@ -115,7 +123,15 @@ mod tests {
             match next(lead, &tried, &Tuning::default()) {
                 Step::Try(plan) => tried.push(outcome(
                     tried.len(),
-                    Tried { plan, is_silent: true, caught: false, stands: false, mass: 200.0, surplus: 10.0 },
+                    Tried {
+                        plan,
+                        is_silent: true,
+                        caught: false,
+                        stands: false,
+                        is_futile: false,
+                        mass: 200.0,
+                        surplus: 10.0,
+                    },
                 )),
                 end => return (tried.iter().map(|tried| tried.plan).collect(), end),
             }
@@ -165,6 +181,12 @@ mod tests {
     fn regrowing_ends_when_it_stops_paying() {
         let plans = vec![Plan::Anchored, Plan::Cautious, Plan::Bold, Plan::Regrown];
         assert_eq!(follow(ANCHORED, |_, tried| tried), (plans, Step::TakeLatest));
+    }
+
+    #[test]
+    fn nothing_regrows_from_futile_attempts() {
+        let outcome = |_, tried| Tried { is_futile: true, surplus: -900.0, ..tried };
+        assert_eq!(follow(BARE, outcome), (vec![Plan::Cautious, Plan::Bold], Step::TakeLatest));
     }
 
     #[test]

@@ -85,7 +85,11 @@ fn search<'a>(
             model.edges.add_detail(given.sizes);
         }
         let second = (style == Style::Bold).then(|| guesses::second(given, &model.terms, symmetry));
-        let agreed = (plan == Plan::Regrown).then(|| agreement(&held[0].beliefs, &held[1].beliefs));
+        let agreed = (plan == Plan::Regrown).then(|| {
+            // An attempt that found nothing has no say.
+            let first = usize::from(held[0].last.fit.pairs().next().is_none());
+            agreement(&held[first].beliefs, &held[1].beliefs)
+        });
         let looks = second.as_ref().unwrap_or(&guesses.from_looks);
         let (guesses, unseeded) = (
             &blend(&guesses.seeded, looks, 0.5),
@@ -103,6 +107,7 @@ fn search<'a>(
             is_silent: outcome.model.edges.is_silent(),
             caught: outcome.last.caught,
             stands: outcome.stands(),
+            is_futile: outcome.last.fit.is_futile(given.tuning.futile_in_attempt, given.tuning),
             mass,
             surplus,
         });

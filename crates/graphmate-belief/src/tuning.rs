@@ -276,6 +276,8 @@ tuning! {
     most_passes: usize = 8,
     /// An attempt that has not caught on goes on only while a pass conserves this share more edges.
     promising: f32 = 0.05,
+    /// Or has a surplus, and gains this share of it.
+    promising_gain: f32 = 0.1,
     /// A first pass with a clear surplus that resolves this share of the smaller graph needs no second.
     resolved: f32 = 0.95,
     /// Nor does one that is expected to match this share of a graph's nodes and edges.
@@ -398,7 +400,7 @@ tuning! {
 
     // Orphans.
     /// About this many nodes are robbed of their partners.
-    probes: usize = 2_000,
+    probes: usize = 4_000,
     /// Or this many, if the first pass left little in doubt.
     clear_probes: usize = 300,
     /// In at least this many groups, one at a time.
@@ -433,7 +435,7 @@ tuning! {
     contested_share: f32 = 0.75,
     /// There is no correspondence if less than this share of the pairs fits clearly better than the decoy.
     least_clear_share: f32 = 0.02,
-    /// Or if none is confident, and they cover less than this share of the smaller graph.
+    /// Or if none is confident, and they cover less than this share of the smaller graph's nodes or edges.
     scrap_share: f32 = 0.15,
     /// Unless it conserves this share of the edges.
     regular_conserved: f32 = 0.75,

@@ -57,7 +57,7 @@ impl Audit<'_> {
         // A few cliques can always be made to fit.
         let is_scrap = confident == 0.0
             && !self.outcome.model.is_seeded
-            && self.mass < tuning.scrap_share * given.smaller_size();
+            && (self.mass / given.smaller_size()).min(self.outcome.last.fit.conserved) < tuning.scrap_share;
         if is_scrap || self.standing.clear_share < tuning.least_clear_share {
             // Graphs as regular as lattices fit well in so many ways that the decoy finds one too.
             return if self.outcome.last.fit.conserved > tuning.regular_conserved {
