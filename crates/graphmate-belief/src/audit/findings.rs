@@ -21,7 +21,11 @@ impl Audit<'_> {
         findings.forks = self.rivals.forks(&self.found);
         let is_tied =
             |found: &&Match| is_contested(found) || symmetry.equals(found.source as usize, found.target) > 1;
-        findings.verdict = self.verdict(matches, matches.iter().filter(is_tied).count());
+        // Matches count by their edges, so that a fringe of twin leaves does not make a sure core ambiguous.
+        let size = |found: &Match| 1 + model.given.graphs[Source].degree(found.source);
+        let new = matches.iter().filter(|found| !model.given.anchors.has(Source, found.source as usize));
+        let tied: usize = new.clone().filter(is_tied).map(size).sum();
+        findings.verdict = self.verdict(matches, 2 * tied > new.map(size).sum());
         let mut scores = vec![0.0; shares.len()];
         matches.iter().for_each(|found| scores[found.source as usize] = found.score);
         findings.contradicted_anchors = anchors::contradicted(model, &self.found, &scores);
@@ -49,8 +53,8 @@ impl Audit<'_> {
         [per_node(beliefs.len(), |source| trust(source) * sum(beliefs.row(source)).min(1.0)), of_targets]
     }
 
-    /// `tied` of the matches have an equal in a rival solution or by symmetry.
-    fn verdict(&self, matches: &[Match], tied: usize) -> Verdict {
+    /// `is_tied` if most of the matching has an equal in a rival solution or by symmetry.
+    fn verdict(&self, matches: &[Match], is_tied: bool) -> Verdict {
         let (given, tuning) = (self.outcome.model.given, self.outcome.model.given.tuning);
         let new = || matches.iter().filter(|found| !given.anchors.has(Source, found.source as usize));
         let confident = new().filter(|found| found.score > 0.9).count() as f32;
@@ -67,7 +71,7 @@ impl Audit<'_> {
             };
         }
         match new().count() {
-            count if 2 * tied > count && count > 0 => Verdict::Ambiguous,
+            _ if is_tied => Verdict::Ambiguous,
             count if confident < tuning.weak_share * count as f32 => Verdict::Weak,
             _ => Verdict::Found,
         }
