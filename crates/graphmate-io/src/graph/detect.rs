@@ -105,6 +105,11 @@ impl<'a> Opening<'a> {
             ),
             _ if is_dimacs => ("a DIMACS file", "keep the lines that start with e or a, without that letter"),
             _ if self.packed.starts_with("dln=") => ("a UCINET DL file", EXPORT),
+            _ if self.starts(&["nodedef>"]) => ("a GDF file", EXPORT),
+            _ if extension == "tgf" => ("a Trivial Graph Format file", EXPORT),
+            _ if self.line.starts_with("version https://git-lfs") => {
+                ("a Git LFS pointer", "fetch the file itself with git lfs pull")
+            }
             _ if extension == "jsonld" || self.starts(&["{\"@context"]) => {
                 ("JSON-LD", "convert it to Turtle or N-Triples")
             }

@@ -88,6 +88,14 @@ impl Table {
         self.header.as_ref().is_some_and(|header| vocabulary::end_columns(header).iter().all(Option::is_some))
     }
 
+    /// Whether the names of three columns from this one on only count them, as R's `V1 V2 V3` and polars'
+    /// `column_0 column_1 column_2` do.
+    pub(crate) fn counts_columns_from(&self, first: usize) -> bool {
+        let stem = self.name_of(first).trim_end_matches(['0', '1']);
+        let is_named = |at: usize, number: usize| self.name_of(first + at) == format!("{stem}{number}");
+        [0, 1].into_iter().any(|start| (0..3).all(|at| is_named(at, start + at)))
+    }
+
     /// The column of node names: the first, unless the header names another that holds as many nodes.
     pub(crate) fn name_column(&self, is_node: &dyn Fn(&str) -> bool) -> usize {
         let nodes = |at: usize| self.sample.iter().filter(|row| is_node(row.cell(at))).count();

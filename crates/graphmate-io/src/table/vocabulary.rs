@@ -20,7 +20,9 @@ const TARGET_NAMES: &[&str] = &[
     "saccver",
     "col",
 ];
-/// Words that name both ends when they come with 1 and 2, or with A and B.
+/// What tells two ends of one name apart.
+const END_MARKS: &[[&str; 2]] = &[["0", "1"], ["1", "2"], ["a", "b"]];
+/// Words that name both ends when they come with those marks.
 const END_STEMS: &[&str] = &[
     "node",
     "nodeid",
@@ -248,7 +250,7 @@ pub(crate) fn end_columns(header: &[String]) -> [Option<usize>; 2] {
         endings.map(|ending| names.iter().position(|cell| cell.strip_prefix(stem) == Some(ending)))
     };
     let by_name = [named(SOURCE_NAMES), named(TARGET_NAMES)];
-    let by_stem = END_STEMS.iter().flat_map(|stem| [joined(stem, ["1", "2"]), joined(stem, ["a", "b"])]);
+    let by_stem = END_STEMS.iter().flat_map(|stem| END_MARKS.iter().map(|&marks| joined(stem, marks)));
     let by_letter = LETTERS.iter().map(|&letters| joined("", letters).map(|at| at.filter(|&at| at < 4)));
     let whole = by_stem.chain(by_letter).filter_map(|[a, b]| Some([a?, b?]));
     let mut pairs: Vec<[usize; 2]> = whole.chain(opposite_columns(header)).collect();
@@ -276,7 +278,7 @@ fn opposite_columns(header: &[String]) -> Vec<[usize; 2]> {
     for (source, name) in
         names.iter().enumerate().filter(|(_, name)| name.len() <= 8 && !has(name, MEASURE_WORDS))
     {
-        let numbered: &[_] = if has(name, END_STEMS) { &[["1", "2"], ["a", "b"]] } else { &[] };
+        let numbered: &[_] = if has(name, END_STEMS) { END_MARKS } else { &[] };
         for [first, second] in OPPOSITES.iter().chain(DIRECTED_OPPOSITES).chain(numbered) {
             if let Some(at) = name.iter().rposition(|word| word == first) {
                 let mut other = name.clone();

@@ -76,3 +76,14 @@ fn numpy_arrays_are_matrices_or_ends() {
     assert_fails(read("g", npy("|u1", false, "90000, 90000", [0; 12])), &["cut off"]);
     assert_fails(read("g", npy("|u1", false, "2, 90000000000", [0; 12])), &["limit"]);
 }
+
+#[test]
+fn names_that_only_count_the_columns_stand_above_edges_or_a_matrix() {
+    for header in ["column_0,column_1,column_2", "X0,X1,X2", "Column1,Column2,Column3"] {
+        assert_reads("g", format!("{header}\n4,5,2\n5,6,3\n"), "4-5:2 5-6:3");
+    }
+    assert_reads("g", "column_0,column_1\np,q\nq,r\n", "p-q q-r");
+    assert_reads("g", "node0 node1\nnode1 node2\n", "node0-node1 node1-node2");
+    let matrix = "neuron1,neuron2,neuron3\n0,2,0\n2,0,5\n0,5,0\n";
+    assert_reads("g", matrix, "neuron1-neuron2:2 neuron2-neuron3:5");
+}

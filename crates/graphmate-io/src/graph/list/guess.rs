@@ -196,7 +196,8 @@ pub(super) fn refuse_damaged_matrix(table: &Table) -> Result<()> {
         table.header.as_deref().into_iter().chain(table.sample.iter().map(|row| &row.cells[..])).collect();
     let (width, Some((top, body))) = (table.column_count(), rows.split_first()) else { return Ok(()) };
     let cells = || body.iter().copied().flatten();
-    let (numbers, all) = (cells().filter(|cell| looks_numeric(cell)).count(), cells().count());
+    let numbers = cells().filter(|cell| looks_numeric(cell) || is_true_or_false(cell)).count();
+    let all = cells().count();
     let is_whole_square = rows.len().abs_diff(width) <= 2 && table.is_all_sampled();
     let is_nearly_square = width >= FEWEST_COLUMNS_OF_A_MATRIX
         && (is_whole_square || (rows.len() <= width && !table.is_all_sampled()))
@@ -220,18 +221,23 @@ pub(super) fn refuse_damaged_matrix(table: &Table) -> Result<()> {
     Err(Cause::Unclear(problem).in_file(table.path()).with_hint(hint))
 }
 
-/// Whether the header names the ends by more than `V1 V2` or `i j`, which a matrix's columns may be called.
+/// Whether the header names the ends by more than `i j` or `node1 node2 node3`, as a matrix's columns may be called.
 pub(super) fn names_ends_firmly(table: &Table) -> bool {
-    table.names_ends()
-        && table.end_columns().is_ok_and(|ends| ends.iter().any(|&at| plain(table.name_of(at)).len() > 2))
+    let are_firm = |ends: [usize; 2]| {
+        ends.iter().any(|&at| plain(table.name_of(at)).len() > 2) && !table.counts_columns_from(ends[0])
+    };
+    table.names_ends() && table.end_columns().is_ok_and(are_firm)
 }
 
 /// Whether a table of three or more columns has bits, or measurements, where the ends would be.
 fn is_table_of_numbers(table: &Table, ends @ [a, b]: [usize; 2]) -> bool {
-    let is_bit = |cell: &str| cell.parse::<f32>().is_ok_and(|value| value == 0.0 || value == 1.0);
+    let is_bit = |cell: &str| {
+        is_true_or_false(cell) || cell.parse::<f32>().is_ok_and(|value| value == 0.0 || value == 1.0)
+    };
+    // The first row may be pandas' numbers for the columns.
     let are_bits = table.sample.len() > 2
-        && table.sample.iter().all(|row| row.cells.iter().skip(a + 1).all(|cell| is_bit(cell)))
-        && (table.column_count() > b + 2 || table.sampled(a).all(is_bit));
+        && table.sample[1..].iter().all(|row| row.cells.iter().skip(a + 1).all(|cell| is_bit(cell)))
+        && (table.column_count() > b + 2 || table.sampled(a).skip(1).all(is_bit));
     let overlap = || Overlap::new(table, ends);
     let are_measured =
         !is_text(table, b) && ends.iter().any(|&at| has_fractions(table, at)) && overlap().shared(0, 1) <= 1;
@@ -257,6 +263,10 @@ fn doubt(table: &Table, problem: &str, columns: &[usize]) -> FileError {
 fn is_text(table: &Table, column: usize) -> bool {
     let is_word = |cell: &&str| !is_missing(cell) && !looks_numeric(cell) && !is_dictionary(cell.as_bytes());
     2 * table.sampled(column).filter(is_word).count() > table.sample.len()
+}
+
+fn is_true_or_false(cell: &str) -> bool {
+    ["true", "false"].iter().any(|word| cell.eq_ignore_ascii_case(word))
 }
 
 fn starts_with_digits(table: &Table, column: usize) -> bool {

@@ -24,6 +24,9 @@ pub(super) fn refuse(text: &Text, options: &ReadOptions) -> Result<()> {
             "a list whose names hold spaces, with only spaces between them",
             "write it with tabs between the names, as NetworkX's write_edgelist does with delimiter='\\t'",
         ),
+        _ if options.separator.is_none() && has_bracketed_rows(text.rest()) => {
+            ("a list of edges in brackets", "take the brackets away, or they become part of the names")
+        }
         _ => return Ok(()),
     };
     let error = Cause::WrongFormat { found, advice }.in_file(text.path());
@@ -97,6 +100,16 @@ fn has_spaced_names(text: &str) -> bool {
             let is_tuples = line.starts_with('(') && line.contains(", ") && line.contains(") (");
             is_tuples || names.is_some_and(|names| names.split_whitespace().count() > 2)
         })
+}
+
+/// Rows such as `(0, 1)`, as Python prints its edges.
+fn has_bracketed_rows(text: &str) -> bool {
+    let is_bracketed = |line: &str| {
+        let inner = line.trim().strip_prefix(['(', '[']).map(|rest| rest.trim_end_matches(','));
+        let inner = inner.and_then(|rest| rest.strip_suffix([')', ']']));
+        inner.is_some_and(|inner| inner.contains(',') && !inner.contains([')', ']']))
+    };
+    text.lines().find(|line| !line.starts_with(['#', '%'])).is_some_and(is_bracketed)
 }
 
 /// Refuses a first row that counts the nodes and the edges below it.

@@ -188,10 +188,7 @@ impl Plan {
             let is_other = |name: &String| {
                 [TIME_NAMES, ROW_ID_NAMES, TYPE_NAMES].iter().any(|usual| usual.contains(&&**name))
             };
-            // R's `V1 V2 V3` only counts the columns.
-            let only_counts = names.get(next).is_some_and(|name| {
-                name.strip_suffix('3').is_some_and(|stem| names[self.ends[0]].strip_suffix('1') == Some(stem))
-            });
+            let only_counts = table.counts_columns_from(self.ends[0]);
             let is_lone = header.len() == next + 1 && (only_counts || !table.names_ends());
             return (is_lone
                 && table.has_numbers(next)
