@@ -5,11 +5,21 @@ use std::path::Path;
 use graphmate_graph::{Graph, Names};
 
 use crate::error::{Result, excerpt};
-use crate::table::{Subject, Table, find_column, is_index, is_missing_word};
+use crate::table::{Subject, Table, is_missing_word};
 use crate::{Cause, FileReport, Reader, counted};
 
-const COLUMN_NAMES: &[&str] =
-    &["term", "terms", "annotation", "annotations", "go", "go id", "go_id", "go term", "go_term"];
+/// The last two are UniProt's and BioMart's.
+const COLUMN_NAMES: &[&str] = &[
+    "term",
+    "terms",
+    "annotation",
+    "annotations",
+    "go",
+    "goid",
+    "goterm",
+    "geneontologyids",
+    "gotermaccession",
+];
 
 impl Reader {
     /// Reads rows of a node and a term as `(node, term)`, numbering the terms in `terms`, which two tables
@@ -24,11 +34,7 @@ impl Reader {
         let (path, is_node) = (path.as_ref(), |name: &str| graph.find(name).is_some());
         let mut table = Table::open(path, &self.options, Subject::Nodes(&is_node))?;
         let node_column = table.name_column(&is_node);
-        let named = |header: &Vec<String>| {
-            let other = || (0..header.len()).find(|&at| at != node_column && !is_index(&header[at]));
-            find_column(header, COLUMN_NAMES).filter(|&at| at != node_column).or_else(other)
-        };
-        let term_column = table.header.as_ref().and_then(named).unwrap_or(node_column + 1);
+        let term_column = table.column_beside(node_column, COLUMN_NAMES);
         table.note_unused(&[node_column, term_column]);
 
         let (mut rows, mut skipped, mut first_unknown) = (Vec::new(), 0, None);

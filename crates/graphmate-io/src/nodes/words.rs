@@ -5,7 +5,7 @@ use std::path::Path;
 use graphmate_graph::Names;
 
 use crate::error::{Result, excerpt};
-use crate::table::{Subject, Table, find_column, is_index, is_missing_word};
+use crate::table::{Subject, Table, is_missing_word};
 use crate::{Cause, FileReport, ReadOptions, Separator};
 
 /// The rows of such a table.
@@ -28,11 +28,7 @@ impl Words {
     ) -> Result<Self> {
         let mut table = Table::open(path, options, Subject::Nodes(is_node))?;
         let node_column = table.name_column(is_node);
-        let named = |header: &Vec<String>| {
-            let other = || (0..header.len()).find(|&at| at != node_column && !is_index(&header[at]));
-            find_column(header, names).filter(|&at| at != node_column).or_else(other)
-        };
-        let word_column = table.header.as_ref().and_then(named).unwrap_or(node_column + 1);
+        let word_column = table.column_beside(node_column, names);
         table.note_unused(&[node_column, word_column]);
         if table.header.is_none() && table.separator == Separator::Space {
             table.width = table.sample.iter().map(|row| row.cells.len()).min().unwrap_or(0).max(2);

@@ -1,7 +1,9 @@
 //! Which of a table's columns holds what.
 
-use super::number::looks_numeric;
-use super::vocabulary::{self, VALUE_NAMES, find_column, is_index, node_column, plain};
+use graphmate_graph::Names;
+
+use super::number::{is_whole, looks_numeric};
+use super::vocabulary::{self, VALUE_NAMES, find_column, is_index, names_ids, node_column, plain};
 use super::{Separator, Table};
 use crate::Cause;
 use crate::error::{Result, excerpt, listed};
@@ -68,6 +70,11 @@ impl Table {
         self.sample.iter().map(move |row| row.cell(column))
     }
 
+    /// How many different cells a column has in the first rows.
+    pub(crate) fn distinct(&self, column: usize) -> usize {
+        self.sampled(column).collect::<Names>().len()
+    }
+
     /// The source and the target column: those so named, or else the first two after any row index.
     pub(crate) fn end_columns(&self) -> Result<[usize; 2]> {
         let Some(header) = &self.header else { return Ok([0, 1]) };
@@ -100,13 +107,30 @@ impl Table {
     pub(crate) fn name_column(&self, is_node: &dyn Fn(&str) -> bool) -> usize {
         let nodes = |at: usize| self.sample.iter().filter(|row| is_node(row.cell(at))).count();
         let Some(header) = &self.header else { return 0 };
-        match node_column(header) {
+        // Beside other columns, `name` is as often the nodes' text, so it must be seen to hold nodes.
+        let named = node_column(header).filter(|&at| plain(&header[at]) != "name" || nodes(at) > 0);
+        // Row numbers can pass for the names of numbered nodes, so ids after them come first.
+        let has_ids_next = || {
+            let is_key =
+                header.len() > 2 && names_ids(&header[1]) && 2 * self.distinct(1) > self.sample.len();
+            is_key && self.sampled(0).all(is_whole) && (nodes(1) > 0 || nodes(0) == 0)
+        };
+        match named {
             Some(named) if nodes(named) >= nodes(0) => named,
-            // Row numbers can pass for the names of numbered nodes.
             Some(named) if is_index(&header[0]) && nodes(named) > 0 => named,
-            None if is_index(&header[0]) && nodes(0) == 0 && nodes(1) > 0 => 1,
+            _ if is_index(&header[0]) && (has_ids_next() || (nodes(0) == 0 && nodes(1) > 0)) => 1,
             _ => 0,
         }
+    }
+
+    /// The column that says something of the nodes: that with the earliest of some plain names, or else
+    /// the first other one.
+    pub(crate) fn column_beside(&self, nodes: usize, names: &[&str]) -> usize {
+        let named = |header: &Vec<String>| {
+            let other = || (0..header.len()).find(|&at| at != nodes && !is_index(&header[at]));
+            find_column(header, names).filter(|&at| at != nodes).or_else(other)
+        };
+        self.header.as_ref().and_then(named).unwrap_or(nodes + 1)
     }
 
     /// The column that the header names as a weight or a score.

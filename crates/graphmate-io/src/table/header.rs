@@ -3,7 +3,7 @@
 use super::number::{is_missing, looks_numeric};
 use super::sample::SampleRow;
 use super::vocabulary::{
-    DESCRIPTION_NAMES, TYPE_NAMES, end_columns, find_column, is_index, node_column, plain, sort_of,
+    DESCRIPTION_NAMES, TYPE_NAMES, end_columns, find_column, is_index, names_ids, node_column, plain, sort_of,
 };
 
 /// How many rows of title may stand above a header.
@@ -94,6 +94,10 @@ fn is_unusual_header(rows: &[SampleRow], subject: Subject<'_>) -> bool {
     let holds_numbers = |at| column(at).any(looks_numeric) && !column(at).any(is_text);
     let above_numbers = all_text && (0..header.len()).any(|at| !header[at].is_empty() && holds_numbers(at));
     let recurs = |at: usize, among: usize| column(among).any(|cell| cell == header[at]);
+    let has_digit = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
+    let alone_lacks_digits = |at: usize| {
+        below.len() >= FEWEST_ROWS_OF_A_PATTERN && !has_digit(&header[at]) && column(at).all(has_digit)
+    };
     match subject {
         Subject::Pairs(_) => {
             let is_alone = matches!(end_columns(header), [Some(_), None] | [None, Some(_)])
@@ -104,9 +108,7 @@ fn is_unusual_header(rows: &[SampleRow], subject: Subject<'_>) -> bool {
             };
             let has_words = holds_numbers(0) || header[2.min(header.len())..].iter().take(1).all(is_word);
             let names_sorts = header[..2].iter().all(|name| sort_of(name).is_some());
-            let has_digit = |cell: &str| cell.contains(|c: char| c.is_ascii_digit());
-            let breaks_pattern = below.len() >= FEWEST_ROWS_OF_A_PATTERN
-                && (0..2).all(|at| !has_digit(&header[at]) && column(at).all(has_digit));
+            let breaks_pattern = (0..2).all(alone_lacks_digits);
             // pandas numbers the columns that have no names.
             let holds_fractions = header.len() > 2 && column(2).all(|cell| cell.contains('.'));
             let is_numbered = (0..).zip(header).all(|(number, cell): (u32, _)| *cell == number.to_string())
@@ -124,8 +126,9 @@ fn is_unusual_header(rows: &[SampleRow], subject: Subject<'_>) -> bool {
         Subject::Nodes(is_node) => {
             let counts_up =
                 header.len() > 3 && (0..).zip(&header[1..]).all(|(n, cell)| cell.parse() == Ok(n));
-            let is_odd_one_out =
-                all_text && column(0).all(is_node) && (1..header.len()).all(|at| !recurs(at, at));
+            // Records without edges are not yet nodes, so their form must tell.
+            let is_above_nodes = column(0).all(is_node) || alone_lacks_digits(0) || names_ids(&header[0]);
+            let is_odd_one_out = all_text && is_above_nodes && (1..header.len()).all(|at| !recurs(at, at));
             // A node without edges may come first, named as the others are.
             let is_like_the_rest = column(0).any(|cell| stem(cell) == stem(&header[0]));
             !is_node(&header[0]) && (above_numbers || counts_up || (is_odd_one_out && !is_like_the_rest))

@@ -210,6 +210,11 @@ pub(super) fn node_column(header: &[String]) -> Option<usize> {
     find_column(header, NODE_NAMES)
 }
 
+/// Whether a name is that of ids, as `paper_id` and `bodyId` are.
+pub(super) fn names_ids(name: &str) -> bool {
+    words(name).last().is_some_and(|word| word == "id")
+}
+
 /// Whether a column is the row index that pandas and R write first.
 pub(crate) fn is_index(name: &str) -> bool {
     name.is_empty() || name == "Unnamed: 0"

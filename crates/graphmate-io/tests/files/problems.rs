@@ -67,6 +67,41 @@ fn text_has_any_number_of_columns_and_rows() {
 }
 
 #[test]
+fn records_are_known_by_their_ids_with_or_without_edges() {
+    let text_of = |edges: &str, header: &str, row: &dyn Fn(usize) -> String| {
+        let table = format!("{header}\n{}\n", Vec::from_iter((0..6).map(row)).join("\n"));
+        let files = [("source.edges", edges), ("source.text.csv", &table), ("target.text.csv", "x,Ada\n")];
+        source_text(&read(&files).unwrap().0).join(" ")
+    };
+    let name = |row: usize| ["Ada", "Bo", "Cy", "Di", "Ed", "Flo"][row];
+    for edges in ["", "r0 r1\n"] {
+        for header in ["record,name", "rec_id,full_name", "Nummer,Bezeichnung"] {
+            let found = text_of(edges, header, &|row| format!("r{row},{}", name(row)));
+            assert_eq!(found, "r0:Ada r1:Bo r2:Cy r3:Di r4:Ed r5:Flo", "{header} with {edges:?}");
+        }
+    }
+    let after_index = text_of("r0 r1\n", ",record,name", &|row| format!("{row},r{row},{}", name(row)));
+    assert_eq!(after_index, "r0:Ada r1:Bo r2:Cy r3:Di r4:Ed r5:Flo");
+    for edges in ["", "0 1\n2 3\n4 5\n"] {
+        let found = text_of(edges, ",paper_id,name", &|row| format!("{row},{},{}", 5 - row, name(row)));
+        assert_eq!(found, "0:Flo 1:Ed 2:Di 3:Cy 4:Bo 5:Ada", "with {edges:?}");
+    }
+    let of_groups = text_of("0 1\n", ",group_id,name", &|row| format!("{row},{},{}", row % 2, name(row)));
+    assert!(of_groups.ends_with("5:1 5:Flo"), "{of_groups}");
+}
+
+#[test]
+fn terms_are_found_by_their_column_s_name() {
+    let graph = crate::read("g", "a b\n").unwrap();
+    for column in ["GO ID", "go_term", "Gene Ontology IDs"] {
+        let (folder, mut terms) = (Folder::new(), Default::default());
+        let file = folder.file("terms", format!("Entry\tSymbol\t{column}\na\tAAA\tGO:1; GO:2\n"));
+        Reader::default().annotations(file, &graph, &mut terms).unwrap();
+        assert!(terms.iter().eq(["GO:1", "GO:2"]), "{column}");
+    }
+}
+
+#[test]
 fn a_column_of_mostly_distinct_text_is_text_for_a_method_that_takes_it() {
     let table = |first: &str| {
         let rows = (0..20).map(|row| format!("{first}{row},Person {row},town {}\n", row % 3));

@@ -50,7 +50,7 @@ pub(super) fn ends(table: &Table) -> Result<Guess> {
     let are_ends =
         |a, b| Overlap::new(table, [a, b]).shared(0, 1) > 0 && table.sampled(a).ne(table.sampled(b));
     match candidates[..] {
-        [id, a, b] if is(id, ROW_ID_NAMES) && distinct(table, id) == table.sample.len() => match () {
+        [id, a, b] if is(id, ROW_ID_NAMES) && table.distinct(id) == table.sample.len() => match () {
             () if has_fractions(table, b) => Ok(Guess::ends([id, a])),
             () if are_ends(a, b) => Ok(Guess::ends([a, b])),
             () => Err(doubt(table, NO_ENDS, &[])),
@@ -71,7 +71,7 @@ fn among(table: &Table, columns @ [a, b, c]: [usize; 3]) -> Result<Guess> {
     let overlap = Overlap::new(table, columns);
     let is_named_triples = table.name().to_string_lossy().to_lowercase().contains("triple");
     // A third column of few values holds weights or types.
-    let has_few_values = 2 * distinct(table, c) <= distinct(table, b);
+    let has_few_values = 2 * table.distinct(c) <= table.distinct(b);
     match () {
         () if has_few_values && !is_named_triples && !are_outer_alike(&overlap) => Ok(Guess::ends([a, b])),
         () if is_text(table, c) => among_words(table, columns, &overlap, is_named_triples),
@@ -166,7 +166,7 @@ pub(super) fn check(table: &Table, ends @ [a, b]: [usize; 2]) -> Result<()> {
     let widths: Names = table.sample.iter().map(|row| row.cells.len().to_string()).collect();
     if table.header.is_none()
         && widths.len() > 2
-        && distinct(table, a) == table.sample.len()
+        && table.distinct(a) == table.sample.len()
         && Overlap::new(table, [b, b + 1]).shared(0, 1) > 0
     {
         return Err(refuse("it looks like an adjacency list, with all of a node's neighbours in one row")
@@ -277,10 +277,6 @@ fn has_fractions(table: &Table, column: usize) -> bool {
     let is_fraction =
         |cell: &str| cell.replace(',', ".").parse::<f64>().is_ok_and(|value| value.fract().abs() > 0.0);
     table.sampled(column).any(is_fraction) && !is_text(table, column)
-}
-
-fn distinct(table: &Table, column: usize) -> usize {
-    table.sampled(column).collect::<Names>().len()
 }
 
 /// The first number of a column that numbers the rows from 0 or from 1.
