@@ -9,7 +9,7 @@ mod search;
 mod solve;
 
 use graphmate_belief::Belief;
-use graphmate_graph::{Alignment, GraphError, Observer, ParameterError, Side, Silent};
+use graphmate_graph::{Alignment, Findings, GraphError, Observer, ParameterError, Side, Silent};
 use graphmate_problem::{AlignError, Aligner, Input, Inputs, Problem};
 pub use quadratic::{Assignment, QuadraticAssignment, QuadraticError};
 use serde::{Deserialize, Serialize};
@@ -91,18 +91,20 @@ impl Aligner for Anneal {
     fn inputs(&self) -> Inputs {
         let own =
             [Input::Anchors, Input::Prior, Input::Forbidden, Input::Kinds, Input::Weights, Input::Labels];
-        own.into_iter().fold(Belief::default().inputs(), |inputs, input| inputs.using(input, true))
+        let of_start = self.starter().map(|belief| belief.inputs()).unwrap_or_default();
+        own.into_iter().fold(of_start, |inputs, input| inputs.using(input, true))
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {
         self.check()?;
-        // Nodes that look alike are no start for putting heavy edges on light ones.
-        if self.objective == Objective::MinProduct || dense::finds_own_start(problem) {
+        let Some(belief) = self.starter().filter(|_| !dense::finds_own_start(problem)) else {
             return solve::solve(self, problem, None, observer);
-        }
-        let belief = Belief { seed: self.seed, ..Belief::default() };
+        };
         let start = belief.solve(&problem.limited_to(belief.inputs()), observer)?;
-        solve::solve(self, problem, Some(&start), observer)
+        // The start's other findings are about its own matching.
+        let mut findings = Findings::default();
+        findings.equal_names = start.findings().equal_names;
+        Ok(solve::solve(self, problem, Some(&start), observer)?.with_findings(findings)?)
     }
 }
 
@@ -142,6 +144,11 @@ impl Anneal {
             }
         }
         solve::solve(self, problem, Some(start), observer)
+    }
+
+    /// The aligner that gives the start. Nodes that look alike are none for putting heavy edges on light ones.
+    fn starter(&self) -> Option<Belief> {
+        (self.objective != Objective::MinProduct).then(|| Belief { seed: self.seed, ..Belief::default() })
     }
 
     fn check(&self) -> Result<(), ParameterError> {
