@@ -30,6 +30,18 @@ fn the_objective_decides_the_matching() {
 }
 
 #[test]
+fn the_summary_names_the_evidence_that_the_start_used() {
+    let sandbox = small_pair();
+    let align = "align a.edges a.edges --method anneal -o m.tsv";
+    assert_eq!(sandbox.summary(align)["equal_names"], 3);
+    let (_, words) = sandbox.run(&format!("{align} --objective min-product"));
+    assert!(words.contains("Evidence: edges (with weights).\n"), "{words}");
+    sandbox.write("text.tsv", "ann\tAnn Lee\n");
+    let with_text = format!("{align} --objective min-product --source-text text.tsv --target-text text.tsv");
+    sandbox.assert_fails(&with_text, 1, &["text"]);
+}
+
+#[test]
 fn the_common_subgraph_is_written_in_any_format() {
     let sandbox = small_pair();
     for file in ["common.csv", "common.graphml"] {
@@ -52,5 +64,8 @@ fn annotations_are_scored_against_chance() {
     let scores = sandbox.summary("evaluate m.tsv --source-terms a.tsv --target-terms b.csv");
     assert_eq!(scores["annotated_matches"], 2);
     assert_eq!([&scores["term_similarity"], &scores["term_sharing_by_chance"]], [0.5, 0.25]);
+    sandbox.write("bare.csv", "w,1\nx,3\n");
+    let (words, _) = sandbox.run("evaluate m.tsv --source-terms a.tsv --target-terms bare.csv");
+    assert!(words.contains("never meet"), "{words}");
     sandbox.assert_fails("evaluate m.tsv --source-terms b.csv --target-terms a.tsv", 1, &["b.csv"]);
 }

@@ -56,7 +56,7 @@ pub fn evaluate_groups(groups: &Groups, truth: Option<&GroupTruth>) -> Summary {
     let (shared, full, alone) =
         (with_size(&|size| size > 1), with_size(&|size| size == graphs), with_size(&|size| size == 1));
     summary.say(format!(
-        "There are {} of two or more nodes, {} of them with a node of all {graphs} graphs. Alone: {}.",
+        "Found {} of two or more nodes, {} of them with a node of each of the {graphs} graphs. Alone: {}.",
         counted(shared, "group"),
         grouped(full as u64),
         counted(alone, "node"),

@@ -47,6 +47,9 @@ impl Summary {
             scores.term_similarity,
             scores.term_similarity_by_chance,
         ));
+        if scores.term_sharing == 0.0 && scores.term_sharing_by_chance == 0.0 {
+            self.warn("The two sides' terms never meet: check that both tables write them in the same way.");
+        }
     }
 }
 
