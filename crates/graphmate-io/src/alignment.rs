@@ -6,9 +6,10 @@ use graphmate_graph::{Alignment, Graph, GraphBuilder, GraphError, Match, Names, 
 
 use crate::error::{Result, excerpt, listed};
 use crate::graph::GraphFile;
+use crate::groups::is_header_of_groups;
 use crate::pairs::{GRAPHS, SWAPPED};
 use crate::table::{Subject, Table, find_column};
-use crate::{Cause, FileReport, Output, Reader, TruePairs, counted};
+use crate::{Cause, FileReport, Hint, Output, Reader, TruePairs, counted};
 
 /// An alignment read from a file, with the nodes that it is about.
 #[derive(Debug, Clone, PartialEq)]
@@ -62,6 +63,10 @@ impl Reader {
 
     fn candidates(&self, path: &Path) -> Result<Vec<Candidate>> {
         let mut table = Table::open(path, &self.options, Subject::Pairs(&[]))?;
+        if table.header.as_deref().is_some_and(is_header_of_groups) {
+            let error = Cause::Unclear("its rows are the members of groups, not pairs".into()).in_file(path);
+            return Err(error.with_hint(Hint::switch("to score them", "groups")));
+        }
         let columns = table.end_columns()?;
         let (scores, ranks) = match &table.header {
             Some(header) => (table.value_column(), find_column(header, &["rank"])),

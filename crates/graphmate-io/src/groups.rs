@@ -7,7 +7,7 @@ use graphmate_graph::{Graph, GraphError, Groups, Member, Names};
 
 use crate::error::{Result, excerpt, listed};
 use crate::source::Source;
-use crate::table::{Table, is_missing_word, parse_number};
+use crate::table::{Table, find_column, is_missing_word, parse_number};
 use crate::{Cause, FileReport, Output, ReadOptions, Reader, counted};
 
 const HEADER: [&str; 4] = ["group", "graph", "node", "score"];
@@ -164,6 +164,10 @@ fn column(table: &Table, name: &str) -> Option<usize> {
 /// The columns of group, graph and node, if the current row is such a header.
 fn member_columns(table: &Table) -> Option<[usize; 3]> {
     Some([column(table, HEADER[0])?, column(table, HEADER[1])?, column(table, HEADER[2])?])
+}
+
+pub(crate) fn is_header_of_groups(header: &[String]) -> bool {
+    HEADER[..3].iter().all(|name| find_column(header, &[name]).is_some())
 }
 
 impl Reader {

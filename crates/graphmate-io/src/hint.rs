@@ -6,7 +6,7 @@ use std::fmt;
 pub struct Hint {
     /// When or why to set it, such as `to ignore the weights`.
     pub purpose: String,
-    /// A field of [`ReadOptions`](crate::ReadOptions).
+    /// A field of [`ReadOptions`](crate::ReadOptions), or `groups` for [`Reader::groups`](crate::Reader::groups).
     pub option: &'static str,
     /// The value to give it, as text. `None` turns a switch on.
     pub value: Option<String>,

@@ -118,3 +118,10 @@ fn a_class_that_differs_only_in_case_is_pointed_out() {
     assert_eq!(labels.classes.len(), 3);
     assert!(reader.reports()[0].notes.concat().contains("1 class kept apart from a near twin"));
 }
+
+#[test]
+fn groups_are_not_taken_for_an_alignment() {
+    let folder = Folder::new();
+    let groups = folder.file("groups", "group\tgraph\tnode\tscore\n1\t1\ta\t0.9\n1\t2\tx\t0.9\n");
+    assert_fails(Reader::default().alignment(&groups, None, None), &["members of groups", "`groups`"]);
+}
