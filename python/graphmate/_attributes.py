@@ -135,15 +135,21 @@ class Side:
 
     def _frame(self, frame: Any, role: str) -> Columns:
         columns = _frames.columns(frame, [self.namer])
-        if not hasattr(frame, "index"):
-            return columns
-        if role == "features":
-            categories: Iterable[Any] = frame.select_dtypes("category").columns
-            self.request.reading.categorical += map(str, categories)
-        index = frame.index
-        only_counts = index.name is None and index.dtype.kind == "i"
-        # The nodes are then in a column of their own, if one is named so. Otherwise they are the index.
-        return [("" if only_counts else "node", self.namer.column(_frames.array(index))), *columns]
+        if hasattr(frame, "index"):
+            if role == "features":
+                categories: Iterable[Any] = frame.select_dtypes("category").columns
+                self.request.reading.categorical += map(str, categories)
+            index = frame.index
+            only_counts = index.name is None and index.dtype.kind == "i"
+            # The nodes are then in a column of their own, if one is named so. Otherwise they are the index.
+            columns.insert(0, ("" if only_counts else "node", self.namer.column(_frames.array(index))))
+        if self.namer.is_blank:
+            # Whichever column turns out to hold the nodes, its numbers must come back as numbers.
+            words = {word for _, cells in columns if isinstance(cells, list) for word in cells}
+            for _, cells in columns:
+                if isinstance(cells, np.ndarray) and cells.dtype.kind == "i":
+                    self.namer.column(number for number in cells.tolist() if str(number) not in words)
+        return columns
 
 
 _NODE_LIKE = ("id", "nodeid", "node_id", "node")

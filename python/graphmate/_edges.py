@@ -35,6 +35,11 @@ class Given:
     attribute: Callable[[Any], list[Any]] = list
 
 
+def _counts(labels: list[str]) -> bool:
+    """Whether these are the numbers that pandas gives to rows and columns without names."""
+    return labels == list(map(str, range(len(labels))))
+
+
 class GraphReader:
     def __init__(self, request: Request, what: str, columns: str | None = None) -> None:
         self.request, self.what = request, what
@@ -78,9 +83,7 @@ class GraphReader:
             records = [record for parallel in records for record in parallel.values()]
         namer = Namer(nodes)
         edges = Edges(namer.names, sources, targets, directed=[graph.is_directed()])
-        self._use_attributes(
-            edges, set().union(*records), lambda key: [record.get(key) for record in records]
-        )
+        self._use_records(edges, records)
 
         def attributes() -> Iterable[Any]:
             return dict.fromkeys(chain.from_iterable(graph.nodes.values()))
@@ -98,7 +101,7 @@ class GraphReader:
             namer, order = Namer(whole=True), np.arange(graph.vcount())
         ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.uint32, 2 * graph.ecount())
         edges = Edges(order, ends[::2].copy(), ends[1::2].copy(), directed=[graph.is_directed()])
-        self._use_attributes(edges, graph.es.attributes(), graph.es.__getitem__)
+        self._use_attributes(edges, graph.es.attributes(), lambda key, count: graph.es[:count][key])
         return Given(edges, namer, order, lambda: attributes, graph.vs.__getitem__)
 
     def _matrix(self, values: Any, rows: list[Hashable] | None = None) -> Given:
@@ -124,22 +127,50 @@ class GraphReader:
         return self._matrix(values)
 
     def _frame(self, frame: Any) -> Given:
-        labels = list(frame.columns)
-        is_labeled = hasattr(frame, "index") and len(frame) == len(labels) and set(frame.index) == set(labels)
+        labels, index = list(map(str, frame.columns)), getattr(frame, "index", None)
+        is_labeled = index is not None and len(index) == len(labels) and set(map(str, index)) == set(labels)
         # Two or three rows of unnamed columns are edges.
-        if is_labeled and (len(labels) > 3 or labels != list(range(len(labels)))):
-            return self._matrix(frame.loc[labels].to_numpy(), labels)
-        named = _frames.series(frame)
+        may_be_list = self.reading.format in ("edges", "triples") or (len(labels) <= 3 and _counts(labels))
+        if self.reading.format == "matrix" or (is_labeled and not may_be_list):
+            return self._frame_of_matrix(frame)
+        # groupby leaves the ends in the index.
+        has_ends_in_index = index is not None and index.nlevels > 1 and None not in index.names
+        named = _frames.series(frame.reset_index(allow_duplicates=True) if has_ends_in_index else frame)
         if len(named) < 2:
             raise ValueError(f"{self.what} must have a column for each end of the edges")
-        if labels == list(range(len(labels))):
-            return self._unnamed([column for _, column in named])
-        roles = self._roles([(name, column.head(_SAMPLE_ROWS)) for name, column in named], has_header=True)
-        return self._table([column for _, column in named], roles)
+        columns, has_header = [column for _, column in named], not _counts([name for name, _ in named])
+        if not has_header and len(columns) <= 3:
+            return self._unnamed(columns)
+        roles = self._roles([(name, column.head(_SAMPLE_ROWS)) for name, column in named], has_header)
+        return self._table(columns, roles) if roles else self._frame_of_matrix(frame)
+
+    def _frame_of_matrix(self, frame: Any) -> Given:
+        values, columns = frame.to_numpy(), list(frame.columns)
+        labels = list(getattr(frame, "index", range(len(frame)))), columns
+        if values.size and isinstance(values[0, 0], str):
+            # Without an index, the rows' names are the first column.
+            values, labels = values[:, 1:], (list(values[:, 0]), columns[1:])
+        down, across = ([str(label) for label in side] for side in labels)
+        if len(set(down)) < len(down) or len(set(across)) < len(across):
+            raise ValueError(f"{self.what} is a matrix in which two rows or two columns have one name")
+        if self.reading.bipartite or len(down) != len(across):
+            return Given(_held.matrix(values, self.what, down, across))
+        if set(down) == set(across):
+            # read_csv gives the rows numbers, and the columns the same as text.
+            row_of = {name: at for at, name in enumerate(down)}
+            order = [row_of[name] for name in across]
+            return self._matrix(values[order], [labels[0][at] for at in order])
+        if _counts(down) or _counts(across):
+            return self._matrix(values, labels[_counts(down)])
+        raise ValueError(
+            f"{self.what} is a matrix whose rows and columns are different nodes; "
+            "if they are two sides, pass bipartite=True"
+        )
 
     def _rows(self, rows: list[Any]) -> Given:
         if not rows:
-            raise ValueError(f"{self.what} has no edges")
+            # Records with text need no edges, and the library refuses a graph that stays empty.
+            return Given(Edges([], np.empty(0, np.uint32), np.empty(0, np.uint32)), Namer([]))
         if not all(issubclass(kind, tuple | list | np.ndarray) for kind in set(map(type, rows))):
             odd = next(row for row in rows if not _held.is_row(row))
             raise wrong_type(f"each edge of {self.what}", odd, "a pair or a triple")
@@ -156,7 +187,7 @@ class GraphReader:
             return self._unnamed(columns)
         given, records = self._between(*columns[:2]), [record or {} for record in columns[2]]
         assert isinstance(given.content, Edges)
-        self._use_attributes(given.content, set().union(*records), lambda key: [r.get(key) for r in records])
+        self._use_records(given.content, records)
         return given
 
     def _unnamed(self, columns: list[Any]) -> Given:
@@ -164,15 +195,21 @@ class GraphReader:
         if len(columns) == 2:
             return self._between(*columns)
         sample = [("", _frames.array(column[:_SAMPLE_ROWS])) for column in columns]
-        if all(isinstance(item, int | float | np.number) or item is None for item in sample[2][1]):
+        first, second, third = (
+            all(isinstance(item, int | float | np.number) or item is None for item in values)
+            for _, values in sample
+        )
+        # Numbers come last as weights, unless words between numbers may be the relations of triples.
+        if third and (second or not first):
             self.reading.format = self.reading.format or "edges"
         return self._table(columns, self._roles(sample, has_header=False))
 
-    def _roles(self, sample: Sequence[tuple[str, Any]], *, has_header: bool) -> dict[str, Any]:
+    def _roles(self, sample: Sequence[tuple[str, Any]], has_header: bool) -> dict[str, Any]:
+        """What the columns are for, or nothing if they are a matrix."""
         columns = [(name, _frames.cells(values)) for name, values in sample]
         found = json.loads(_core.edge_columns(columns, has_header, f"<{self.what}>", self.reading))
-        self.request.notes += [f"For <{self.what}>: {advice}." for advice in found["advice"]]
-        roles: dict[str, Any] = found["columns"]
+        self.request.notes += [f"For <{self.what}>: {remark}." for remark in found["remarks"]]
+        roles: dict[str, Any] = found["columns"] or {}
         return roles
 
     def _table(self, columns: list[Any], roles: dict[str, Any]) -> Given:
@@ -211,16 +248,31 @@ class GraphReader:
             nodes = namer.names
         return Given(Edges(nodes, ends[: len(sources)], ends[len(sources) :]), namer)
 
-    def _use_attributes(self, edges: Edges, keys: Iterable[Any], values: Callable[[str], list[Any]]) -> None:
-        """Takes weights and types from the edges' attributes, named as a table's columns would be."""
+    def _use_records(self, edges: Edges, records: list[Any]) -> None:
+        self._use_attributes(
+            edges, set().union(*records), lambda key, count: [record.get(key) for record in records[:count]]
+        )
+
+    def _use_attributes(
+        self, edges: Edges, keys: Iterable[Any], first: Callable[[str, int], list[Any]]
+    ) -> None:
+        """Takes weights and types from the edges' attributes, as from a table's columns.
+
+        `first` gives an attribute's values on so many edges.
+        """
         names = sorted(key for key in keys if isinstance(key, str) and key not in ("source", "target"))
         if not names:
             return
-        # The names alone decide, so one made-up row will do.
-        sample = [("source", ["a"]), ("target", ["b"]), *((name, [None]) for name in names)]
+        # Only the names count, and which attributes hold numbers, so one made-up row will do.
+        sample = [("source", ["a"]), ("target", ["b"])]
+        for name in names:
+            has_numbers = any(
+                isinstance(value, int | float | np.number) for value in first(name, _SAMPLE_ROWS)
+            )
+            sample.append((name, ["1" if has_numbers else "text"]))
         self.reading.format, self.reading.bipartite = "edges", False
         roles = self._roles(sample, has_header=True)
-        self._label(edges, {**roles, "direction": None}, lambda at: values(names[at - 2]))
+        self._label(edges, {**roles, "direction": None}, lambda at: first(names[at - 2], len(edges.sources)))
 
     def _label(self, edges: Edges, roles: dict[str, Any], column: Callable[[int], Any]) -> None:
         if roles["weight"] is not None:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ._held import Column, Columns, is_a, is_missing
-from ._nodes import Namer, as_whole, objects
+from ._nodes import Namer, as_whole, objects, spell
 
 
 def series(frame: Any) -> list[tuple[str, Any]]:
@@ -46,7 +46,7 @@ def cells(values: Any, namers: Sequence[Namer] = ()) -> Column:
         return np.ascontiguousarray(whole)
     if found.dtype.kind == "f":
         return np.ascontiguousarray(found, dtype=np.float64)
-    return [cell if type(cell) is str else "" if is_missing(cell) else str(cell) for cell in found.tolist()]
+    return [cell if type(cell) is str else "" if is_missing(cell) else spell(cell) for cell in found.tolist()]
 
 
 def columns(frame: Any, namers: Sequence[Namer] = ()) -> Columns:

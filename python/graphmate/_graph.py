@@ -1,6 +1,6 @@
 """Graphs: reading, writing, converting and noisy copies."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -29,8 +29,8 @@ class Graph:
         is_weighted: Whether the edges have weights.
     """
 
-    def __init__(self, nodes: Nodes, worker: Worker) -> None:
-        self._nodes, self._worker = nodes, worker.silent()
+    def __init__(self, nodes: Nodes, worker: Worker, notes: Sequence[str] = ()) -> None:
+        self._nodes, self._worker, self._notes = nodes, worker.silent(), notes
         self.node_count, self.edge_count, self.is_directed, self.is_weighted = nodes.graph.shape()
 
     @property
@@ -41,7 +41,7 @@ class Graph:
     @cached_property
     def summary(self) -> Summary:
         """How the graph was read, its degrees and its components."""
-        return Summary(self._nodes.graph.summary(self._worker))
+        return Summary(self._nodes.graph.summary(self._worker), self._notes)
 
     def edges(self) -> Table:
         """The columns source and target, and weight, relation and directed where they apply."""
@@ -131,7 +131,8 @@ def read_graph(graph: Any, **options: Any) -> Graph:
     request = Request(options, has_parameters=False)
     side = Side(request, "graph", graph)
     with request.worker:
-        return Graph(Nodes(_core.read_graph(request, side.places), side.namer, side.order), request.worker)
+        nodes = Nodes(_core.read_graph(request, side.places), side.namer, side.order)
+    return Graph(nodes, request.worker, request.notes)
 
 
 def write_graph(graph: Any, path: FilePath, **options: Any) -> None:

@@ -25,6 +25,12 @@ def objects(values: Sequence[Any]) -> NDArray[np.object_]:
     return np.fromiter(values, dtype=object, count=len(values))
 
 
+def spell(value: object) -> str:
+    """A value as text, in which 7.0 is 7, as it is to Python."""
+    is_whole = isinstance(value, float | np.floating) and float(value).is_integer()
+    return str(int(value) if is_whole else value)  # type: ignore[call-overload]
+
+
 def are_fit(names: list[str]) -> bool:
     """Whether a table can hold each of these names."""
     text = "".join(names)
@@ -74,6 +80,11 @@ class Namer:
         self._objects[name] = node
         return name
 
+    @property
+    def is_blank(self) -> bool:
+        """Whether the graph had no nodes, so that only other inputs show what its nodes are."""
+        return self._keeps_objects and not self.whole and not self.names
+
     def knows(self, node: Hashable) -> bool:
         return node in self._names
 
@@ -81,9 +92,7 @@ class Namer:
         """The name that a node has if the graph has it."""
         if (name := self._names.get(node)) is not None:
             return name
-        if isinstance(node, float | np.floating) and float(node).is_integer():
-            return str(int(node))
-        return str(node)
+        return spell(node)
 
     def name(self, node: Hashable) -> str:
         """As `find`, but a new node is kept, since a table of features may add it to the graph."""

@@ -31,7 +31,7 @@ CASES: list[tuple[type[Exception], str, Callable[[], Any]]] = [
     (TypeError, "hashable", lambda: read_graph([([1], [2])])),
     (TypeError, "real numbers", lambda: read_graph(np.eye(3) * 1j)),
     (TypeError, "unweighted=True", lambda: read_graph(nx.Graph([(0, 1, {"weight": "heavy"})]))),
-    (ValueError, "no edges", lambda: read_graph([])),
+    (ValueError, "is empty", lambda: read_graph([])),
     (ValueError, "<graph>: .*no nodes", lambda: read_graph(nx.Graph())),
     (ValueError, "<graph>: .*no nodes", lambda: read_graph(np.empty((2, 0), dtype=int))),
     (ValueError, "2 or 3 items, not 4", lambda: read_graph([(1, 2, 3, 4)])),

@@ -154,3 +154,50 @@ def test_rows_follow_the_graphs_own_order() -> None:
 def test_rows_of_features_count_from_0_also_if_that_node_has_no_edge() -> None:
     edge_index = np.array([[1, 2, 3], [2, 3, 4]])
     assert graphmate.embed(edge_index, "xnetmf", features=np.eye(6)).nodes == list(range(6))
+
+
+def test_a_frame_that_holds_a_matrix_is_read_as_one() -> None:
+    graph = nx.cycle_graph(6)
+    values, expected = 3 * nx.to_numpy_array(graph), edge_rows(3 * nx.to_numpy_array(graph))
+    named = [(f"column_{a}", f"column_{b}", weight) for a, b, weight in expected]
+    assert edge_rows(pl.DataFrame(values)) == named
+    assert edge_rows(pd.DataFrame(values).add_prefix("column_")) == named
+    assert (
+        edge_rows(pl.DataFrame(values).insert_column(0, pl.Series("id", [f"column_{n}" for n in graph])))
+        == named
+    )
+    assert edge_rows(pd.DataFrame(values).rename(columns=str)[::-1]) == expected
+    assert edge_rows(pd.DataFrame([[0, 2], [2, 0]]), format="matrix") == [(0, 1, 2)]
+    sides = pd.DataFrame([[1, 0, 0], [0, 0, 1]], index=["p", "q"], columns=["x", "y", "z"])
+    assert edge_rows(sides, bipartite=True) == [("Lp", "Rx"), ("Lq", "Rz")]
+    with pytest.raises(ValueError, match="table of numbers"):
+        graphmate.read_graph(pd.DataFrame(np.eye(30, 5)))
+
+
+def test_the_ends_are_found_in_numbered_columns_and_in_the_index() -> None:
+    rows = [(4, 5, 2), (5, 6, 3)]
+    assert edge_rows(pl.DataFrame(rows, orient="row")) == rows
+    frame = pd.DataFrame(rows, columns=["source", "target", "weight"]).assign(year=2001)
+    assert edge_rows(frame.groupby(["source", "target"]).sum()) == rows
+    assert "not used: year" in str(graphmate.read_graph(frame).summary)
+    assert "not used: length" in str(graphmate.read_graph(nx.Graph([(0, 1, {"length": 2})])).summary)
+
+
+def test_triples_may_have_numbers_for_nodes(pair: Any) -> None:
+    facts = [(a, "likes" if (a + b) % 2 else "knows", b) for a, b in pair[0].edges]
+    assert edge_rows(facts) == sorted((head, tail, relation, True) for head, relation, tail in facts)
+
+
+def test_records_without_edges_keep_their_ids() -> None:
+    names = ["Ada Lovelace", "Boris Galerkin", "Cyrus Derman", "Diana Shelstad"]
+    old = pd.DataFrame({"paper_id": [3, 2, 1, 0], "name": names})
+    new = pd.DataFrame({"id": ["1", "2", "3", "4"], "name": names})
+    empty: list[Any] = [[], nx.Graph()]
+    for graph in empty:
+        assert graphmate.align(graph, graph, text=[old, new]).to_dict() == {3: "1", 2: "2", 1: "3", 0: "4"}
+
+
+def test_equal_numbers_are_one_kind() -> None:
+    path = nx.path_graph(3)
+    found = graphmate.align(path, path, kinds=[{0: 1, 1: 2, 2: 3}, {0: 3.0, 1: None, 2: 1.0}])
+    assert (found[0], found[2]) == (2, 0)

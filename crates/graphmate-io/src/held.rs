@@ -149,7 +149,8 @@ pub(crate) fn as_text(
     written.map_err(|error| Cause::Read(error).in_file(name))?;
     let (header, separator) = (Some(has_header), Some(Separator::Comma));
     let options = ReadOptions { header, separator, encoding: None, ..options.clone() };
-    let mut text = Source::of_bytes(Origin::new(name), bytes).into_text(&options)?;
+    let mut text =
+        Source::of_bytes(Origin { is_held: true, ..Origin::new(name) }, bytes).into_text(&options)?;
     text.line -= u64::from(has_header);
     Ok((text, options))
 }

@@ -106,7 +106,7 @@ pub(crate) fn read_graph(py: Python<'_>, request: Request<'_>, graph: Places) ->
     request.run(py, |job| Ok(Graph::new(job.reader.graph(graph.graph)?, job.reader.reports())))
 }
 
-/// What the columns of a table of edges are for, as JSON.
+/// What the columns of a table of edges are for, as JSON. A matrix has none.
 #[pyfunction]
 pub(crate) fn edge_columns(
     first_rows: Vec<(String, Column)>,
@@ -116,7 +116,9 @@ pub(crate) fn edge_columns(
 ) -> PyResult<String> {
     let judge = || -> Result<String> {
         let found = EdgeColumns::of(&named_columns(first_rows), has_header, &name, &reading.options()?)?;
-        Ok(json!({ "advice": Vec::from_iter(found.hints.iter().map(advice)), "columns": found }).to_string())
+        let remarks =
+            found.iter().flat_map(|found| found.notes.iter().cloned().chain(found.hints.iter().map(advice)));
+        Ok(json!({ "remarks": Vec::from_iter(remarks), "columns": found }).to_string())
     };
     judge().map_err(|failure| exception(failure, &[name]))
 }

@@ -12,11 +12,13 @@ pub(crate) struct Origin {
     pub(crate) name: PathBuf,
     /// The sheet, if the bytes are a workbook's cells with tabs between them.
     pub(crate) sheet: Option<String>,
+    /// Whether the bytes are a table in memory, whose separator and header are ours and not worth a word.
+    pub(crate) is_held: bool,
 }
 
 impl Origin {
     pub(crate) fn new(path: &Path) -> Self {
-        Self { path: path.into(), name: path.into(), sheet: None }
+        Self { path: path.into(), name: path.into(), sheet: None, is_held: false }
     }
 
     pub(crate) fn extension(&self) -> String {

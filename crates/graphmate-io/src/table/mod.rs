@@ -84,7 +84,9 @@ impl Table {
 
         let mut header = header.map(|row| row.cells);
         if let Some(names) = &mut header {
-            notes.push(format!("header: {}", listed(names.iter().filter(|name| !name.is_empty()))));
+            if !text.origin.is_held {
+                notes.push(format!("header: {}", listed(names.iter().filter(|name| !name.is_empty()))));
+            }
             // R's write.table leaves the column of row names out of the header.
             let is_short = !data.is_empty() && data.iter().all(|row| row.cells.len() == names.len() + 1);
             let counts_rows = data.iter().all(|row| row.cell(0).parse::<u64>().is_ok());
@@ -257,6 +259,7 @@ impl Table {
     pub(crate) fn report(&self, format: &str) -> FileReport {
         let layout = match &self.text.origin.sheet {
             Some(sheet) => format!("Excel sheet {}", printable(sheet)),
+            None if self.text.origin.is_held => "in memory".into(),
             None => format!("{} separated", self.separator.name()),
         };
         let mut report = FileReport::new(self.path(), format!("{format}, {layout}"));

@@ -4,9 +4,11 @@ use std::path::Path;
 
 use graphmate_graph::GraphBuilder;
 
+use super::guess;
 use super::plan::Plan;
 use crate::error::Result;
 use crate::graph::contents::{Contents, check_size};
+use crate::graph::matrix::table::Frame;
 use crate::held::as_text;
 use crate::table::{Subject, Table};
 use crate::{Cause, FileReport, HeldColumn, HeldEdges, Hint, ReadOptions};
@@ -25,32 +27,40 @@ pub struct EdgeColumns {
     pub direction: Option<usize>,
     /// Whether the rows are triples, which have directions.
     pub is_triples: bool,
+    /// What was chosen, and which columns go unused.
+    pub notes: Vec<String>,
     /// The options that would put other columns to use.
     pub hints: Vec<Hint>,
 }
 
 impl EdgeColumns {
-    /// Judges a table by its first rows, as if it were a file of that `name`.
+    /// Judges a table by its first rows, as if it were a file of that `name`. A matrix gives `None`.
     pub fn of(
         first_rows: &[(String, HeldColumn)],
         has_header: bool,
         name: &Path,
         options: &ReadOptions,
-    ) -> Result<Self> {
+    ) -> Result<Option<Self>> {
         let (text, options) = as_text(first_rows, has_header, name, options)?;
         let mut table = Table::new(text, &options, Some(Subject::Pairs(&[])))?;
         let is_told =
             options.format.is_some() || options.columns.source.is_some() || options.columns.target.is_some();
+        if !is_told {
+            if Frame::find(&table, guess::names_ends_firmly(&table), &options).is_some() {
+                return Ok(None);
+            }
+            guess::refuse_damaged_matrix(&table)?;
+        }
         let Plan { ends, weight, relation, direction, is_triples, mut hints, suggestion, .. } =
             Plan::of(&mut table, &options, is_told)?;
-        let mut report = FileReport::new(name, "");
+        let mut report = table.report("");
         if let Some(reason) =
             suggestion.filter(|_| options.directed.is_none() && direction.is_none() && !is_triples)
         {
             super::suggest_directions(&mut report, reason);
         }
         hints.extend(report.hints);
-        Ok(Self { ends, weight, relation, direction, is_triples, hints })
+        Ok(Some(Self { ends, weight, relation, direction, is_triples, notes: report.notes, hints }))
     }
 }
 
