@@ -14,7 +14,7 @@ use crate::tuning::Tuning;
 /// its own, and a rare one has the class of each of its edges.
 pub(crate) struct Classes {
     /// For each entry of the neighbour rows, its class if it has only one, and else its bundle after the classes.
-    codes: Vec<u32>,
+    pub(super) codes: Vec<u32>,
     of_bundle: Rows<u32>,
     /// For each class, a hash of its names, which the other graph shares if it names its types alike.
     pub(crate) names: Vec<u64>,

@@ -38,6 +38,12 @@ impl<'a> LabelModel<'a> {
         Self { classes, namesakes, meetings, traits }
     }
 
+    /// A number that source edges share if they have the same classes.
+    #[inline(always)]
+    pub(super) fn source_code(&self, entry: usize) -> u32 {
+        self.classes[Source].codes[entry]
+    }
+
     /// For each side, what the classes multiply the lift of a conserved edge by.
     #[inline]
     pub(super) fn ratios(&self, entries: [usize; 2]) -> [f32; 2] {

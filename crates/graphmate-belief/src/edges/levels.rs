@@ -82,6 +82,11 @@ impl<'a> Measure<'a> {
     }
 
     #[inline(always)]
+    pub(super) fn source_level(&self, entry: usize) -> u8 {
+        self.levels[Source][entry]
+    }
+
+    #[inline(always)]
     pub(super) fn ratios(&self, entries: [usize; 2]) -> [f32; 2] {
         let [source, target] = self.cell(entries);
         self.factors[source % LEVELS][target % LEVELS]

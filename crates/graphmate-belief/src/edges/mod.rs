@@ -8,6 +8,7 @@ pub(crate) mod levels;
 pub(crate) mod lifts;
 pub(crate) mod likelihood;
 mod severities;
+mod votes;
 
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Graph, Side};
@@ -146,6 +147,19 @@ impl<'a> EdgeModel<'a> {
             let ratios = measure.ratios(entries);
             [source * ratios[Source], target * ratios[Target]]
         })
+    }
+
+    /// The [`look`](Self::look) of all edges if nothing tells them apart, so that all their ratios are 1.
+    pub(crate) const NO_LOOK: u64 = 0;
+
+    /// Source edges with the same look have the same [`ratios`](Self::ratios) with any target edge.
+    #[inline(always)]
+    pub(crate) fn look(&self, entry: usize) -> u64 {
+        let of_labels =
+            self.labels.as_ref().map_or(Self::NO_LOOK, |labels| 1 + u64::from(labels.source_code(entry)));
+        self.measures
+            .iter()
+            .fold(of_labels, |look, measure| look << u8::BITS | (1 + u64::from(measure.source_level(entry))))
     }
 
     /// The part of the [`ratios`](Self::ratios) that a fit is judged by. The levels' own ratios are left out, since

@@ -96,15 +96,12 @@ impl Round {
             }
             row.sort_unstable_by_key(|&(target, _)| target);
             row.dedup_by_key(|&mut (target, _)| target);
-            likelihood.set_source(source as u32);
             row.retain_mut(|(target, score)| {
                 let own = model.terms.score(source as u32, *target);
-                if own > IMPOSSIBLE / 2.0 {
-                    let before = weighing.prior_odds(given, source.max(*target as usize));
-                    *score = weighing.weight * likelihood.log_ratio(*target) + own + before;
-                }
+                *score = own + weighing.prior_odds(given, source.max(*target as usize));
                 own > IMPOSSIBLE / 2.0
             });
+            likelihood.add_log_ratios(source, row, weighing.weight);
         })
     }
 }

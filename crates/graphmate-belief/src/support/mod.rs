@@ -1,5 +1,6 @@
 //! Data structures that know nothing of the method.
 
+pub(crate) mod lanes;
 pub(crate) mod logistic;
 pub(crate) mod look_ahead;
 pub(crate) mod meetings;

@@ -39,6 +39,13 @@ impl<T: Copy + Default> NodeMap<T> {
         self.slots[find(&self.slots[..=self.mask], self.factor, node)].1
     }
 
+    /// The value of each of these nodes.
+    #[inline(always)]
+    pub(crate) fn get_all(&self, nodes: &[u32]) -> impl Iterator<Item = T> {
+        let (slots, factor) = (&self.slots[..=self.mask], self.factor);
+        nodes.iter().map(move |&node| slots[find(slots, factor, node)].1)
+    }
+
     /// Calls `change(item, the value of its node)` for each `(node, item)`.
     #[inline(always)]
     pub(crate) fn update<I>(
