@@ -55,8 +55,10 @@ impl Standing {
         {
             return uniform(tuning.least_trust, 0.0);
         }
-        let decoy = Solution::likeliest(given.graphs, &decoy(outcome, barred, guesses, clock)?);
-        Ok(Self::against(model, found, &decoy))
+        match decoy(outcome, barred, guesses, clock)? {
+            Some(decoy) => Ok(Self::against(model, found, &Solution::likeliest(given.graphs, &decoy))),
+            None => uniform(tuning.least_trust, 0.0),
+        }
     }
 
     fn against(model: &Model<'_>, found: &Solution<'_>, decoy: &Solution<'_>) -> Self {
@@ -95,13 +97,14 @@ impl Standing {
 }
 
 /// The beliefs of a search that starts from the runners-up and the other guesses, and is as hopeful as the
-/// solution has reason to be.
+/// solution has reason to be. `None` if it conserves more edges than a solution whose pairs cost more to name
+/// than they explain: such a one is only choosier than the decoy, which would pass for a better fit.
 fn decoy(
     outcome: &Outcome<'_>,
     barred: &Table,
     guesses: &Table,
     clock: &Clock<'_>,
-) -> Result<Table, Cancelled> {
+) -> Result<Option<Table>, Cancelled> {
     let (given, tuning) = (outcome.model.given, outcome.model.given.tuning);
     let mut model = outcome.model.barring(barred, Learning::Edges);
     model.edges = outcome.model.edges.blank();
@@ -126,6 +129,12 @@ fn decoy(
     let (mut beliefs, mut kept, mut earlier) = (last.state.beliefs.clone(), Table::default(), 0.0);
     for _ in 1..tuning.most_decoy_passes {
         let conserved = last.fit.conserved;
+        if !outcome.model.is_seeded
+            && outcome.last.fit.surplus < 0.0
+            && conserved > outcome.last.fit.conserved
+        {
+            return Ok(None);
+        }
         if clock.has_run_out()
             || outcome.last.fit.surplus_per_pair() - last.fit.surplus_per_pair() > tuning.decoy_lag
             || outcome.last.fit.conserved - conserved > tuning.decoy_patience * (conserved - earlier).max(0.0)
@@ -133,7 +142,13 @@ fn decoy(
             break;
         }
         (kept, earlier) = (last.fit.best_regions(given, &last.state.beliefs, &kept), conserved);
-        last = Pass { continues: true, ..pass }.run(&mut model, State::new(given, &given.anchors, &kept))?;
+        let next =
+            Pass { continues: true, ..pass }.run(&mut model, State::new(given, &given.anchors, &kept))?;
+        // A pass that was cut short would make chance look weaker than it has shown itself to be.
+        if clock.has_run_out() && next.fit.conserved < conserved {
+            break;
+        }
+        last = next;
         beliefs = blend(&beliefs, &last.state.beliefs, tuning.decoy_pace);
     }
     last.state.unlock(&given.anchors);
@@ -143,7 +158,7 @@ fn decoy(
         breadth: Breadth::Thorough,
         learns_edges: true,
     };
-    Ok(blend(&beliefs, &round.play(&mut model, &mut last.state, guesses), tuning.last_share))
+    Ok(Some(blend(&beliefs, &round.play(&mut model, &mut last.state, guesses), tuning.last_share)))
 }
 
 /// For each source node, the log odds that the pairs around it gain, and the share of their edges that they conserve.

@@ -93,7 +93,12 @@ impl Pass<'_> {
                     return Ok(Settled { caught, state, weighing, fit });
                 }
             }
-            let rise = if growth < tuning.brisk_growth { tuning.fast_rise } else { tuning.slow_rise };
+            // Beliefs that shrink want more weight as much as those that stall. On a tree they would wither away.
+            let rise = if growth < tuning.brisk_growth || mass < before {
+                tuning.fast_rise
+            } else {
+                tuning.slow_rise
+            };
             weight = if matches!(self.style, Style::Bold | Style::Reckless) {
                 tuning.top_weight
             } else {

@@ -1,7 +1,15 @@
 //! Which of the nodes' own names say anything.
 
+use std::cmp::Reverse;
+
+use foldhash::HashMap;
 use graphmate_graph::{Graph, Names};
 use graphmate_problem::{Naming, Problem};
+
+/// Each kind of node may be numbered apart, as in `user7` and `item7`. Real names such as genes' have far more prefixes.
+const MOST_SERIES: usize = 4;
+/// It takes this many names for each further series.
+const LEAST_SERIES: usize = 10;
 
 /// Whether the problem asks for names to be used, and both graphs have some that can be.
 pub(crate) fn count(problem: &Problem<'_>) -> bool {
@@ -11,12 +19,12 @@ pub(crate) fn count(problem: &Problem<'_>) -> bool {
 /// A graph's names, unless they are serial. Test data is often left unshuffled, and two exports often number
 /// their rows alike.
 pub(crate) fn telling(graph: &Graph) -> Option<&Names> {
-    graph.names().filter(|names| shared_prefix(|| names.iter()).is_none())
+    graph.names().filter(|names| shared_prefixes(|| names.iter(), MOST_SERIES).is_none())
 }
 
 /// Whether some texts are row numbers: serial, and with few gaps or repeats, unlike years or telephone numbers.
 pub(crate) fn are_row_numbers<'a, T: Iterator<Item = &'a str>>(texts: impl Fn() -> T) -> bool {
-    let Some(prefix) = shared_prefix(&texts) else { return false };
+    let Some(&[prefix]) = shared_prefixes(&texts, 1).as_deref() else { return false };
     let numbers = texts().filter_map(|text| text.strip_prefix(prefix)?.parse::<f64>().ok());
     let (low, high, count) = numbers.fold((f64::MAX, f64::MIN, 0.0), |(low, high, count), next| {
         (low.min(next), high.max(next), count + 1.0)
@@ -24,16 +32,24 @@ pub(crate) fn are_row_numbers<'a, T: Iterator<Item = &'a str>>(texts: impl Fn() 
     (0.5..2.0).contains(&((high - low + 1.0) / count))
 }
 
-/// The prefix, maybe empty, that nearly all of some words have before a number.
-fn shared_prefix<'a, T: Iterator<Item = &'a str>>(words: impl Fn() -> T) -> Option<&'a str> {
-    let prefixes =
-        || words().filter_map(|word| Some(prefix(word)).filter(|prefix| prefix.len() < word.len()));
-    // A prefix that most words have is the one left standing when unequal ones cancel out.
-    let (common, _) = prefixes().fold(("", 0), |(held, lead), next| match lead {
-        0 => (next, 1),
-        _ => (held, if next == held { lead + 1 } else { lead - 1 }),
-    });
-    (10 * prefixes().filter(|&prefix| prefix == common).count() >= 9 * words().count()).then_some(common)
+/// Up to `most` prefixes, maybe empty, that nearly all of some words have before a number.
+fn shared_prefixes<'a, T: Iterator<Item = &'a str>>(
+    words: impl Fn() -> T,
+    most: usize,
+) -> Option<Vec<&'a str>> {
+    let (count, mut counts) = (words().count(), HashMap::<&str, usize>::default());
+    for prefix in words().filter_map(|word| Some(prefix(word)).filter(|prefix| prefix.len() < word.len())) {
+        *counts.entry(prefix).or_default() += 1;
+        if counts.len() > most + count / 10 {
+            return None;
+        }
+    }
+    let mut counts: Vec<_> = counts.into_iter().map(|(prefix, count)| (Reverse(count), prefix)).collect();
+    counts.sort_unstable();
+    // A few words would otherwise each pass for a series.
+    counts.truncate(most.min(count.div_ceil(LEAST_SERIES)));
+    let covered: usize = counts.iter().map(|(Reverse(count), _)| count).sum();
+    (10 * covered >= 9 * count).then(|| counts.into_iter().map(|(_, prefix)| prefix).collect())
 }
 
 fn prefix(name: &str) -> &str {
@@ -71,9 +87,10 @@ mod tests {
             !tells(&|node| node.to_string())
                 && !tells(&|node| format!("user_{node:04}"))
                 && !tells(&|node| format!("{node}.0"))
+                && !tells(&|node| format!("{}{}", ["user", "item", "shop"][node as usize % 3], node / 3))
         );
         assert!(
-            tells(&|node| format!("{}{node}", ["BRCA", "TP", "MYC"][node as usize % 3]))
+            tells(&|node| format!("{}{node}", ["BRCA", "TP", "MYC", "CDK", "IL", "SOX"][node as usize % 6]))
                 && tells(&|node| "a".repeat(node as usize + 1))
         );
     }

@@ -68,6 +68,19 @@ fn a_geometric_graph_that_does_correspond_keeps_its_confident_matches() {
 }
 
 #[test]
+fn a_damaged_tree_without_hubs_is_found_although_its_edges_are_few() {
+    for seed in 0..3 {
+        // These parents make every tree equally likely.
+        let parent = |node: u32| ((noise(seed, node, 0) * 1000.0) as u32).min(node - 1);
+        let tree = Graph::from_edges(1000, (1..1000).map(|node| (node, parent(node)))).unwrap();
+        let copies = Copies::new(&tree, 0.02, 0.0);
+        let alignment = align(&copies.problem());
+        assert!(confident(&copies.truth, &alignment).right > 400, "seed {seed}");
+        assert_eq!(alignment.findings().verdict, Verdict::Found);
+    }
+}
+
+#[test]
 fn nodes_without_a_counterpart_are_known_as_such() {
     let copies = Copies::new(&generate::chung_lu(1500, 24.0, 2.6, 1).unwrap(), 0.0, 0.25);
     let (alignment, shared) = (align(&copies.problem()), copies.truth.len());
