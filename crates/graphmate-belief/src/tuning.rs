@@ -385,10 +385,8 @@ tuning! {
     region_odds: f32 = 2.45,
     /// They rise with this power as the decoys that fit like it get fewer.
     doubt_power: f32 = 1.15,
-    /// No decoy is needed for pairs that each cost this much more to name than they explain.
-    hopeless_surplus: f32 = -1.0,
-    /// If they also conserve less than this share of the edges.
-    hopeless_conserved: f32 = 0.55,
+    /// They fall by this share of what each pair costs more to name than it explains.
+    deficit_weight: f32 = 0.5,
     /// The edges bear the terms' seeds out if those conserve this share of the edges among them.
     corroborating_share: f32 = 0.45,
     /// The chance that the seeds are right otherwise.
@@ -418,17 +416,17 @@ tuning! {
     /// A stand-in is taken to conserve this much of the share of edges that the surest pairs do.
     stand_in_share: f32 = 0.75,
     /// In a match's log odds of being no stand-in, the weight of the probes.
-    probes_weight: f32 = 0.49,
+    probes_weight: f32 = 0.55,
     /// That of its edges to the surest pairs.
-    misfit_weight: f32 = 2.1,
+    misfit_weight: f32 = 2.5,
     /// That of text which does not single it out.
     text_weight: f32 = 1.5,
     /// If it singles out this share of the surest pairs.
     telling_share: f32 = 0.1,
     /// And that of the share of all matches that the probes bear out.
-    overlap_weight: f32 = 11.9,
+    overlap_weight: f32 = 14.3,
     /// Above this one.
-    even_overlap: f32 = 0.71,
+    even_overlap: f32 = 0.745,
 
     // Findings.
     /// A match is contested if the rivals leave it less than this share of its score.

@@ -49,19 +49,17 @@ impl Standing {
             // Shuffled names agree as well as true ones, and only the edges can tell.
             return uniform(tuning.uncorroborated, 1.0);
         }
-        if !model.is_seeded
-            && fit.surplus <= tuning.hopeless_surplus * fit.pairs().count() as f32
-            && fit.conserved < tuning.hopeless_conserved
-        {
+        if !model.is_seeded && (fit.pairs().next().is_none() || fit.is_futile(0, tuning)) {
             return uniform(tuning.least_trust, 0.0);
         }
         match decoy(outcome, barred, guesses, clock)? {
-            Some(decoy) => Ok(Self::against(model, found, &Solution::likeliest(given.graphs, &decoy))),
+            Some(decoy) => Ok(Self::against(outcome, found, &Solution::likeliest(given.graphs, &decoy))),
             None => uniform(tuning.least_trust, 0.0),
         }
     }
 
-    fn against(model: &Model<'_>, found: &Solution<'_>, decoy: &Solution<'_>) -> Self {
+    fn against(outcome: &Outcome<'_>, found: &Solution<'_>, decoy: &Solution<'_>) -> Self {
+        let model = &outcome.model;
         let (given, tuning) = (model.given, model.given.tuning);
         let weights_of = |solution: &Solution<'_>| {
             per_node(given.sizes[Source], |source| {
@@ -86,6 +84,8 @@ impl Standing {
         let clear_share = clear.sum::<f32>() / (weights.iter().sum::<f32>() + tuning.clear_pseudo_count);
         // The decoy bends all of the graphs, while a real solution leaves to chance only what is not truly shared.
         let overall = tuning.region_odds + (clear_share + 0.003).ln();
+        // Where edges are too scarce to pay for their pairs, whole branches can be swapped at no loss.
+        let overall = overall + tuning.deficit_weight * outcome.last.fit.surplus_per_pair().min(0.0);
         let doubts = found.smoothed(&found.smoothed(&doubts, &weights), &weights);
         Self {
             of_region: per_node(doubts.len(), |source| {
@@ -145,7 +145,7 @@ fn decoy(
         let next =
             Pass { continues: true, ..pass }.run(&mut model, State::new(given, &given.anchors, &kept))?;
         // A pass that was cut short would make chance look weaker than it has shown itself to be.
-        if clock.has_run_out() && next.fit.conserved < conserved {
+        if clock.has_run_out() && next.fit.surplus_per_pair() < last.fit.surplus_per_pair() {
             break;
         }
         last = next;

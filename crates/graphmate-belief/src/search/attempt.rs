@@ -71,7 +71,9 @@ impl Attempt<'_> {
         }
 
         let (mut kept, mut total_weight, mut stop_reason) = (Table::default(), 1.0, StopReason::StepLimit);
-        for finished in 1..tuning.most_passes {
+        // One that catches on late has its passes still to come.
+        let (mut finished, mut limit) = (1, tuning.most_passes);
+        while finished < limit {
             let Settled { state, fit: earlier, caught, .. } = last;
             kept = earlier.best_regions(given, &state.beliefs, &kept);
             drop(state);
@@ -95,6 +97,10 @@ impl Attempt<'_> {
                 stop_reason = if last.caught { StopReason::Converged } else { StopReason::Futile };
                 break;
             }
+            if last.caught && !caught {
+                limit = finished + tuning.most_passes;
+            }
+            finished += 1;
         }
         Ok(Outcome { model, beliefs, last, stop_reason, clear_at_once })
     }

@@ -89,23 +89,23 @@ impl Pass<'_> {
                 let fit = Fit::new(model, &state.beliefs);
                 caught |= fit.beats_chance(tuning);
                 // A true core is best found by growing again from it, not by adding more guesswork.
-                if is_last || fit.is_futile(tuning.futile_in_pass, tuning) {
+                // The first round of such a regrowth is a dip, which says nothing.
+                let is_dip = self.continues && played == 1;
+                if is_last || (!is_dip && fit.is_futile(tuning.futile_in_pass, tuning)) {
                     return Ok(Settled { caught, state, weighing, fit });
                 }
             }
-            // Beliefs that shrink want more weight as much as those that stall. On a tree they would wither away.
-            let rise = if growth < tuning.brisk_growth || mass < before {
-                tuning.fast_rise
-            } else {
-                tuning.slow_rise
-            };
+            // Beliefs that shrink although they fit well only lack weight. On a tree they would wither away.
+            let fits_well = model.edges.conserved.map(|share| share > tuning.easy_conserved);
+            let withers = mass < before && fits_well.contains(&true);
+            let rise =
+                if growth < tuning.brisk_growth || withers { tuning.fast_rise } else { tuning.slow_rise };
             weight = if matches!(self.style, Style::Bold | Style::Reckless) {
                 tuning.top_weight
             } else {
                 tuning.top_weight.min(weight + rise)
             };
-            let is_easy = growth > tuning.easy_growth
-                && model.edges.conserved.iter().all(|&share| share > tuning.easy_conserved);
+            let is_easy = growth > tuning.easy_growth && fits_well == [true; 2];
             breadth = if caught && is_easy { Breadth::Lean } else { Breadth::Thorough };
         }
     }
