@@ -33,6 +33,12 @@ fn triples_keep_their_directions_and_types() {
 }
 
 #[test]
+fn a_line_between_two_ends_is_no_direction() {
+    assert_reads("g", "q -- p\np -- r\n", "p-q/-- p-r/--");
+    assert_reads("g", "q -> p\np -> r\n", "p>r/-> q>p/->");
+}
+
+#[test]
 fn types_signs_and_directions_are_kept_or_dropped_as_asked() {
     let layers = "source,target,layer,weight\nq,p,chem,-2\np,q,elec,3\np,q,chem,1\n";
     assert_reads("g", layers, "p-q/chem:-2 p-q/elec:3");

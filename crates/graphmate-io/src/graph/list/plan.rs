@@ -11,6 +11,8 @@ use crate::{Cause, Format, Hint, ReadOptions, Separator};
 
 /// Where NetworkX puts an edge's dictionary.
 const DICTIONARY_COLUMN: usize = 2;
+/// What stands between two ends that have no direction, as in `a -- b`.
+const LINES: [&str; 2] = ["--", "<->"];
 
 #[derive(Default)]
 pub(super) struct Plan {
@@ -53,7 +55,9 @@ impl Plan {
         let names = ends.map(|at| table.name_of(at));
         let is_between = plan.relation.is_some_and(|at| ends == [at.wrapping_sub(1), at + 1]);
         let names_triples = plan.relation.is_some() && has_word(names[0], &["head", "subject", "h", "s"]);
-        plan.is_triples = relation.is_some() || is_between || names_triples;
+        let is_line = |at: usize| table.sampled(at).all(|cell| LINES.contains(&cell));
+        plan.is_triples =
+            (relation.is_some() || is_between || names_triples) && !plan.relation.is_some_and(is_line);
         plan.suggestion = suggests_direction(names).then_some("the columns' names suggest directions");
         if table.header.is_none() && options.header.is_none() {
             plan.doubt_first_row(table);
