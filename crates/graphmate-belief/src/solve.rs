@@ -87,7 +87,7 @@ fn search<'a>(
         let second = (style == Style::Bold).then(|| guesses::second(given, &model.terms, symmetry));
         let agreed = (plan == Plan::Regrown).then(|| {
             // An attempt that found nothing has no say.
-            let first = usize::from(held[0].last.fit.pairs().next().is_none());
+            let first = usize::from(held[0].last.fit.is_empty());
             agreement(&held[first].beliefs, &held[1].beliefs)
         });
         let looks = second.as_ref().unwrap_or(&guesses.from_looks);

@@ -26,12 +26,13 @@ pub(super) fn coarse_parts(
     if count == 1 {
         return Ok(vec![View::balanced([&source.0, &target.0], [source.1, target.1])?]);
     }
+    let orders = [&source.0, &target.0].map(|graph| shuffled(graph, settings.seed));
     let pair = |part| {
-        let cut = |(graph, rows): &(Graph, SparseMatrix)| {
-            let nodes = dealt(graph, settings.seed, part, count);
+        let cut = |(graph, rows): &(Graph, SparseMatrix), order: &[u32]| {
+            let nodes: Vec<u32> = order.iter().copied().skip(part).step_by(count).collect();
             graph.subgraph(&nodes).map(|graph| (graph, rows.select_rows(&nodes)))
         };
-        let (source, target) = (cut(&source)?, cut(&target)?);
+        let (source, target) = (cut(&source, &orders[0])?, cut(&target, &orders[1])?);
         Ok(View::balanced([&source.0, &target.0], [source.1, target.1])?)
     };
     (0..count).map(pair).collect()
@@ -56,9 +57,9 @@ fn part_count(settings: &Faros, nodes: usize) -> usize {
     nodes.div_ceil(settings.part_nodes).clamp(1, most)
 }
 
-/// The nodes that fall to one of `count` parts, which are equal in size and drawn at random.
-fn dealt(graph: &Graph, seed: u64, part: usize, count: usize) -> Vec<u32> {
+/// The nodes in the random order in which they are dealt to the parts.
+fn shuffled(graph: &Graph, seed: u64) -> Vec<u32> {
     let mut nodes: Vec<u32> = graph.nodes().collect();
     nodes.sort_by_cached_key(|&node| hash(seed, node.into()));
-    nodes.into_iter().skip(part).step_by(count).collect()
+    nodes
 }

@@ -49,7 +49,7 @@ impl Standing {
             // Shuffled names agree as well as true ones, and only the edges can tell.
             return uniform(tuning.uncorroborated, 1.0);
         }
-        if !model.is_seeded && (fit.pairs().next().is_none() || fit.is_futile(0, tuning)) {
+        if !model.is_seeded && (fit.is_empty() || fit.is_futile(0, tuning)) {
             return uniform(tuning.least_trust, 0.0);
         }
         match decoy(outcome, barred, guesses, clock)? {

@@ -19,13 +19,9 @@ impl Audit<'_> {
             |found: &&Match| shares[found.source as usize] < model.given.tuning.contested_share;
         findings.contested = matches.iter().filter(is_contested).count();
         findings.forks = self.rivals.forks(&self.found);
-        let is_tied =
-            |found: &&Match| is_contested(found) || symmetry.equals(found.source as usize, found.target) > 1;
-        // Matches count by their edges, so that a fringe of twin leaves does not make a sure core ambiguous.
-        let size = |found: &Match| 1 + model.given.graphs[Source].degree(found.source);
-        let new = matches.iter().filter(|found| !model.given.anchors.has(Source, found.source as usize));
-        let tied: usize = new.clone().filter(is_tied).map(size).sum();
-        findings.verdict = self.verdict(matches, 2 * tied > new.map(size).sum());
+        findings.verdict = self.verdict(matches, |found| {
+            is_contested(found) || symmetry.equals(found.source as usize, found.target) > 1
+        });
         let mut scores = vec![0.0; shares.len()];
         matches.iter().for_each(|found| scores[found.source as usize] = found.score);
         findings.contradicted_anchors = anchors::contradicted(model, &self.found, &scores);
@@ -53,8 +49,8 @@ impl Audit<'_> {
         [per_node(beliefs.len(), |source| trust(source) * sum(beliefs.row(source)).min(1.0)), of_targets]
     }
 
-    /// `is_tied` if most of the matching has an equal in a rival solution or by symmetry.
-    fn verdict(&self, matches: &[Match], is_tied: bool) -> Verdict {
+    /// A match `is_tied` if it has an equal in a rival solution or by symmetry.
+    fn verdict(&self, matches: &[Match], is_tied: impl Fn(&&Match) -> bool) -> Verdict {
         let (given, tuning) = (self.outcome.model.given, self.outcome.model.given.tuning);
         let new = || matches.iter().filter(|found| !given.anchors.has(Source, found.source as usize));
         let confident = new().filter(|found| found.score > 0.9).count() as f32;
@@ -70,10 +66,14 @@ impl Audit<'_> {
                 Verdict::None
             };
         }
-        match new().count() {
-            _ if is_tied => Verdict::Ambiguous,
-            count if confident < tuning.weak_share * count as f32 => Verdict::Weak,
-            _ => Verdict::Found,
+        // Matches count by their edges, so that a fringe of twin leaves does not make a sure core ambiguous.
+        let size = |found: &Match| 1 + given.graphs[Source].degree(found.source);
+        if 2 * new().filter(is_tied).map(size).sum::<usize>() > new().map(size).sum() {
+            Verdict::Ambiguous
+        } else if confident < tuning.weak_share * new().count() as f32 {
+            Verdict::Weak
+        } else {
+            Verdict::Found
         }
     }
 

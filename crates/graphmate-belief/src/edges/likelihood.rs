@@ -11,7 +11,7 @@ use graphmate_linalg::{prefetch, simd};
 use super::EdgeModel;
 use super::gain::Gains;
 use super::lifts::Lifts;
-use super::votes::{Backer, ITSELF, Votes};
+use super::votes::{Backer, ITSELF, Votes, grow};
 use crate::given::Given;
 use crate::support::lanes::{LANES, Lanes};
 use crate::support::look_ahead;
@@ -202,13 +202,6 @@ impl<'a> Likelihood<'a> {
             gains.add(voter.lift * per_edge, std::mem::take(support));
         }
         gains.ln()
-    }
-}
-
-#[inline(always)]
-fn grow<T: Clone + Default>(items: &mut Vec<T>, least: usize) {
-    if items.len() < least {
-        items.resize(least, T::default());
     }
 }
 

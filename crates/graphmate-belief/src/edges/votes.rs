@@ -155,10 +155,7 @@ impl Votes {
         for &(target, _) in candidates {
             let around = given.graphs[Target].neighbors(target);
             // One place more lets a loop write before it knows whether to keep.
-            let room = found + around.len().min(nominees.len()) + 1;
-            if self.backers.len() < room {
-                self.backers.resize(room, Backer::default());
-            }
+            grow(&mut self.backers, found + around.len().min(nominees.len()) + 1);
             let backers = &mut self.backers[..];
             if around.len() >= LOOKUP_FROM * nominees.len() {
                 for (nominee, listed) in (1..).zip(nominees) {
@@ -227,5 +224,13 @@ impl Votes {
             }
         }
         self.against += relief.ln(0);
+    }
+}
+
+/// Makes a scratch list at least this long.
+#[inline(always)]
+pub(super) fn grow<T: Clone + Default>(items: &mut Vec<T>, least: usize) {
+    if items.len() < least {
+        items.resize(least, T::default());
     }
 }

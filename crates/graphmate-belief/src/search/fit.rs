@@ -119,6 +119,10 @@ impl Fit {
             && self.kept_share() < tuning.futile_share
     }
 
+    pub(crate) fn is_empty(&self) -> bool {
+        self.pairs == 0
+    }
+
     pub(crate) fn surplus_per_pair(&self) -> f32 {
         self.surplus / self.pairs.max(1) as f32
     }
