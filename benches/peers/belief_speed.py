@@ -56,6 +56,11 @@ def by_graphmate(pair: Path, output: Path) -> None:
     subprocess.run([PROGRAM, "align", *graphs, "--threads", "1", "--quiet", "-o", output], check=True)
 
 
+def evaluate(output: Path, pair: Path, figure: str) -> float:
+    command: list[str | Path] = [PROGRAM, "evaluate", output, "--truth", pair / "truth.tsv", "--json"]
+    return float(json.loads(subprocess.run(command, check=True, capture_output=True).stdout)[figure])
+
+
 def measure(align: Callable[[Path, Path], None], pair: Path) -> tuple[float, float]:
     """The least CPU seconds of a few runs, and the share of the true pairs found."""
     with tempfile.TemporaryDirectory() as folder:
@@ -64,9 +69,7 @@ def measure(align: Callable[[Path, Path], None], pair: Path) -> tuple[float, flo
             start = cpu_seconds()
             align(pair, output)
             times.append(cpu_seconds() - start)
-        command: list[str | Path] = [PROGRAM, "evaluate", output, "--truth", pair / "truth.tsv", "--json"]
-        scores = json.loads(subprocess.run(command, check=True, capture_output=True).stdout)
-    return min(times), float(scores["recall"])
+        return min(times), evaluate(output, pair, "recall")
 
 
 def main() -> None:

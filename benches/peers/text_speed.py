@@ -10,9 +10,10 @@ import argparse
 import json
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 
-from belief_speed import PROGRAM, cpu_seconds
+from belief_speed import PROGRAM, cpu_seconds, evaluate
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.neighbors import NearestNeighbors
 
@@ -32,9 +33,11 @@ def by_scikit_learn(pair: Path) -> tuple[float, float]:
     search = NearestNeighbors(n_neighbors=10, metric="cosine").fit(vectors[len(source) :])
     nearest = search.kneighbors(vectors[: len(source)], return_distance=False)
     seconds, targets = cpu_seconds() - start, list(target)
-    first = {name: targets[row[0]] for name, row in zip(source, nearest, strict=True)}
-    truth = rows(pair / "truth.tsv")
-    return seconds, sum(first.get(name) == partner for name, partner in truth.items()) / len(truth)
+    first = [f"{name}\t{targets[row[0]]}\t1\t1\n" for name, row in zip(source, nearest, strict=True)]
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder) / "candidates.tsv"
+        output.write_text("source\ttarget\tscore\trank\n" + "".join(first))
+        return seconds, evaluate(output, pair, "hits_at_1")
 
 
 def by_graphmate(pair: Path) -> tuple[float, float]:
