@@ -17,6 +17,7 @@ use crate::search::model::Model;
 use crate::search::pass::Style;
 use crate::search::state::State;
 use crate::support::table::{Table, agreement, blend};
+use crate::terms::Doubt;
 use crate::tuning::Tuning;
 
 /// Aligns a problem whose nodes are numbered by falling degree.
@@ -76,10 +77,10 @@ fn search<'a>(
             let Confirmed { conserved, right } = Confirmed::new(given, &guesses.seeded);
             model.edges.least_conserved = conserved
                 .map(|share| (given.tuning.confirmed_share * share).max(given.tuning.least_conserved));
-            model.terms.iter_mut().for_each(|term| term.limit(right));
+            model.terms.doubt(Doubt::RightAtMost(right));
         }
         if let Plan::Unseeded(_) = plan {
-            model.terms.iter_mut().for_each(|term| term.mute());
+            model.terms.doubt(Doubt::Muted);
         }
         if style == Style::Bold || plan == Plan::Regrown {
             model.edges.add_detail(given.sizes);

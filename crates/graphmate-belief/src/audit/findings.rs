@@ -27,7 +27,7 @@ impl Audit<'_> {
         findings.contradicted_anchors = anchors::contradicted(model, &self.found, &scores);
         findings.relations = relations::relations(&self.found, &scores);
         findings.reasons = self.reasons(matches)?;
-        model.terms.iter().for_each(|term| term.report(&mut findings));
+        model.terms.evidence.iter().for_each(|term| term.report(&mut findings));
         Ok(findings)
     }
 
@@ -89,12 +89,11 @@ impl Audit<'_> {
                 Side::BOTH.map(|side| (matched[side][pair[side] as usize] as u32).saturating_sub(conserved));
             EdgeReason { pair, conserved, missing, evidence: evidence[pair[Source] as usize] }
         });
-        let named = model.terms.iter().filter_map(|term| Some((term.name()?, term)));
-        let terms = named.map(|(name, term)| {
-            (
-                name.to_owned(),
-                per_node(matches.len(), |at| term.score(matches[at].source, matches[at].target, f32::MIN)),
-            )
+        let terms = model.terms.named().flat_map(|evidence| {
+            evidence.parts().iter().enumerate().map(move |(part, name)| {
+                let of_match = |at: usize| evidence.part(part, matches[at].source, matches[at].target);
+                (name.clone(), per_node(matches.len(), of_match))
+            })
         });
         Reasons::new(edges, terms.collect())
     }

@@ -87,7 +87,8 @@ pub(super) fn has_counterpart(
     });
     let singled_out = per_node(probed.len(), |source| {
         let target = Some(found.partner(source)).filter(|&target| target != NOBODY)?;
-        model.terms.iter().find_map(|term| term.singles_out(source as u32, target))
+        let margin = || model.terms.named_score(source as u32, target) - given.log_size;
+        given.problem.text().is_some().then(|| sigmoid(2.0 * margin()))
     });
     let left_open =
         total(&|source| singled_out[source].map_or(0.0, |share| sureness[source] * (1.0 - share)));

@@ -47,11 +47,11 @@ impl<'a> Consistency<'a> {
 
     /// The alignment, if the two graphs and all that is known of their nodes are the same.
     pub(crate) fn exact_copy(&mut self) -> Result<Option<Alignment>, AlignError> {
-        let weighs_pairs = self.terms.iter().any(|term| term.is_pairwise() && term.name().is_some());
+        let weighs_pairs = self.terms.named().any(|evidence| evidence.is_pairwise());
         if weighs_pairs || !copy::is_possible(self.given) {
             return Ok(None);
         }
-        let of_nodes = || self.terms.iter().filter(|term| !term.is_pairwise());
+        let of_nodes = || self.terms.identities().filter(|term| !term.is_pairwise());
         let identity = |side, node| of_nodes().map(|term| term.identity(side, node)).fold(0, hash);
         let colors = copy::colors(self.given, self.given.anchors.pairs(), &identity);
         let Some((found, relations)) = self.isomorphism(colors, true, &[])? else { return Ok(None) };
@@ -118,8 +118,7 @@ impl<'a> Consistency<'a> {
             found.score > DECIDED && others.all(|other| other.1 < ALIKE * found.score)
         };
         let decided = alignment.matches().filter(is_decided).map(|found| (found.source, found.target));
-        // The terms that are no matter of degree, such as the kinds, hold as they are.
-        let strict = || self.terms.iter().filter(|term| !term.is_pairwise() && term.name().is_none());
+        let strict = || self.terms.constraints.iter().filter(|constraint| !constraint.is_pairwise());
         let identity = |side, node| strict().map(|term| term.identity(side, node)).fold(0, hash);
         let colors = copy::colors(self.given, decided, &identity);
         Ok(self.isomorphism(colors, false, before)?.map(|(found, _)| found.partners))

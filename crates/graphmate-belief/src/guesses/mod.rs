@@ -43,7 +43,8 @@ pub(crate) fn second(given: &Given<'_>, terms: &Terms<'_>, symmetry: &Symmetry) 
 }
 
 fn from_terms(given: &Given<'_>, terms: &Terms<'_>) -> Table {
-    let Some(mut scores) = terms.iter().filter_map(|term| term.seeds()).reduce(|a, b| union(&a, &b)) else {
+    let Some(mut scores) = terms.seeds.iter().filter_map(|seeds| seeds.pairs()).reduce(|a, b| union(&a, &b))
+    else {
         return Rows::empty(given.sizes[Source]);
     };
     scores.items_mut().iter_mut().for_each(|(_, score)| *score += given.tuning.seed_slack - given.log_size);

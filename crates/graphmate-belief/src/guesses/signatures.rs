@@ -30,7 +30,8 @@ pub(crate) fn scores(
     scale: Scale,
 ) -> Table {
     let tuning = given.tuning;
-    let vectors = |side| terms.iter().filter_map(move |term| term.vectors(side).filter(|_| with_vectors));
+    let vectors =
+        |side| terms.seeds.iter().filter_map(move |term| term.vectors(side).filter(|_| with_vectors));
     let most = if vectors(Source).next().is_some() { tuning.compared_with_vectors } else { tuning.compared };
     let nodes: [Vec<u32>; 2] = both_sides(|side| {
         given.graphs[side].nodes().filter(|&node| !fixed.has(side, node as usize)).take(most).collect()
@@ -48,7 +49,7 @@ pub(crate) fn scores(
         let blocks = |vectors| feature_blocks(given.graphs[side], vectors, &nodes[side], tuning.block_length);
         let blocks: Vec<Matrix> = vectors(side).flat_map(blocks).collect();
         let marks = Rows::build(nodes[side].len(), |at, row| {
-            terms.iter().for_each(|term| term.marks(side, nodes[side][at], row))
+            terms.seeds.iter().for_each(|term| term.marks(side, nodes[side][at], row))
         });
         let marks = Matrix::from_fn(marks.len(), marks.row(0).len(), |at, col| marks.row(at)[col]);
         Matrix::side_by_side(&[&structure, &marks].into_iter().chain(&blocks).collect::<Vec<_>>())

@@ -32,7 +32,7 @@ impl Symmetry {
         });
         let refined = |side: Side, start: &(dyn Fn(usize) -> u64 + Sync), pairwise: bool| {
             let first = per_node(given.sizes[side], |node| {
-                let terms = terms.iter().filter(|term| term.is_pairwise() == pairwise);
+                let terms = terms.identities().filter(|term| term.is_pairwise() == pairwise);
                 terms.map(|term| term.identity(side, node as u32)).fold(start(node), hash)
             });
             Colors::refine(
@@ -56,7 +56,7 @@ impl Symmetry {
         });
         let alike = pair_off(both_sides(|side| colors[side].sorted()));
         // The same goes for what is said of pairs.
-        let has_pairwise = has_own_names || terms.iter().any(|term| term.is_pairwise());
+        let has_pairwise = has_own_names || terms.identities().any(|term| term.is_pairwise());
         if has_pairwise {
             colors = both_sides(|side| refined(side, &|node| colors[side].of_node[node], true));
         }

@@ -67,7 +67,7 @@ impl Attempt<'_> {
         model.edges.add_detail(given.sizes);
         if last.caught {
             let pairs: Vec<_> = last.fit.pairs().collect();
-            model.terms.iter_mut().for_each(|term| term.refine(&pairs));
+            model.terms.evidence.iter_mut().for_each(|term| term.refine(&pairs));
         }
 
         let (mut kept, mut total_weight, mut stop_reason) = (Table::default(), 1.0, StopReason::StepLimit);

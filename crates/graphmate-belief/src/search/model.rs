@@ -61,7 +61,9 @@ impl<'a> Model<'a> {
         let teachers: Vec<u32> = given.graphs[Source].nodes().filter(has_belief).collect();
         let examples = (self.learning == Learning::All).then(|| self.examples(beliefs, &teachers));
         let terms = || {
-            examples.iter().for_each(|examples| self.terms.iter_mut().for_each(|term| term.learn(examples)))
+            examples
+                .iter()
+                .for_each(|examples| self.terms.evidence.iter_mut().for_each(|term| term.learn(examples)))
         };
         let edges = || {
             if with_edges {

@@ -10,7 +10,6 @@ use super::weighing::Weighing;
 use crate::edges::lifts::Lifts;
 use crate::edges::likelihood::Likelihood;
 use crate::support::table::{Table, per_node, sum};
-use crate::terms::IMPOSSIBLE;
 
 /// The settings of one round.
 #[derive(Clone, Copy)]
@@ -96,11 +95,11 @@ impl Round {
             }
             row.sort_unstable_by_key(|&(target, _)| target);
             row.dedup_by_key(|&mut (target, _)| target);
-            row.retain_mut(|(target, score)| {
-                let own = model.terms.score(source as u32, *target);
-                *score = own + weighing.prior_odds(given, source.max(*target as usize));
-                own > IMPOSSIBLE / 2.0
-            });
+            row.retain(|&(target, _)| model.terms.allow(source as u32, target));
+            for (target, score) in row.iter_mut() {
+                *score = model.terms.score(source as u32, *target)
+                    + weighing.prior_odds(given, source.max(*target as usize));
+            }
             likelihood.add_log_ratios(source, row, weighing.weight);
         })
     }

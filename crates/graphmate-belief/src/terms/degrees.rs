@@ -5,7 +5,7 @@ use std::sync::Arc;
 use graphmate_graph::Side;
 use graphmate_graph::Side::{Source, Target};
 
-use super::{AnyTerm, Example, Term};
+use super::{Evidence, Example, Identity, Terms};
 use crate::given::Given;
 use crate::support::ratios::ByLevels;
 use crate::support::table::per_node;
@@ -21,13 +21,18 @@ struct Degrees<'a> {
     highest: [Vec<f32>; 2],
 }
 
-pub(super) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
+pub(super) fn add<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
     let level = |degree: usize| (degree as u128 + 1).pow(3).ilog2() as u8;
     let levels =
         given.graphs.map(|graph| per_node(graph.node_count(), |node| level(graph.degree(node as u32))));
     let used = usize::from(levels[Source][0].max(levels[Target][0])) + 1;
     let (scores, highest) = (ByLevels::filled(used, 0.0), [vec![0.0; used], vec![0.0; used]]);
-    Some(Box::new(Degrees { tuning: given.tuning, levels: Arc::new(levels), scores, highest }))
+    terms.evidence.push(Box::new(Degrees {
+        tuning: given.tuning,
+        levels: Arc::new(levels),
+        scores,
+        highest,
+    }));
 }
 
 impl Degrees<'_> {
@@ -37,7 +42,7 @@ impl Degrees<'_> {
     }
 }
 
-impl<'a> Term<'a> for Degrees<'a> {
+impl<'a> Evidence<'a> for Degrees<'a> {
     fn score(&self, source: u32, target: u32, _: f32) -> f32 {
         self.scores[[self.level(Source, source), self.level(Target, target)]]
     }
@@ -62,7 +67,9 @@ impl<'a> Term<'a> for Degrees<'a> {
                 .for_each(|cell| highest[cell[side]] = highest[cell[side]].max(self.scores[cell]));
         }
     }
+}
 
+impl Identity for Degrees<'_> {
     fn identity(&self, side: Side, node: u32) -> u64 {
         self.level(side, node) as u64
     }

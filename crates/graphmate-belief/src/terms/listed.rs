@@ -6,7 +6,7 @@ use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Findings, Rows, Side, SparseMatrix};
 use graphmate_linalg::random::hash;
 
-use super::{AnyTerm, Example, Term};
+use super::{Doubt, Evidence, Example, Identity, Seeds, Terms};
 use crate::given::Given;
 use crate::support::names;
 use crate::support::table::Table;
@@ -31,7 +31,7 @@ struct Entry {
 #[derive(Clone)]
 struct Listed<'a> {
     tuning: &'a Tuning,
-    name: &'static str,
+    name: [String; 1],
     entries: Arc<[Rows<Entry>; 2]>,
     /// The share of the true pairs that each level's first scores stand for.
     assumed: [f32; LEVELS],
@@ -45,21 +45,30 @@ struct Listed<'a> {
     shifts: [f32; LEVELS],
 }
 
-pub(super) fn prior<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
-    Some(Box::new(Listed::new(given, "prior", given.problem.prior()?)))
+pub(super) fn add_prior<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
+    if let Some(prior) = given.problem.prior() {
+        Listed::new(given, "prior", prior).add_to(terms);
+    }
 }
 
-pub(super) fn names<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
-    let [sources, targets] = names::count(given.problem).then(|| given.graphs.map(|graph| graph.names()))?;
-    let (sources, targets) = (sources?, targets?);
+pub(super) fn add_names<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
+    let names = names::count(given.problem).then(|| given.graphs.map(|graph| graph.names()));
+    let Some([Some(sources), Some(targets)]) = names else { return };
     let equal = SparseMatrix::build(sources.len(), targets.len(), |source, row| {
         row.extend(targets.find(sources.get(source as u32)).map(|target| (target, 1.0)));
     });
-    (!equal.entries().items().is_empty()).then(|| Box::new(Listed::new(given, NAMES, &equal)) as _)
+    if !equal.entries().items().is_empty() {
+        Listed::new(given, NAMES, &equal).add_to(terms);
+    }
 }
 
 impl<'a> Listed<'a> {
-    fn new(given: &'a Given<'a>, name: &'static str, similarities: &SparseMatrix) -> Self {
+    fn add_to(self, terms: &mut Terms<'a>) {
+        terms.seeds.push(Arc::new(self.clone()));
+        terms.evidence.push(Box::new(self));
+    }
+
+    fn new(given: &'a Given<'a>, name: &str, similarities: &SparseMatrix) -> Self {
         let positive = |source: usize| similarities.row(source).iter().filter(|entry| entry.1 > 0.0);
         // The bits of positive floats rise with them.
         let mut sorted: Vec<u32> =
@@ -99,7 +108,7 @@ impl<'a> Listed<'a> {
         let entries = Arc::new([by_source, by_target]);
         Self {
             tuning: given.tuning,
-            name,
+            name: [name.into()],
             entries,
             assumed,
             by_chance,
@@ -125,9 +134,9 @@ impl<'a> Listed<'a> {
     }
 }
 
-impl<'a> Term<'a> for Listed<'a> {
-    fn name(&self) -> Option<&'static str> {
-        Some(self.name)
+impl<'a> Evidence<'a> for Listed<'a> {
+    fn parts(&self) -> &[String] {
+        &self.name
     }
 
     fn score(&self, source: u32, target: u32, _: f32) -> f32 {
@@ -166,25 +175,33 @@ impl<'a> Term<'a> for Listed<'a> {
         });
     }
 
-    fn seeds(&self) -> Option<Table> {
+    fn doubt(&mut self, doubt: Doubt) {
+        match doubt {
+            Doubt::RightAtMost(right) => {
+                self.most_listed = right;
+                self.learn(&[]);
+            }
+            Doubt::Muted => (self.is_muted, self.kept) = (true, 0.0),
+        }
+    }
+
+    fn report(&self, findings: &mut Findings) {
+        if self.name == [NAMES] {
+            findings.equal_names = self.entries[Source].items().len();
+        }
+    }
+}
+
+impl Seeds for Listed<'_> {
+    fn pairs(&self) -> Option<Table> {
         let rows = &self.entries[Source];
-        let seeds = || {
-            Rows::build(rows.len(), |source, row| {
-                row.extend(rows.row(source).iter().map(|entry| (entry.partner, entry.score)))
-            })
-        };
-        (!self.is_muted).then(seeds)
+        Some(Rows::build(rows.len(), |source, row| {
+            row.extend(rows.row(source).iter().map(|entry| (entry.partner, entry.score)))
+        }))
     }
+}
 
-    fn limit(&mut self, right: f32) {
-        self.most_listed = right;
-        self.learn(&[]);
-    }
-
-    fn mute(&mut self) {
-        (self.is_muted, self.kept) = (true, 0.0);
-    }
-
+impl Identity for Listed<'_> {
     fn identity(&self, side: Side, node: u32) -> u64 {
         let add =
             |state, entry: &Entry| hash(hash(state, entry.partner.into()), entry.score.to_bits().into());
@@ -193,11 +210,5 @@ impl<'a> Term<'a> for Listed<'a> {
 
     fn is_pairwise(&self) -> bool {
         true
-    }
-
-    fn report(&self, findings: &mut Findings) {
-        if self.name == NAMES {
-            findings.equal_names = self.entries[Source].items().len();
-        }
     }
 }

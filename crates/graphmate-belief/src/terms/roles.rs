@@ -5,7 +5,7 @@ use std::sync::Arc;
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Direction, Graph, Side};
 
-use super::{AnyTerm, Example, Term};
+use super::{Evidence, Example, Identity, Seeds, Terms};
 use crate::edges::classes::Classes;
 use crate::given::Given;
 use crate::support::meetings::Meetings;
@@ -23,14 +23,16 @@ struct Roles<'a> {
     highest: [Vec<f32>; 2],
 }
 
-pub(super) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
-    let classes = given.levels.classes()?;
+pub(super) fn add<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
+    let Some(classes) = given.levels.classes() else { return };
     let of_node = Arc::new(both_sides(|side| {
         per_node(given.sizes[side], |node| role(given.graphs[side], &classes[side], node))
     }));
     let counts = classes.each_ref().map(|classes| classes.names.len() + 1);
     let (zeros, meetings) = (counts.map(|count| vec![0.0; count]), Meetings::new(counts, &[], 0.0, 1.0));
-    Some(Box::new(Roles { given, of_node, rarities: zeros.clone(), meetings, highest: zeros }))
+    let roles = Roles { given, of_node, rarities: zeros.clone(), meetings, highest: zeros };
+    terms.seeds.push(Arc::new(roles.clone()));
+    terms.evidence.push(Box::new(roles));
 }
 
 fn role(graph: &Graph, classes: &Classes, node: usize) -> u32 {
@@ -57,7 +59,7 @@ impl Roles<'_> {
     }
 }
 
-impl<'a> Term<'a> for Roles<'a> {
+impl<'a> Evidence<'a> for Roles<'a> {
     fn score(&self, source: u32, target: u32, _: f32) -> f32 {
         self.score_of(self.roles([source, target]))
     }
@@ -92,12 +94,16 @@ impl<'a> Term<'a> for Roles<'a> {
             }
         }
     }
+}
 
+impl Identity for Roles<'_> {
     fn identity(&self, _: Side, _: u32) -> u64 {
         // The colours already hold the classes of a node's edges.
         0
     }
+}
 
+impl Seeds for Roles<'_> {
     /// How far a node's edges point away from it, and how many classes they have. Neither needs their names.
     fn marks(&self, side: Side, node: u32, marks: &mut Vec<f32>) {
         let (given, graph) = (self.given, self.given.graphs[side]);

@@ -10,7 +10,7 @@ use graphmate_graph::{Features, Matrix, Side};
 use graphmate_linalg::{elementwise, simd};
 
 use self::points::Points;
-use super::{AnyTerm, Example, Term};
+use super::{Evidence, Example, Identity, Seeds, Terms};
 use crate::given::Given;
 use crate::support::ratios::falling_ratios;
 use crate::support::table::{Table, both_sides, per_node};
@@ -25,10 +25,9 @@ const SAMPLE: usize = 96;
 /// A log-likelihood ratio for each bin of distance, learned from the beliefs. It is set against how
 /// common the distance is for the two nodes, so that sharing a rare value counts for more.
 #[derive(Clone)]
-struct Distances<'a> {
+pub(super) struct Distances<'a> {
     given: &'a Given<'a>,
-    name: &'static str,
-    is_muted: bool,
+    name: [String; 1],
     points: Arc<[Points; 2]>,
     /// For each node, the share of the other graph's nodes in each bin.
     chance: Arc<[Vec<[f32; BINS]>; 2]>,
@@ -38,36 +37,42 @@ struct Distances<'a> {
     least_norms: [f32; 2],
 }
 
-pub(super) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
-    Some(named(given, "features", given.problem.features()?))
+pub(super) fn add<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
+    if let Some(features) = given.problem.features() {
+        named(given, "features", features).add_to(terms);
+    }
 }
 
-pub(super) fn named<'a>(given: &'a Given<'a>, name: &'static str, features: [&Features; 2]) -> AnyTerm<'a> {
+pub(super) fn named<'a>(given: &'a Given<'a>, name: &str, features: [&Features; 2]) -> Distances<'a> {
     let points = Arc::new(both_sides(|side| Points::new(features[side])));
     let chance = Arc::new(both_sides(|side| chance(&points[side], &points[side.other()])));
     let norms = given.sizes.map(|size| vec![0.0; size]);
-    Box::new(Distances {
+    Distances {
         given,
-        name,
-        is_muted: false,
+        name: [name.into()],
         points,
         chance,
         scores: [0.0; BINS],
         norms,
         least_norms: [0.0; 2],
-    })
+    }
 }
 
-impl Distances<'_> {
+impl<'a> Distances<'a> {
+    pub(super) fn add_to(self, terms: &mut Terms<'a>) {
+        terms.seeds.push(Arc::new(self.clone()));
+        terms.evidence.push(Box::new(self));
+    }
+
     #[inline(always)]
     fn is_known(&self, source: usize, target: usize) -> bool {
         !self.points[Source].is_blank(source) && !self.points[Target].is_blank(target)
     }
 }
 
-impl<'a> Term<'a> for Distances<'a> {
-    fn name(&self) -> Option<&'static str> {
-        Some(self.name)
+impl<'a> Evidence<'a> for Distances<'a> {
+    fn parts(&self) -> &[String] {
+        &self.name
     }
 
     fn score(&self, source: u32, target: u32, bar: f32) -> f32 {
@@ -120,17 +125,17 @@ impl<'a> Term<'a> for Distances<'a> {
             self.chance = Arc::new(both_sides(|side| chance(&self.points[side], &self.points[side.other()])));
         }
     }
+}
 
-    fn seeds(&self) -> Option<Table> {
-        if self.is_muted { None } else { seeds::standing_out(self.given, &self.points) }
-    }
-
-    fn mute(&mut self) {
-        self.is_muted = true;
-    }
-
+impl Identity for Distances<'_> {
     fn identity(&self, side: Side, node: u32) -> u64 {
         self.points[side].identities[node as usize]
+    }
+}
+
+impl Seeds for Distances<'_> {
+    fn pairs(&self) -> Option<Table> {
+        seeds::standing_out(self.given, &self.points)
     }
 
     fn vectors(&self, side: Side) -> Option<&Matrix> {

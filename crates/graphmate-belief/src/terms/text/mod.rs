@@ -12,9 +12,8 @@ use graphmate_linalg::random::hash;
 
 use self::documents::Documents;
 use self::index::Index;
-use super::{AnyTerm, Example, Term};
+use super::{Doubt, Evidence, Example, Identity, Terms};
 use crate::given::Given;
-use crate::support::logistic::sigmoid;
 use crate::support::ratios::falling_ratios;
 use crate::support::table::{Table, best, per_node};
 use crate::tuning::Tuning;
@@ -49,6 +48,7 @@ struct Corpus {
 #[derive(Clone)]
 struct Likeness<'a> {
     given: &'a Given<'a>,
+    name: [String; 1],
     corpus: Arc<Corpus>,
     is_muted: bool,
     scores: [ByLevel; GROUPS],
@@ -71,8 +71,8 @@ fn bit(target: u32) -> u64 {
     1 << (target % u64::BITS)
 }
 
-pub(super) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
-    let documents = Documents::new(given)?;
+pub(super) fn add<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
+    let Some(documents) = Documents::new(given) else { return };
     let index = Index::new(&documents);
     let (likest, namesakes) = (index.likest(given.tuning), Side::BOTH.map(|side| index.namesakes(side)));
     drop(index);
@@ -87,6 +87,7 @@ pub(super) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
     let corpus = Arc::new(Corpus { documents, likest, namesakes, has_blanks, groups, by_chance });
     let mut term = Likeness {
         given,
+        name: ["text".into()],
         corpus,
         is_muted: false,
         scores: [[0.0; LEVELS]; GROUPS],
@@ -95,7 +96,8 @@ pub(super) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
         glances: Vec::new(),
     };
     term.learn(&[]);
-    Some(Box::new(term))
+    terms.seeds.push(Arc::new(term.seeds()));
+    terms.evidence.push(Box::new(term));
 }
 
 /// Where a similarity lies among the levels.
@@ -178,6 +180,19 @@ impl Likeness<'_> {
         scores[0] - scores[LEVELS - 1] < NEGLIGIBLE
     }
 
+    fn seeds(&self) -> Table {
+        let likest = &self.corpus.likest;
+        let seeds = |source: usize, row: &mut Vec<(u32, f32)>| {
+            row.extend(
+                likest
+                    .row(source)
+                    .iter()
+                    .map(|&(target, _)| (target, self.score(source as u32, target, f32::MIN))),
+            );
+        };
+        Rows::build(likest.len(), seeds)
+    }
+
     /// Brings the crowding and the bounds in step with the scores.
     fn weigh_nodes(&mut self) {
         let (corpus, sizes) = (&self.corpus, self.given.sizes);
@@ -219,9 +234,9 @@ impl Likeness<'_> {
     }
 }
 
-impl<'a> Term<'a> for Likeness<'a> {
-    fn name(&self) -> Option<&'static str> {
-        Some("text")
+impl<'a> Evidence<'a> for Likeness<'a> {
+    fn parts(&self) -> &[String] {
+        &self.name
     }
 
     fn score(&self, source: u32, target: u32, bar: f32) -> f32 {
@@ -278,29 +293,15 @@ impl<'a> Term<'a> for Likeness<'a> {
         self.weigh_nodes();
     }
 
-    fn seeds(&self) -> Option<Table> {
-        let likest = &self.corpus.likest;
-        let seeds = |source: usize, row: &mut Vec<(u32, f32)>| {
-            row.extend(
-                likest
-                    .row(source)
-                    .iter()
-                    .map(|&(target, _)| (target, self.score(source as u32, target, f32::MIN))),
-            );
-        };
-        (!self.is_muted).then(|| Rows::build(likest.len(), seeds))
+    fn doubt(&mut self, doubt: Doubt) {
+        if doubt == Doubt::Muted {
+            self.is_muted = true;
+            self.learn(&[]);
+        }
     }
+}
 
-    fn singles_out(&self, source: u32, target: u32) -> Option<f32> {
-        let margin = || self.score_of(source, self.similarity(source, target)) - self.given.log_size;
-        self.is_known(source, target).then(|| sigmoid(2.0 * margin()))
-    }
-
-    fn mute(&mut self) {
-        self.is_muted = true;
-        self.learn(&[]);
-    }
-
+impl Identity for Likeness<'_> {
     fn identity(&self, side: Side, node: u32) -> u64 {
         self.corpus.documents.identities[side][node as usize]
     }

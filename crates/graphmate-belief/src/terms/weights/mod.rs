@@ -9,8 +9,8 @@ mod profiles;
 
 use graphmate_graph::{Graph, Rows};
 
-pub(super) use self::near_equals::term as near_equals;
-pub(super) use self::profiles::term as profiles;
+pub(super) use self::near_equals::add as add_near_equals;
+pub(super) use self::profiles::add as add_profiles;
 use crate::given::Given;
 
 /// Whether both graphs have weights, and they differ.

@@ -11,7 +11,7 @@ use super::{are_telling, ranked, sorted};
 use crate::given::Given;
 use crate::support::ratios::falling_ratios;
 use crate::support::table::{Table, both_sides};
-use crate::terms::{AnyTerm, Example, Term};
+use crate::terms::{Doubt, Evidence, Example, Identity, Terms};
 
 /// A weight's level says how rarely chance puts one of the other node's as near: about 1 in 2 to the
 /// power of `LEVELS - 1 - level`.
@@ -39,19 +39,19 @@ struct Ranks {
 #[derive(Clone)]
 struct NearEquals {
     ranks: Arc<Ranks>,
-    seeds: Option<Arc<Table>>,
+    name: [String; 1],
     by_chance: [f32; LEVELS],
     scores: [f32; LEVELS],
 }
 
-pub(in crate::terms) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
+pub(in crate::terms) fn add<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
     if !are_telling(given) {
-        return None;
+        return;
     }
     let all = sorted(&given.graphs);
     let ranks =
         Ranks { of_node: both_sides(|side| ranked(given.graphs[side], &all)), edges: all.len() as f32 };
-    let seeds = Arc::new(ranks.singled_out(given)?);
+    let Some(seeds) = ranks.singled_out(given) else { return };
     let mut by_chance: [f32; LEVELS] = std::array::from_fn(|level| 0.5f32.powi((LEVELS - level) as i32));
     for draw in 0..SAMPLE {
         let pair = Side::BOTH.map(|side| (hash(draw, side as u64) % given.joined[side] as u64) as u32);
@@ -62,9 +62,10 @@ pub(in crate::terms) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
     let by_chance =
         std::array::from_fn(|level| (by_chance[level] / total).max(0.5f32.powi((LEVELS - level) as i32)));
     let mut term =
-        NearEquals { ranks: Arc::new(ranks), seeds: Some(seeds.clone()), by_chance, scores: [0.0; LEVELS] };
+        NearEquals { ranks: Arc::new(ranks), name: ["weights".into()], by_chance, scores: [0.0; LEVELS] };
     term.fit(seeds.entries().map(|(source, (target, _))| ([source, target], 1.0)));
-    Some(Box::new(term))
+    terms.seeds.push(Arc::new(seeds));
+    terms.evidence.push(Box::new(term));
 }
 
 fn level(chance: f32) -> usize {
@@ -155,9 +156,9 @@ impl NearEquals {
     }
 }
 
-impl Term<'_> for NearEquals {
-    fn name(&self) -> Option<&'static str> {
-        Some("weights")
+impl Evidence<'_> for NearEquals {
+    fn parts(&self) -> &[String] {
+        &self.name
     }
 
     fn score(&self, source: u32, target: u32, _: f32) -> f32 {
@@ -172,14 +173,14 @@ impl Term<'_> for NearEquals {
         self.fit(examples.iter().map(|example| ([example.source, example.target], example.weight.min(1.0))));
     }
 
-    fn seeds(&self) -> Option<Table> {
-        self.seeds.as_deref().cloned()
+    fn doubt(&mut self, doubt: Doubt) {
+        if doubt == Doubt::Muted {
+            self.scores = [0.0; LEVELS];
+        }
     }
+}
 
-    fn mute(&mut self) {
-        (self.seeds, self.scores) = (None, [0.0; LEVELS]);
-    }
-
+impl Identity for NearEquals {
     fn identity(&self, side: Side, node: u32) -> u64 {
         self.ranks.of_node[side].row(node as usize).iter().fold(0, |state, rank| hash(state, rank[0].into()))
     }

@@ -7,23 +7,25 @@ use graphmate_linalg::simd::add_scaled;
 use super::{are_telling, landmarks, ranked, sorted};
 use crate::given::Given;
 use crate::support::table::both_sides;
-use crate::terms::{AnyTerm, features};
+use crate::terms::{Seeds, Terms, features};
 
 const QUANTILES: usize = 32;
 /// In a graph with this share of all possible edges, which nodes are joined says little.
 const DENSE: f32 = 0.5;
 
-pub(in crate::terms) fn term<'a>(given: &'a Given<'a>) -> Option<AnyTerm<'a>> {
+pub(in crate::terms) fn add<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
     let has_many = |graph: &&Graph| 2 * graph.edge_count() >= QUANTILES * graph.node_count();
     if !given.graphs.iter().all(|graph| has_many(graph) || is_dense(graph)) || !are_telling(given) {
-        return None;
+        return;
     }
     let (profiles, are_dense) =
         (both_sides(|side| profiles(given.graphs[side])), given.graphs.into_iter().all(is_dense));
     let described = if are_dense { landmarks::extended(given.graphs, profiles) } else { profiles };
-    let [source, target] = described.map(|rows| Features::dense(rows).ok());
-    let term = features::named(given, "weight profiles", [&source?, &target?]);
-    (are_dense || term.seeds().is_some()).then_some(term)
+    let [Ok(source), Ok(target)] = described.map(Features::dense) else { return };
+    let term = features::named(given, "weight profiles", [&source, &target]);
+    if are_dense || term.pairs().is_some() {
+        term.add_to(terms);
+    }
 }
 
 fn is_dense(graph: &Graph) -> bool {
