@@ -4,9 +4,7 @@ use graphmate_linalg::parallel;
 use rayon::prelude::*;
 
 use crate::assemble::{UpperHalf, Weight, part_count};
-use crate::error::check_node;
-use crate::graph::check_ends;
-use crate::links::check_finite_weight;
+use crate::error::{check_ends, check_finite_weight, check_node};
 use crate::names::NameList;
 use crate::serials::Serials;
 use crate::{
@@ -47,7 +45,7 @@ struct Edges {
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Cleanup {
-    /// Edges from a node to itself. The node stays.
+    /// Edges from a node to itself. The node stays, and they are [kept apart](Graph::loops) from the edges.
     pub self_loops: usize,
     /// Edges that were already there, with the same type and direction.
     pub repeated_edges: usize,
@@ -220,10 +218,12 @@ impl GraphBuilder {
         lists.push(edges);
         let names = number_by_name(names, &serials.unwrap_or_default(), &mut lists);
         // The sample goes by the final numbers, so it does not depend on the order of adding.
-        let (is_sampled, mut self_loops, mut sample) = (Repetition::sampler(listed), 0, Vec::new());
+        let (is_sampled, mut loops, mut sample) = (Repetition::sampler(listed), Vec::new(), Vec::new());
         for edges in &lists {
             for (at, &(a, b)) in edges.ends.iter().enumerate() {
-                self_loops += usize::from(a == b);
+                if a == b {
+                    loops.push((a, edges.get(at).weight));
+                }
                 if is_sampled(a, b) {
                     let Edge { relation, weight, .. } = edges.get(at);
                     sample.push((a.min(b), a.max(b), relation, a > b, weight.to_bits()));
@@ -239,6 +239,8 @@ impl GraphBuilder {
         } else {
             Graph::from_weighted_halves(nodes, halves(nodes, lists, |weight| weight.copied().unwrap_or(1.0)))
         };
+        let self_loops = loops.len();
+        let graph = graph.looped(loops, repeats);
         let repeated_edges = listed - self_loops - graph.typed_edge_count();
         let repetition = if repeated_edges > 0 { Repetition::of(sample) } else { Repetition::default() };
         Ok((graph.with_names(names)?, Cleanup { self_loops, repeated_edges, repetition }))
@@ -262,6 +264,17 @@ impl GraphBuilder {
             return self.intern(name);
         }
         self.names.intern(name)
+    }
+}
+
+impl Graph {
+    /// A graph of named nodes, numbered as [`GraphBuilder`] numbers them.
+    pub fn from_named_edges<S: AsRef<str>>(
+        edges: impl IntoIterator<Item = (S, S)>,
+    ) -> Result<Self, GraphError> {
+        let mut builder = GraphBuilder::default();
+        edges.into_iter().for_each(|(a, b)| builder.add_edge(a.as_ref(), b.as_ref()));
+        Ok(builder.build()?.0)
     }
 }
 

@@ -115,6 +115,18 @@ pub enum Repeats {
     Sum,
 }
 
+impl Repeats {
+    /// The weight of an edge that is repeated, where `later` is [the stronger](by_strength).
+    pub(crate) fn merge(self, kept: f32, later: f32) -> f32 {
+        later + if self == Self::Sum { kept } else { 0.0 }
+    }
+}
+
+/// Orders weights by their distance from 0, so that a sum does not depend on the order of the edges.
+pub(crate) fn by_strength(a: f32, b: f32) -> std::cmp::Ordering {
+    a.abs().total_cmp(&b.abs()).then(a.total_cmp(&b))
+}
+
 /// How to read a list of [`Edge`]s. The default has no types and no weights.
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]

@@ -1,4 +1,5 @@
-use crate::{MAX_NODES, Side};
+use crate::Side;
+use crate::limits::{MAX_EDGES, MAX_NODES};
 
 /// Why a graph, its features or an alignment could not be built.
 #[derive(Debug, Clone, PartialEq, thiserror::Error)]
@@ -157,4 +158,27 @@ pub(crate) fn check_finite(
         Some((row, col, value)) => Err(GraphError::NotFinite { what, row, col, value }),
         None => Ok(()),
     }
+}
+
+pub(crate) fn check_ends(
+    nodes: usize,
+    mut edges: impl Iterator<Item = (u32, u32)>,
+) -> Result<(), GraphError> {
+    match nodes {
+        0 => Err(GraphError::Empty),
+        1..=MAX_NODES => edges.try_for_each(|(a, b)| check_node(a.max(b), nodes)),
+        _ => Err(GraphError::TooManyNodes(nodes)),
+    }
+}
+
+pub(crate) fn check_weight(weight: f32) -> Result<(), GraphError> {
+    if weight >= 0.0 && weight.is_finite() { Ok(()) } else { Err(GraphError::BadWeight(weight)) }
+}
+
+pub(crate) fn check_finite_weight(weight: f32) -> Result<(), GraphError> {
+    if weight.is_finite() { Ok(()) } else { Err(GraphError::InfiniteWeight(weight)) }
+}
+
+pub(crate) fn check_edge_count(edges: f64) -> Result<(), ParameterError> {
+    ParameterError::check("the number of edges", edges, edges <= MAX_EDGES as f64, "at most 2,000,000,000")
 }

@@ -15,10 +15,11 @@ use graphmate_linalg::parallel;
 use graphmate_linalg::random::{Rng, hash, rng};
 use rand::RngExt;
 
-use crate::{Edge, EdgeSchema, Graph, GraphError, MAX_NODES, MAX_RELATIONS, Names, ParameterError, Rows};
-
-/// The most edges that a generator, or added noise, may be asked for.
-pub const MAX_EDGES: usize = 2_000_000_000;
+use crate::error::check_edge_count;
+pub use crate::limits::MAX_EDGES;
+use crate::{
+    Edge, EdgeSchema, Graph, GraphError, MAX_NODES, MAX_RELATIONS, Names, ParameterError, Repeats, Rows,
+};
 
 const DRAWS_PER_STREAM: usize = 1 << 14;
 
@@ -62,6 +63,7 @@ pub fn grid(rows: usize, cols: usize) -> Result<Graph, GraphError> {
 pub fn disjoint_union(parts: &[&Graph]) -> Result<Graph, GraphError> {
     let nodes = node_count(parts.iter().map(|part| part.node_count()).sum())? as usize;
     let (mut relations, mut edges, mut first) = (Names::default(), Vec::new(), 0);
+    let mut loops = Vec::new();
     edges.reserve_exact(parts.iter().map(|part| part.typed_edge_count()).sum());
     for part in parts {
         let names = part.relations().map_or(vec![""], |names| names.iter().collect());
@@ -72,11 +74,12 @@ pub fn disjoint_union(parts: &[&Graph]) -> Result<Graph, GraphError> {
             relation: relations[edge.relation as usize],
             ..edge
         }));
+        loops.extend(part.loops().iter().map(|&(node, weight)| (first + node, weight)));
         first += part.nodes().end;
     }
     let mut schema = EdgeSchema::default().with_weights(parts.iter().any(|part| part.is_weighted()));
     schema.relations = parts.iter().any(|part| part.relations().is_some()).then_some(relations);
-    Graph::from_any_edges(nodes, &edges, schema)
+    Ok(Graph::from_any_edges(nodes, &edges, schema)?.looped(loops, Repeats::Largest))
 }
 
 /// The same graph with each edge pointing one way or the other by the toss of a coin.
@@ -182,7 +185,7 @@ pub fn chung_lu(nodes: usize, average_degree: f64, exponent: f64, seed: u64) -> 
         let mut end = || (random.sample(ranks) as u32).min(nodes as u32) - 1;
         edges.fill_with(|| (end(), end()));
     });
-    Graph::from_edges(nodes, edges.iter().copied())
+    Graph::from_edges(nodes, edges.iter().copied().filter(|(a, b)| a != b))
 }
 
 /// Appends each node of the range with the given chance, by jumping over the gaps between them.
@@ -212,40 +215,4 @@ fn node_count(nodes: usize) -> Result<u32, GraphError> {
 
 pub(crate) fn pair_count(nodes: usize) -> f64 {
     nodes as f64 * (nodes as f64 - 1.0) / 2.0
-}
-
-pub(crate) fn check_edge_count(edges: f64) -> Result<(), ParameterError> {
-    ParameterError::check("the number of edges", edges, edges <= MAX_EDGES as f64, "at most 2,000,000,000")
-}
-
-impl Graph {
-    /// As [`from_typed_edges`](Self::from_typed_edges), in less time and memory if the edges are plain.
-    pub(crate) fn from_any_edges(
-        nodes: usize,
-        edges: &[Edge],
-        schema: EdgeSchema,
-    ) -> Result<Self, GraphError> {
-        let edges = edges.iter().copied();
-        if schema.relations.is_some() || edges.clone().any(|edge| edge.directed || edge.weight < 0.0) {
-            return Self::from_typed_edges(nodes, edges, schema);
-        }
-        Self::from_edges_weighted_if(
-            schema.weighted,
-            nodes,
-            edges.map(|edge| (edge.from, edge.to, edge.weight)),
-        )
-    }
-
-    /// The graph of the edges, with their weights only if `weighted`.
-    pub(crate) fn from_edges_weighted_if(
-        weighted: bool,
-        nodes: usize,
-        edges: impl Iterator<Item = (u32, u32, f32)> + Clone,
-    ) -> Result<Self, GraphError> {
-        if weighted {
-            Self::from_weighted_edges(nodes, edges)
-        } else {
-            Self::from_edges(nodes, edges.map(|(a, b, _)| (a, b)))
-        }
-    }
 }

@@ -5,12 +5,10 @@ use std::sync::Arc;
 use graphmate_linalg::{Rows, SparseMatrix};
 
 use crate::assemble::UpperHalf;
-use crate::error::check_node;
+use crate::edge::by_strength;
+use crate::error::{check_ends, check_node, check_weight};
 use crate::links::Links;
-use crate::{GraphBuilder, GraphError, Names};
-
-/// The most nodes that a graph may have.
-pub const MAX_NODES: usize = 200_000_000;
+use crate::{GraphError, Names, Repeats};
 
 /// An immutable graph with at least one node, and optionally weights, directions, edge types and names.
 ///
@@ -18,15 +16,19 @@ pub const MAX_NODES: usize = 200_000_000;
 /// neighbours may lie several directed, typed or signed edges, its [`links`](Self::links). The pair then
 /// counts as one edge, and weighs as much as the strongest of them, without its sign.
 ///
-/// Constructors drop self-loops and merge repeated edges, keeping the largest weight. Methods that take
-/// a node panic if there is no such node. Memory: 8 bytes a node and 8 an edge, or 16 with weights.
-/// Directions or types add 16 bytes an edge, or 24 with weights.
+/// Constructors merge repeated edges, keeping the largest weight. Self-loops are not among the edges, and
+/// are [kept apart](Self::loops). Methods that take a node panic if there is no such node.
+///
+/// Memory: 8 bytes a node and 8 an edge, or 16 with weights. Directions or types add 16 bytes an edge,
+/// or 24 with weights.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Graph {
     pub(crate) neighbors: Rows<u32>,
     /// In the order of the neighbours.
     pub(crate) weights: Option<Vec<f32>>,
     pub(crate) links: Option<Links>,
+    /// By rising node.
+    pub(crate) loops: Vec<(u32, f32)>,
     pub(crate) names: Option<Arc<Names>>,
 }
 
@@ -38,7 +40,9 @@ impl Graph {
     ) -> Result<Self, GraphError> {
         let edges = edges.into_iter();
         check_ends(nodes, edges.clone())?;
-        Ok(Self::from_halves(nodes, vec![UpperHalf::new(nodes, edges.map(|(a, b)| (a, b, ())))]))
+        let loops = edges.clone().filter(|(a, b)| a == b).map(|(node, _)| (node, 1.0)).collect();
+        let half = UpperHalf::new(nodes, edges.map(|(a, b)| (a, b, ())));
+        Ok(Self::from_halves(nodes, vec![half]).looped(loops, Repeats::Largest))
     }
 
     /// A graph on the nodes `0..nodes` whose weights are finite and not negative.
@@ -49,7 +53,25 @@ impl Graph {
         let edges = edges.into_iter();
         check_ends(nodes, edges.clone().map(|(a, b, _)| (a, b)))?;
         edges.clone().try_for_each(|edge| check_weight(edge.2))?;
-        Ok(Self::from_weighted_halves(nodes, vec![UpperHalf::new(nodes, edges)]))
+        let loops =
+            edges.clone().filter(|(a, b, _)| a == b).map(|(node, _, weight)| (node, weight)).collect();
+        Ok(Self::from_weighted_halves(nodes, vec![UpperHalf::new(nodes, edges)])
+            .looped(loops, Repeats::Largest))
+    }
+
+    /// The same graph with these `(node, weight)` as its self-loops, but for those that only name a node.
+    pub(crate) fn looped(self, mut loops: Vec<(u32, f32)>, repeats: Repeats) -> Self {
+        loops.retain(|&(node, _)| self.degree(node) > 0);
+        loops.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(by_strength(a.1, b.1)));
+        loops.dedup_by(|later, kept| {
+            if later.0 == kept.0 {
+                kept.1 = repeats.merge(kept.1, later.1).clamp(f32::MIN, f32::MAX);
+            }
+            later.0 == kept.0
+        });
+        loops.retain(|&(_, weight)| weight != 0.0);
+        loops.iter_mut().for_each(|(_, weight)| *weight = weight.abs());
+        Self { loops, ..self }
     }
 
     pub(crate) fn from_halves(nodes: usize, halves: Vec<UpperHalf<()>>) -> Self {
@@ -57,21 +79,12 @@ impl Graph {
     }
 
     pub(crate) fn from_parts(neighbors: Rows<u32>, weights: Option<Vec<f32>>, links: Option<Links>) -> Self {
-        Self { neighbors, weights, links, names: None }
+        Self { neighbors, weights, links, loops: Vec::new(), names: None }
     }
 
     pub(crate) fn from_weighted_halves(nodes: usize, halves: Vec<UpperHalf<f32>>) -> Self {
         let (neighbors, weights) = UpperHalf::join(nodes, halves);
         Self::from_parts(neighbors, Some(weights), None)
-    }
-
-    /// A graph of named nodes, numbered as [`GraphBuilder`] numbers them.
-    pub fn from_named_edges<S: AsRef<str>>(
-        edges: impl IntoIterator<Item = (S, S)>,
-    ) -> Result<Self, GraphError> {
-        let mut builder = GraphBuilder::default();
-        edges.into_iter().for_each(|(a, b)| builder.add_edge(a.as_ref(), b.as_ref()));
-        Ok(builder.build()?.0)
     }
 
     /// The same graph with one name for each node.
@@ -81,14 +94,6 @@ impl Graph {
             return Err(GraphError::Count { what: "distinct names", found, nodes });
         }
         Ok(Self { names: Some(Arc::new(names)), ..self })
-    }
-
-    /// The same graph without weights.
-    pub fn unweighted(self) -> Self {
-        if self.is_plain() {
-            return Self { weights: None, ..self };
-        }
-        self.with_each_edge(self.schema().with_weights(false), &|edge| edge)
     }
 
     /// The number of nodes.
@@ -133,6 +138,12 @@ impl Graph {
         self.neighbors(a).binary_search(&b).is_ok()
     }
 
+    /// The place of `b` as a neighbour of `a` among the items of the [neighbour rows](Self::neighbor_rows).
+    #[inline]
+    pub fn entry(&self, a: u32, b: u32) -> Option<usize> {
+        Some(self.neighbor_rows().span(a as usize).start + self.neighbors(a).binary_search(&b).ok()?)
+    }
+
     /// Whether the edges have weights.
     pub fn is_weighted(&self) -> bool {
         self.weights.is_some()
@@ -161,6 +172,25 @@ impl Graph {
     pub fn weighted_edges(&self) -> impl Iterator<Item = (u32, u32, f32)> + Clone {
         let from = |a| self.weighted_neighbors(a).map(move |(b, weight)| (a, b, weight));
         self.nodes().flat_map(from).filter(|(a, b, _)| a < b)
+    }
+
+    /// The `(node, weight)` of each self-loop, by rising node. Without weights, each weighs 1.
+    ///
+    /// A node has one at most, without a direction, a type or a sign. A loop of weight 0, or at a node
+    /// without neighbours, is how an edge list names a lone node, and is not kept.
+    ///
+    /// ```
+    /// let graph = graphmate_graph::Graph::from_edges(3, [(0, 1), (1, 1), (2, 2)])?;
+    /// assert_eq!((graph.edge_count(), graph.loops()), (1, &[(1, 1.0)][..]));
+    /// # Ok::<(), graphmate_graph::GraphError>(())
+    /// ```
+    pub fn loops(&self) -> &[(u32, f32)] {
+        &self.loops
+    }
+
+    /// The weight of a node's [self-loop](Self::loops), if it has one, by binary search.
+    pub fn loop_at(&self, node: u32) -> Option<f32> {
+        Some(self.loops[self.loops.binary_search_by_key(&node, |found| found.0).ok()?].1)
     }
 
     /// The symmetric matrix of the weights.
@@ -197,8 +227,10 @@ impl Graph {
             row.extend(renumbered.filter(|&other| other != ABSENT));
             row.sort_unstable();
         });
-        if self.is_plain() && !self.is_weighted() {
-            return Ok(Self::from_parts(neighbors, None, None));
+        let loops = self.loops.iter().map(|&(old, weight)| (place[old as usize], weight));
+        let loops = loops.filter(|&(new, _)| new != ABSENT).collect();
+        if self.links.is_none() && !self.is_weighted() {
+            return Ok(Self::from_parts(neighbors, None, None).looped(loops, Repeats::Largest));
         }
         let former = Rows::build(nodes.len(), |new, row: &mut Vec<usize>| {
             let entry = |&other: &u32| self.entry(nodes[new], nodes[other as usize]);
@@ -206,7 +238,7 @@ impl Graph {
         });
         let weights = self.weights.as_ref().map(|all| former.items().iter().map(|&at| all[at]).collect());
         let links = self.links.as_ref().map(|links| links.select(former.items()));
-        Ok(Self::from_parts(neighbors, weights, links))
+        Ok(Self::from_parts(neighbors, weights, links).looped(loops, Repeats::Largest))
     }
 }
 
@@ -222,19 +254,4 @@ pub(crate) fn places(nodes: &[u32], count: usize) -> Result<Vec<u32>, GraphError
         }
     }
     Ok(place)
-}
-
-pub(crate) fn check_ends(
-    nodes: usize,
-    mut edges: impl Iterator<Item = (u32, u32)>,
-) -> Result<(), GraphError> {
-    match nodes {
-        0 => Err(GraphError::Empty),
-        1..=MAX_NODES => edges.try_for_each(|(a, b)| check_node(a.max(b), nodes)),
-        _ => Err(GraphError::TooManyNodes(nodes)),
-    }
-}
-
-pub(crate) fn check_weight(weight: f32) -> Result<(), GraphError> {
-    if weight >= 0.0 && weight.is_finite() { Ok(()) } else { Err(GraphError::BadWeight(weight)) }
 }

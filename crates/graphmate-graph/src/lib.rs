@@ -23,6 +23,7 @@ mod error;
 pub mod generate;
 mod graph;
 mod groups;
+mod limits;
 mod links;
 #[cfg(feature = "petgraph")]
 mod mapped;
@@ -34,15 +35,17 @@ mod repetition;
 mod serials;
 mod side;
 mod structure;
+mod typed;
 
 pub use alignment::{Alignment, EdgeReason, Findings, Fork, Match, Reasons, RelationMatch, Verdict};
 pub use attributes::{Attributes, Column, ColumnMatch, FeatureValues, Features, Kinds, Split, Text};
 pub use builder::{Cleanup, GraphBuilder};
 pub use edge::{Direction, Edge, EdgeSchema, Label, Link, MAX_RELATIONS, Repeats};
 pub use error::{GraphError, ParameterError};
-pub use graph::{Graph, MAX_NODES};
+pub use graph::Graph;
 pub use graphmate_linalg::{Matrix, Rows, SparseMatrix};
 pub use groups::{GroupError, Groups, Member};
+pub use limits::MAX_NODES;
 #[cfg(feature = "petgraph")]
 pub use mapped::Mapped;
 pub use names::Names;

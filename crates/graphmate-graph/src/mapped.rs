@@ -12,7 +12,7 @@ use crate::{Alignment, Edge, EdgeSchema, Graph, GraphError, Match, Names};
 /// A [`Graph`] made from a petgraph graph, with the caller's id of each node.
 ///
 /// Any graph with petgraph's visit traits will do: `Graph`, `StableGraph` with holes, `GraphMap`, or a
-/// filtered view. Self-loops are dropped and parallel edges are merged. [`directed`](Self::directed) and
+/// filtered view. Self-loops are kept apart and parallel edges are merged. [`directed`](Self::directed) and
 /// [`typed`](Self::typed) keep directions, which [`new`](Self::new) and [`weighted`](Self::weighted) ignore.
 ///
 /// ```

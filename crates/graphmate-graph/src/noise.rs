@@ -3,8 +3,9 @@ use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use serde::{Deserialize, Serialize};
 
-use crate::generate::{check_edge_count, pair_count};
-use crate::{Edge, Graph, GraphError, Names, ParameterError};
+use crate::error::check_edge_count;
+use crate::generate::pair_count;
+use crate::{Edge, Graph, GraphError, Names, ParameterError, Repeats};
 
 /// Makes a damaged, shuffled copy of a graph, to test an aligner on. The default only shuffles.
 ///
@@ -46,7 +47,7 @@ pub struct NoisyCopy {
 }
 
 impl Noise {
-    /// Makes the copy, in O((nodes + edges) × log edges). Weights, directions and types are kept.
+    /// Makes the copy, in O((nodes + edges) × log edges). Weights, directions, types and self-loops are kept.
     pub fn apply(&self, graph: &Graph) -> Result<NoisyCopy, GraphError> {
         ParameterError::check_share("remove_edges", self.remove_edges)?;
         let expected = "a share of the edges from 0 to 10, not a count";
@@ -93,7 +94,8 @@ impl Noise {
             !removed
         });
         edges.extend(added);
-        Graph::from_any_edges(graph.node_count(), &edges, graph.schema())
+        let changed = Graph::from_any_edges(graph.node_count(), &edges, graph.schema())?;
+        Ok(changed.looped(graph.loops().to_vec(), Repeats::Largest))
     }
 }
 

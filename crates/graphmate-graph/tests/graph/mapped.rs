@@ -11,10 +11,13 @@ fn holes_directions_loops_and_parallel_edges_are_handled() {
 
     let mapped = Mapped::weighted(&graph, |edge| *edge.weight()).unwrap();
     assert_eq!((mapped.ids(), mapped.node(hole)), (&[a, b, c, alone][..], None));
-    assert_eq!(mapped.graph(), &Graph::from_weighted_edges(4, [(0, 1, 3.0), (1, 2, 2.0)]).unwrap());
+    assert_eq!(
+        mapped.graph(),
+        &Graph::from_weighted_edges(4, [(0, 1, 3.0), (1, 2, 2.0), (2, 2, 9.0)]).unwrap()
+    );
     assert_eq!(Mapped::new(&graph).unwrap().graph(), &mapped.graph().clone().unweighted());
-    let edges =
-        [(0, 1, 1.0), (1, 0, 3.0), (2, 1, 2.0)].map(|(a, b, weight)| Edge { weight, ..Edge::directed(a, b) });
+    let edges = [(0, 1, 1.0), (1, 0, 3.0), (2, 1, 2.0), (2, 2, 9.0)]
+        .map(|(a, b, weight)| Edge { weight, ..Edge::directed(a, b) });
     let directed = Graph::from_typed_edges(4, edges, EdgeSchema::default().with_weights(true)).unwrap();
     assert_eq!(Mapped::typed(&graph, |edge| ("", *edge.weight())).unwrap().graph(), &directed);
     assert_eq!(Mapped::directed(&graph).unwrap().graph(), &directed.unweighted());
