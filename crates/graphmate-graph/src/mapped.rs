@@ -188,7 +188,8 @@ impl Graph {
         for node in self.nodes() {
             graph.add_node(self.name(node).into_owned());
         }
-        for (a, b, weight) in self.weighted_edges() {
+        let loops = self.loops().iter().map(|&(node, weight)| (node, node, weight));
+        for (a, b, weight) in self.weighted_edges().chain(loops) {
             graph.add_edge(a.into(), b.into(), weight);
         }
         graph
