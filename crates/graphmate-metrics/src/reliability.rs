@@ -69,6 +69,18 @@ impl Reliability {
         share(self.bins(bins).iter().map(gap).sum(), self.claims.len())
     }
 
+    /// The mean squared error of the confidences (Brier's score), or `None` without any claim.
+    ///
+    /// ```
+    /// use graphmate_metrics::Reliability;
+    ///
+    /// assert_eq!(Reliability::new([(1.0, true), (0.5, false)]).squared_error(), Some(0.125));
+    /// ```
+    pub fn squared_error(&self) -> Option<f64> {
+        let error = |&(confidence, right): &(f32, bool)| f64::from(confidence - f32::from(right)).powi(2);
+        (!self.claims.is_empty()).then(|| share(self.claims.iter().map(error).sum(), self.claims.len()))
+    }
+
     fn count_under(&self, confidence: f32) -> usize {
         self.claims.partition_point(|claim| claim.0 < confidence)
     }

@@ -4,15 +4,16 @@ use std::path::Path;
 
 use graphmate::metrics::Reliability;
 use graphmate::prelude::*;
+use graphmate_belief::Tuning;
 use graphmate_benches::{Result, Table, folders};
 
 use crate::figures::{self, CONFIDENT, Figures};
 use crate::setting::Setting;
 
 /// A line of a file of floors.
-pub(crate) struct Floor {
-    pub(crate) pair: String,
-    pub(crate) setting: String,
+struct Floor {
+    pair: String,
+    setting: String,
     /// `hits`, `matched` or `f1`.
     figure: String,
     least: f64,
@@ -20,7 +21,7 @@ pub(crate) struct Floor {
     least_confident: usize,
 }
 
-pub(crate) fn read_floors(path: &Path) -> Result<Vec<Floor>> {
+fn read_floors(path: &Path) -> Result<Vec<Floor>> {
     let floor = |line: &str| match line.split('\t').collect::<Vec<_>>()[..] {
         [pair, setting, figure @ ("hits" | "matched" | "f1"), least, confident] => Ok(Floor {
             pair: pair.into(),
@@ -34,17 +35,17 @@ pub(crate) fn read_floors(path: &Path) -> Result<Vec<Floor>> {
     std::fs::read_to_string(path)?.lines().filter(|line| !line.starts_with('#')).map(floor).collect()
 }
 
-pub(crate) fn floors(folder: &Path, path: &Path, seed: u64) -> Result {
+pub(crate) fn floors(folder: &Path, path: &Path, seed: u64, tuning: &Tuning) -> Result {
     let (table, mut misses) = (figures::table(), Vec::new());
     for Floor { pair, setting, figure, least, least_confident } in read_floors(path)? {
-        let figures = Figures::measure(&table, &Setting(&setting).load(&folder.join(&pair))?, seed)?;
+        let figures = Figures::measure(&table, &Setting(&setting).load(&folder.join(&pair))?, seed, tuning)?;
         let value = match figure.as_str() {
             "hits" => figures.hits,
             "matched" => figures.matched,
             _ => figures.f1,
         };
-        let confident = figures.reliability().at_least(CONFIDENT).right;
-        if value < least || confident < least_confident || !figures.can_be_trusted() {
+        let confident = figures.reliability.at_least(CONFIDENT).right;
+        if value < least || confident < least_confident || !figures::can_be_trusted(&figures.reliability) {
             misses.push(format!("{pair} ({setting})"));
         }
     }
@@ -52,12 +53,14 @@ pub(crate) fn floors(folder: &Path, path: &Path, seed: u64) -> Result {
 }
 
 /// Every folder has a complete truth, and may mislead with what it holds.
-pub(crate) fn trials(folder: &Path, seed: u64) -> Result {
+pub(crate) fn trials(folder: &Path, seed: u64, tuning: &Tuning) -> Result {
     let (table, mut misses, mut claims) = (figures::table(), Vec::new(), Vec::new());
     for folder in folders(folder, &[])? {
         let case = Setting("anchors").load(&folder)?;
-        let figures = Figures::measure(&table, &case, seed)?;
-        if !figures.can_be_trusted() || (figures.matched >= 0.5 && figures.verdict == Verdict::None) {
+        let figures = Figures::measure(&table, &case, seed, tuning)?;
+        if !figures::can_be_trusted(&figures.reliability)
+            || (figures.matched >= 0.5 && figures.verdict == Verdict::None)
+        {
             misses.push(case.name);
         }
         claims.extend(figures.claims);

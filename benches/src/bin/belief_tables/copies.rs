@@ -1,11 +1,9 @@
 //! Noisy copies of a graph.
 
-use std::path::Path;
-
 use graphmate::graph::NoisyCopy;
 use graphmate::linalg::random::hash;
 use graphmate::prelude::*;
-use graphmate_benches::{LinePlot, Pair, Result};
+use graphmate_benches::{Pair, Result};
 
 /// A file, or a number of nodes for a power-law graph.
 pub(crate) fn graph(name: &str, seed: u64) -> Result<Graph> {
@@ -42,7 +40,10 @@ fn weighted(copy: &NoisyCopy, own_share: f32, side: u64) -> Result<Graph> {
     Ok(Graph::from_weighted_edges(copy.graph.node_count(), edges)?)
 }
 
-pub(crate) fn plot_noise(graph: &Graph, svg: &Path) -> Result {
+#[cfg(all(feature = "landmark", feature = "trained"))]
+pub(crate) fn plot_noise(graph: &Graph, svg: &std::path::Path) -> Result {
+    use graphmate_benches::LinePlot;
+
     let aligners: [&dyn Aligner; 4] =
         [&Belief::default(), &Faros::default(), &GAlign::default(), &Regal::default()];
     let mut lines = Vec::new();

@@ -2,6 +2,7 @@
 
 use graphmate::metrics::Reliability;
 use graphmate::prelude::*;
+use graphmate_belief::Tuning;
 use graphmate_benches::{Result, Table, measure};
 
 use crate::setting::Case;
@@ -16,7 +17,10 @@ pub(crate) struct Figures {
     pub(crate) f1: f64,
     /// Each judged match's score, and whether it is right.
     pub(crate) claims: Vec<(f32, bool)>,
+    pub(crate) reliability: Reliability,
     pub(crate) verdict: Verdict,
+    pub(crate) has_truth: bool,
+    pub(crate) cpu_seconds: f64,
 }
 
 pub(crate) fn table() -> Table {
@@ -29,6 +33,9 @@ pub(crate) fn table() -> Table {
         "F1",
         "Confident",
         "Of those right",
+        "Mean score",
+        "Right",
+        "Squared error",
         "Verdict",
         "CPU s",
         "MB",
@@ -37,8 +44,9 @@ pub(crate) fn table() -> Table {
 
 impl Figures {
     /// Aligns a case, and prints its row.
-    pub(crate) fn measure(table: &Table, case: &Case, seed: u64) -> Result<Self> {
-        let (alignment, cost) = measure(|| Belief { seed, ..Belief::default() }.align(&case.problem));
+    pub(crate) fn measure(table: &Table, case: &Case, seed: u64, tuning: &Tuning) -> Result<Self> {
+        let (alignment, cost) =
+            measure(|| Belief { seed, ..Belief::default() }.solve_tuned(&case.problem, tuning, &Silent));
         let (alignment, truth) = (case.scored(alignment?)?, &case.truth);
         let ranking = truth.ranking(&alignment);
         let figures = Self {
@@ -48,31 +56,33 @@ impl Figures {
                 .judge(&alignment)
                 .filter_map(|(found, right)| Some((found.score, right?)))
                 .collect(),
+            reliability: truth.reliability(&alignment),
+            has_truth: !truth.is_empty(),
+            cpu_seconds: cost.cpu_seconds,
             verdict: alignment.findings().verdict,
             f1: truth.matching(&alignment.with_min_score(0.5)).f1,
         };
-        let confident = figures.reliability().at_least(CONFIDENT);
+        let [all, confident] = [f32::MIN, CONFIDENT].map(|bar| figures.reliability.at_least(bar));
         let share = |share: f64, of: usize| if of > 0 { format!("{share:.3}") } else { String::new() };
         let shares = [figures.hits, ranking.hits_at(10), figures.matched, figures.f1]
             .map(|figure| share(figure, truth.len()));
         let rest = [
             confident.count.to_string(),
             share(confident.share_right, confident.count),
+            share(all.mean_confidence, all.count),
+            share(all.share_right, all.count),
+            figures.reliability.squared_error().map_or(String::new(), |error| format!("{error:.4}")),
             format!("{:?}", figures.verdict).to_lowercase(),
-            format!("{:.2}", cost.cpu_seconds),
+            format!("{:.3}", cost.cpu_seconds),
             format!("{:.0}", cost.peak_mb.unwrap_or(f64::NAN)),
         ];
         table.row([case.name.clone(), case.setting.clone()].into_iter().chain(shares).chain(rest));
         Ok(figures)
     }
+}
 
-    pub(crate) fn reliability(&self) -> Reliability {
-        Reliability::new(self.claims.iter().copied())
-    }
-
-    /// Whether nine in ten of the confident matches are right, or at most three are wrong.
-    pub(crate) fn can_be_trusted(&self) -> bool {
-        let confident = self.reliability().at_least(CONFIDENT);
-        confident.count - confident.right <= 3 || confident.share_right >= 0.9
-    }
+/// Whether nine in ten of the confident matches are right, or at most three are wrong.
+pub(crate) fn can_be_trusted(reliability: &Reliability) -> bool {
+    let confident = reliability.at_least(CONFIDENT);
+    confident.count - confident.right <= 3 || confident.share_right >= 0.9
 }

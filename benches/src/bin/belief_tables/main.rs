@@ -2,16 +2,21 @@
 
 mod checks;
 mod copies;
+mod corpus;
 mod figures;
+mod generated;
 mod setting;
-mod vary;
+mod shapes;
+mod survey;
 
 use std::path::PathBuf;
 
 use clap::{Parser, Subcommand};
 use graphmate::prelude::*;
+use graphmate_belief::Tuning;
 use graphmate_benches::{Pair, Result, folders};
 
+use self::corpus::Corpus;
 use self::figures::Figures;
 use self::setting::Setting;
 
@@ -20,6 +25,9 @@ struct Arguments {
     /// The aligner's seed.
     #[arg(long, global = true, default_value_t = 0)]
     seed: u64,
+    /// Other values for some of the aligner's constants, each as NAME=VALUE.
+    #[arg(long, global = true, value_delimiter = ',')]
+    set: Vec<String>,
     #[command(subcommand)]
     experiment: Experiment,
 }
@@ -38,16 +46,8 @@ enum Experiment {
     Check { folder: PathBuf, floors: PathBuf },
     /// Pairs that are made to mislead; fails if the scores do not hold.
     Trials { folder: PathBuf },
-    /// The rows of a table of floors again and again, with one constant changed.
-    Vary {
-        folder: PathBuf,
-        floors: PathBuf,
-        /// The constants to change, if not all.
-        names: Vec<String>,
-        /// What to multiply each by.
-        #[arg(long, value_delimiter = ',', default_values_t = [0.5, 0.9])]
-        factors: Vec<f64>,
-    },
+    /// Every pair of the corpus, and the means of each group.
+    Survey(Corpus),
     /// Two noisy copies of each graph: a file, or a number of nodes for a power-law graph.
     Copies {
         graphs: Vec<String>,
@@ -62,25 +62,30 @@ enum Experiment {
         weight_noise: Option<f32>,
     },
     /// Plots Hits@1 against the share of edges that a copy loses, for the aligners that need no anchors.
+    #[cfg(all(feature = "landmark", feature = "trained"))]
     Noise { graph: String, svg: PathBuf },
     /// Each graph against the next, where every match is wrong.
     Unrelated { graphs: Vec<String> },
 }
 
 fn main() -> Result {
-    let Arguments { seed, experiment } = Arguments::parse();
+    let Arguments { seed, set, experiment } = Arguments::parse();
+    let changed = |tuning: Tuning, change: &String| {
+        let (name, value) = change.split_once('=')?;
+        tuning.with(name, value.parse().ok()?)
+    };
+    let tuning =
+        &set.iter().try_fold(Tuning::default(), changed).ok_or("--set takes a constant's NAME=VALUE")?;
     match experiment {
         Experiment::Pairs { folder, names, setting } => {
             let table = figures::table();
             for folder in folders(&folder, &names)? {
-                Figures::measure(&table, &Setting(&setting).load(&folder)?, seed)?;
+                Figures::measure(&table, &Setting(&setting).load(&folder)?, seed, tuning)?;
             }
         }
-        Experiment::Check { folder, floors } => checks::floors(&folder, &floors, seed)?,
-        Experiment::Trials { folder } => checks::trials(&folder, seed)?,
-        Experiment::Vary { folder, floors, names, factors } => {
-            vary::vary(&folder, &floors, &names, &factors, seed)?
-        }
+        Experiment::Check { folder, floors } => checks::floors(&folder, &floors, seed, tuning)?,
+        Experiment::Trials { folder } => checks::trials(&folder, seed, tuning)?,
+        Experiment::Survey(corpus) => survey::survey(&corpus, seed, tuning)?,
         Experiment::Copies { graphs, remove_edges, remove_nodes, weight_noise } => {
             let table = figures::table();
             for name in graphs {
@@ -94,9 +99,11 @@ fn main() -> Result {
                     &table,
                     &Setting("plain").apply(&copies::copies(&name, noise, weight_noise)?)?,
                     seed,
+                    tuning,
                 )?;
             }
         }
+        #[cfg(all(feature = "landmark", feature = "trained"))]
         Experiment::Noise { graph, svg } => copies::plot_noise(&copies::graph(&graph, 1)?, &svg)?,
         Experiment::Unrelated { graphs } => {
             let table = figures::table();
@@ -106,6 +113,7 @@ fn main() -> Result {
                     &table,
                     &Setting("plain").apply(&Pair::new(&names.join(" and "), problem, Truth::new([])))?,
                     seed,
+                    tuning,
                 )?;
             }
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use graphmate::align::Input;
 use graphmate::graph::Rows;
-use graphmate::io::ReadOptions;
+use graphmate::io::{ReadOptions, Reader};
 use graphmate::prelude::*;
 use graphmate_benches::{Pair, Result};
 
@@ -14,6 +14,7 @@ use graphmate_benches::{Pair, Result};
 /// |---|---|
 /// | `plain` | Features, kinds and the prior, where the pair has them |
 /// | `no-features`, `text`, `anchors`, `N-anchors` | Without or with those; the first N anchors |
+/// | `anchors-X` | With the anchors in the file of that name |
 /// | `directed` | Edge lists are directed |
 /// | `partial` | The truth is partial, so a match of two nodes outside it is not judged |
 /// | `only-KIND` | Only the matches of nodes of that kind are scored |
@@ -37,7 +38,14 @@ impl Setting<'_> {
     pub(crate) fn load(self, folder: &Path) -> Result<Case> {
         let options =
             ReadOptions { directed: self.has("directed").then_some(true), ..ReadOptions::default() };
-        self.apply(&Pair::load_with(folder, options)?)
+        let mut case = self.apply(&Pair::load_with(folder, options)?)?;
+        if let Some(file) = self.0.split(',').find(|word| word.starts_with("anchors-")) {
+            let [source, target] = case.problem.graphs();
+            let anchors = Reader::default().anchors(folder.join(format!("{file}.tsv")), source, target)?;
+            (case.problem, case.truth) =
+                (case.problem.with_anchors(&anchors)?, case.truth.without_anchors(&anchors));
+        }
+        Ok(case)
     }
 
     pub(crate) fn apply(self, pair: &Pair) -> Result<Case> {
@@ -63,6 +71,10 @@ impl Setting<'_> {
 }
 
 impl Case {
+    pub(crate) fn new(name: &str, setting: &str, problem: Problem<'static>, truth: Truth) -> Self {
+        Self { name: name.into(), setting: setting.into(), problem, truth, kind: None }
+    }
+
     /// The part of an alignment that is scored.
     pub(crate) fn scored(&self, alignment: Alignment) -> Result<Alignment> {
         let Some((kind, [kinds, _])) = self.kind.as_deref().zip(self.problem.kinds()) else {
