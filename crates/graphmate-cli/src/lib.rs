@@ -9,7 +9,6 @@ mod options;
 mod problem_files;
 mod progress;
 mod reading;
-mod scoring;
 mod session;
 
 use std::ffi::OsString;
@@ -17,6 +16,7 @@ use std::io::{self, Write};
 
 use clap::Parser;
 use graphmate::io::FileError;
+use graphmate::jobs::JobError;
 
 /// The result of a command, whose error is only ever printed.
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
@@ -44,7 +44,9 @@ pub fn run(arguments: impl IntoIterator<Item = OsString>) -> u8 {
         Ok(()) => 0,
         Err(error) if error.downcast_ref().is_some_and(FileError::is_closed_pipe) => 0,
         Err(mut error) => {
-            let hint = error.downcast_mut::<FileError>().and_then(|error| error.hint.take());
+            let hint =
+                error.downcast_mut::<FileError>().and_then(|error| error.hint.take().map(|hint| *hint));
+            let hint = hint.or_else(|| error.downcast_mut().and_then(JobError::take_hint));
             let advice = hint.map_or_else(String::new, |hint| format!("; {}", reading::advice(&hint)));
             // With standard error closed, the exit code is all that is left to tell.
             writeln!(io::stderr(), "error: {error}{advice}").ok();

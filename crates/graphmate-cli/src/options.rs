@@ -63,6 +63,14 @@ impl Tuning {
     }
 }
 
+/// How much the truth covers.
+#[derive(Args)]
+pub(crate) struct Scoring {
+    /// The truth lists every true pair, so any other match is wrong; it may then be empty
+    #[arg(long, requires = "truth")]
+    pub(crate) complete_truth: bool,
+}
+
 /// Parses a count of at least 1.
 pub(crate) fn count(text: &str) -> std::result::Result<usize, String> {
     text.parse().map(NonZeroUsize::get).map_err(|_| "it must be a whole number of at least 1".into())

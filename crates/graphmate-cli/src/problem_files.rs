@@ -3,12 +3,11 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use graphmate::align::{Inputs, Naming, Problem};
-use graphmate::io::{self, Columns, GraphFiles, Reader};
-use graphmate::metrics::Truth;
+use graphmate::align::Naming;
+use graphmate::io::{self, Columns, GraphFiles};
+use graphmate::jobs::AlignJob;
 
-use crate::Result;
-use crate::scoring::Scoring;
+use crate::options::Scoring;
 
 #[derive(Args)]
 pub(crate) struct ProblemFiles {
@@ -56,7 +55,7 @@ pub(crate) struct ProblemFiles {
 }
 
 impl ProblemFiles {
-    fn files(&self) -> io::ProblemFiles {
+    pub(crate) fn job(&self) -> AlignJob {
         let source = GraphFiles {
             graph: self.source.clone(),
             features: self.source_features.clone(),
@@ -71,7 +70,7 @@ impl ProblemFiles {
             kinds: self.target_kinds.clone(),
             columns: self.target_columns.clone(),
         };
-        io::ProblemFiles {
+        let files = io::ProblemFiles {
             graphs: [source, target],
             anchors: self.anchors.clone(),
             forbidden: self.forbid.clone(),
@@ -79,20 +78,8 @@ impl ProblemFiles {
             naming: self.names.naming(),
             truth: self.truth.clone(),
             ..Default::default()
-        }
-    }
-
-    pub(crate) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
-        let of_source = [&self.source_features, &self.source_text, &self.source_kinds];
-        let of_target = [&self.target_features, &self.target_text, &self.target_kinds];
-        let pairs = [&self.anchors, &self.forbid, &self.prior, &self.truth];
-        of_source.into_iter().chain(of_target).chain(pairs).flatten().chain([&self.source, &self.target])
-    }
-
-    /// The problem for a method with these `inputs`, and the truth.
-    pub(crate) fn read(&self, reader: &Reader, inputs: Inputs) -> Result<(Problem<'static>, Option<Truth>)> {
-        let (problem, truth) = reader.problem_for(&self.files(), inputs)?;
-        Ok((problem, self.scoring.declare(truth, self.truth.as_deref())?))
+        };
+        AlignJob { files, complete_truth: self.scoring.complete_truth, ..AlignJob::default() }
     }
 }
 

@@ -42,7 +42,7 @@ impl Session {
         let threads = common.threads.unwrap_or(0).into();
         rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
         let mut session = Self {
-            reader: Reader::new(common.reading.options()),
+            reader: Reader::new(common.reading.0.clone()),
             progress: Bar::new(common.quiet),
             outputs: Vec::new(),
             batch: Batch::default(),

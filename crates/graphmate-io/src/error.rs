@@ -44,7 +44,8 @@ impl std::error::Error for FileError {
 }
 
 impl FileError {
-    pub(crate) fn with_hint(self, hint: Hint) -> Self {
+    /// The same error, with an option that would help.
+    pub fn with_hint(self, hint: Hint) -> Self {
         Self { hint: Some(Box::new(hint)), ..self }
     }
 
@@ -176,7 +177,8 @@ impl Cause {
         })
     }
 
-    pub(crate) fn in_file(self, path: &Path) -> FileError {
+    /// This cause, as the fault of a file.
+    pub fn in_file(self, path: &Path) -> FileError {
         FileError { path: path.into(), line: None, hint: self.hint().map(Box::new), cause: Box::new(self) }
     }
 

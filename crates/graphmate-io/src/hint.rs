@@ -6,18 +6,20 @@ use std::fmt;
 pub struct Hint {
     /// When or why to set it, such as `to ignore the weights`.
     pub purpose: String,
-    /// A field of [`ReadOptions`](crate::ReadOptions), or `groups` for [`Reader::groups`](crate::Reader::groups).
+    /// A field of [`ReadOptions`](crate::ReadOptions), or another setting of the job, such as `complete_truth`.
     pub option: &'static str,
     /// The value to give it, as text. `None` turns a switch on.
     pub value: Option<String>,
 }
 
 impl Hint {
-    pub(crate) fn switch(purpose: impl Into<String>, option: &'static str) -> Self {
+    /// A hint to turn a switch on.
+    pub fn switch(purpose: impl Into<String>, option: &'static str) -> Self {
         Self { purpose: purpose.into(), option, value: None }
     }
 
-    pub(crate) fn value(purpose: impl Into<String>, option: &'static str, value: impl AsRef<str>) -> Self {
+    /// A hint to give an option a value.
+    pub fn value(purpose: impl Into<String>, option: &'static str, value: impl AsRef<str>) -> Self {
         Self { value: Some(value.as_ref().replace(char::is_control, " ")), ..Self::switch(purpose, option) }
     }
 }

@@ -37,6 +37,7 @@ pub(crate) fn display_name(path: &Path) -> String {
 }
 
 /// A number with commas between its thousands, as reports and messages write it.
+#[doc(hidden)]
 pub fn grouped(number: u64) -> String {
     match number {
         0..1000 => number.to_string(),
@@ -45,6 +46,7 @@ pub fn grouped(number: u64) -> String {
 }
 
 /// A count with its noun: `1 edge`, `1,200 edges`, `2 matches`.
+#[doc(hidden)]
 pub fn counted(count: usize, noun: &str) -> String {
     let ending = match count {
         1 => "",

@@ -3,18 +3,17 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use graphmate::align::trained::Model;
-use graphmate::align::{Aligner, Input, Inputs, Problem};
+use graphmate::align::Aligner;
 use graphmate::graph::{self as library, Match};
-use graphmate::io::{Content, FileReport, ProblemFiles, Reader, limits};
-use graphmate::jobs::Aligned;
+use graphmate::io::{Content, FileReport, Output, ProblemFiles};
+use graphmate::jobs::{AlignJob, JobError, load_model};
 use graphmate::methods::AlignMethod;
 use graphmate::metrics::{AnnotationScores, ConservedEdges, Truth};
-use graphmate::summary::{Assessment, Cell, Comparison, Table, evaluate};
+use graphmate::summary::{Assessment, Cell, Table, evaluate};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 
-use crate::errors::Result;
+use crate::errors::{Failure, Result};
 use crate::graph::{Graph, HasGraphs};
 use crate::output::{Packed, apart, output, told, with_advice};
 use crate::request::{Places, Request, naming};
@@ -34,12 +33,7 @@ pub(crate) struct Pair {
 }
 
 impl Pair {
-    /// The reader goes, and with it the inputs as they were given.
-    fn read(
-        self,
-        reader: Reader,
-        inputs: Inputs,
-    ) -> Result<(Problem<'static>, Option<Truth>, Vec<FileReport>)> {
+    fn job(self) -> Result<AlignJob> {
         let files = ProblemFiles {
             graphs: [self.source.files()?, self.target.files()?],
             anchors: self.anchors,
@@ -49,8 +43,7 @@ impl Pair {
             naming: naming(&self.naming),
             ..Default::default()
         };
-        let (problem, truth) = reader.problem_for(&files, inputs)?;
-        Ok((problem, truth.map(|truth| declared(truth, self.complete_truth)).transpose()?, reader.reports()))
+        Ok(AlignJob { files, complete_truth: self.complete_truth, ..AlignJob::default() })
     }
 }
 
@@ -63,13 +56,13 @@ fn declared(truth: Truth, is_complete: bool) -> Result<Truth> {
 }
 
 struct Outcome {
-    aligned: Aligned<'static>,
+    assessment: Assessment<'static>,
     files: Vec<FileReport>,
 }
 
 impl HasGraphs for Outcome {
     fn graph(&self, at: usize) -> &library::Graph {
-        self.aligned.assessment.problem().graphs()[at]
+        self.assessment.problem().graphs()[at]
     }
 
     fn files(&self) -> &[FileReport] {
@@ -82,7 +75,7 @@ pub(crate) struct Alignment(Arc<Outcome>);
 
 impl Alignment {
     fn assessment(&self) -> &Assessment<'static> {
-        &self.0.aligned.assessment
+        &self.0.assessment
     }
 }
 
@@ -128,7 +121,7 @@ impl Alignment {
 
     fn summary(&self, py: Python<'_>, worker: Worker<'_>) -> PyResult<String> {
         let outcome = self.0.clone();
-        apart(py, &worker, move || Ok(told(&outcome.aligned.summary(), &outcome.files)))
+        apart(py, &worker, move || Ok(told(&outcome.assessment.summary(), &outcome.files)))
     }
 
     fn evaluate(
@@ -141,8 +134,7 @@ impl Alignment {
     ) -> PyResult<String> {
         let outcome = self.0.clone();
         request.run(py, move |job| {
-            let (problem, alignment) =
-                (outcome.aligned.assessment.problem(), outcome.aligned.assessment.alignment());
+            let (problem, alignment) = (outcome.assessment.problem(), outcome.assessment.alignment());
             let [source, target] = problem.graphs();
             let truth =
                 truth.map(|path| declared(job.reader.truth(path, source, target)?.into(), complete_truth));
@@ -162,11 +154,8 @@ impl Alignment {
     fn conserved(&self, py: Python<'_>, worker: Worker<'_>) -> PyResult<Option<Graph>> {
         let outcome = self.0.clone();
         apart(py, &worker, move || {
-            let edges = ConservedEdges::new(
-                outcome.aligned.assessment.alignment(),
-                outcome.graph(0),
-                outcome.graph(1),
-            )?;
+            let edges =
+                ConservedEdges::new(outcome.assessment.alignment(), outcome.graph(0), outcome.graph(1))?;
             Ok(edges.subgraph().map(|common| Graph::new(common, outcome.files.clone())))
         })
     }
@@ -175,10 +164,8 @@ impl Alignment {
     fn report(&self, py: Python<'_>, worker: Worker<'_>, path: Option<PathBuf>) -> PyResult<String> {
         let outcome = self.0.clone();
         apart(py, &worker, move || {
-            let page = graphmate::report::alignment(
-                &outcome.aligned.assessment,
-                &with_advice(outcome.files.clone()),
-            )?;
+            let page =
+                graphmate::report::alignment(&outcome.assessment, &with_advice(outcome.files.clone()))?;
             saved(page, path.as_deref(), &outcome.files)
         })
     }
@@ -193,7 +180,7 @@ impl Alignment {
     ) -> PyResult<Vec<(String, Vec<Py<PyAny>>)>> {
         let outcome = self.0.clone();
         let (names, rows): (Vec<String>, Vec<Vec<Cell>>) = apart(py, &worker, move || {
-            let table = table(&outcome.aligned.assessment, &name, top_k);
+            let table = table(&outcome.assessment, &name, top_k);
             Ok((table.columns().to_vec(), table.collect()))
         })?;
         let mut columns =
@@ -223,8 +210,7 @@ impl Alignment {
     ) -> PyResult<()> {
         let outcome = self.0.clone();
         apart(py, &worker, move || {
-            let (assessment, output) =
-                (&outcome.aligned.assessment, output(&path, Content::Table, &outcome.files)?);
+            let (assessment, output) = (&outcome.assessment, output(&path, Content::Table, &outcome.files)?);
             let (alignment, [source, target]) = (assessment.alignment(), assessment.problem().graphs());
             Ok(match top_k {
                 top_k if explain => assessment.explained(top_k).write(&output),
@@ -257,25 +243,16 @@ pub(crate) struct Choice {
 pub(crate) fn align(py: Python<'_>, request: Request<'_>, pair: Pair, choice: Choice) -> PyResult<Alignment> {
     request.run(py, move |job| {
         let method = match &choice.load_model {
-            Some(path) => AlignMethod::Trained(Model::load(path)?),
+            Some(path) => load_model(path).map_err(cause)?,
             None => choice.method.parse()?,
         };
-        let top_k = choice.top_k.unwrap_or(0);
-        let method = method.with_parameters(&job.parameters)?.ranking_at_least(top_k);
-        choice.save_model.iter().try_for_each(|_| method.check_trainable())?;
-        let (problem, truth, files) = pair.read(job.reader, method.inputs())?;
-        limits::check_top_k(top_k, problem.sizes())?;
-        let model_file = choice.save_model.map(|path| output(&path, Content::Model, &files)).transpose()?;
-
-        job.watch.stage("aligning")?;
-        let Aligned { assessment, model } = Aligned::run(method, problem, model_file.is_some(), job.watch)?;
-        if let Some((file, model)) = model_file.zip(model.as_ref()) {
-            let bytes = model.to_file()?.to_bytes();
-            file.write(|sink| sink.write_all(&bytes))?;
-        }
-        let aligned =
-            Aligned { assessment: assessment.with_min_score(choice.min_score).with_truth(truth), model };
-        Ok(Alignment(Arc::new(Outcome { aligned, files })))
+        let (method, own) = (method.with_parameters(&job.parameters)?, pair.job()?);
+        let inputs = Vec::from_iter(own.paths().map(PathBuf::as_path));
+        let save_model = choice.save_model.map(|path| Output::new(path, &inputs)).transpose()?;
+        save_model.iter().try_for_each(|file| file.check(Content::Model))?;
+        let own = AlignJob { method, top_k: choice.top_k, min_score: choice.min_score, save_model, ..own };
+        let assessment = own.run_with(&job.reader, job.watch).map_err(cause)?;
+        Ok(Alignment(Arc::new(Outcome { assessment, files: job.reader.reports() })))
     })
 }
 
@@ -292,9 +269,8 @@ pub(crate) fn compare(
             Ok(name.parse::<AlignMethod>()?.with_parameters(&job.parameters)?.ranking_at_least(10))
         };
         let methods = methods.iter().map(tuned).collect::<Result<Vec<_>>>()?;
-        let (problem, truth, files) = pair.read(job.reader, Inputs::of(Input::ALL))?;
-        let aligners = methods.iter().map(|method| method as &dyn Aligner);
-        Ok(told(&Comparison::run(aligners, &problem, truth, job.watch)?.summary(), &files))
+        let comparison = pair.job()?.compare(methods, &job.reader, job.watch).map_err(cause)?;
+        Ok(told(&comparison.summary(), &job.reader.reports()))
     })
 }
 
@@ -302,4 +278,12 @@ pub(crate) fn compare(
 #[pyfunction]
 pub(crate) fn methods() -> Vec<(String, &'static str)> {
     AlignMethod::catalog().into_iter().map(|(method, about)| (method.name().into(), about)).collect()
+}
+
+fn cause(error: JobError) -> Failure {
+    match error {
+        JobError::File(error) => error.into(),
+        JobError::Model { cause, .. } => cause.into(),
+        error => error.into(),
+    }
 }

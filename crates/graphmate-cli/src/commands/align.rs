@@ -1,9 +1,8 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use graphmate::align::Aligner;
-use graphmate::io::{Content, limits};
-use graphmate::jobs::Aligned;
+use graphmate::io::Content;
+use graphmate::jobs::{AlignJob, load_model};
 use graphmate::methods::AlignMethod;
 use graphmate::metrics::ConservedEdges;
 use graphmate::report;
@@ -68,34 +67,21 @@ pub(crate) struct Align {
 
 impl Align {
     pub(crate) fn run(self) -> Result {
-        let inputs = self.files.paths().chain(&self.tuning.config).chain(&self.load_model);
+        let job = self.files.job();
+        let inputs = job.paths().chain(&self.tuning.config).chain(&self.load_model);
         let mut session = Session::start(&self.common, Content::Table, inputs)?;
         let report = session.add_output(self.report.as_deref(), Content::Page)?;
         let unmatched = session.add_output(self.unmatched.as_deref(), Content::Table)?;
         let relations = session.add_output(self.relations.as_deref(), Content::Table)?;
         let conserved = session.add_output(self.conserved.as_deref(), Content::Graph)?;
-        let model_file = session.add_output(self.save_model.as_deref(), Content::Model)?;
-        let method = self.load_model.as_deref().map_or(Ok(self.method), methods::load)?;
-        let method = self.tuning.apply(|changes| method.with_parameters(changes))?;
-        let method = self.annealing.apply(method)?.ranking_at_least(self.top_k.unwrap_or(0));
-        if model_file.is_some() {
-            method.check_trainable().map_err(|error| format!("--save-model: {error}"))?;
-        }
-        let (problem, truth) = self.files.read(&session.reader, method.inputs())?;
-        limits::check_top_k(self.top_k.unwrap_or(0), problem.sizes())?;
-
-        session.progress.stage("aligning");
-        let Aligned { assessment, model } =
-            Aligned::run(method, problem, model_file.is_some(), &session.progress)?;
-        if let Some((file, model)) = model_file.zip(model.as_ref()) {
-            let bytes = model.to_file()?.to_bytes();
-            file.write(|sink| sink.write_all(&bytes))?;
-        }
+        let save_model = session.add_output(self.save_model.as_deref(), Content::Model)?;
+        let method = self.load_model.as_deref().map_or(Ok(self.method), load_model)?;
+        let method = self.annealing.apply(self.tuning.apply(|changes| method.with_parameters(changes))?)?;
+        let job = AlignJob { method, top_k: self.top_k, min_score: self.min_score, save_model, ..job };
+        let assessment = job.run_with(&session.reader, &session.progress)?;
 
         session.progress.stage("scoring");
-        let aligned =
-            Aligned { assessment: assessment.with_min_score(self.min_score).with_truth(truth), model };
-        let (mut summary, assessment) = (aligned.summary(), aligned.assessment);
+        let mut summary = assessment.summary();
         if let Some(report) = report {
             let page = report::alignment(&assessment, &session.reader.reports())?;
             report.write(|sink| sink.write_all(page.as_bytes()))?;
@@ -116,11 +102,7 @@ impl Align {
                 None => summary.warn("No edge is conserved, so the common subgraph was not written."),
             }
         }
-        match self.top_k {
-            top_k if self.explain => assessment.explained(top_k).write(session.output())?,
-            Some(top_k) => session.output().write_candidates(alignment, source, target, top_k)?,
-            None => session.output().write_matches(alignment, source, target)?,
-        }
+        assessment.write(session.output(), self.top_k, self.explain)?;
         session.finish(&summary)
     }
 }

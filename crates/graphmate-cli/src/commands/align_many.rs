@@ -1,15 +1,13 @@
 use std::path::PathBuf;
-use std::time::Instant;
 
 use clap::Args;
 use graphmate::io::{Content, GraphFiles};
-use graphmate::many::{Many, ManyProblem, merged_graph};
-use graphmate::summary::summarize_many;
+use graphmate::jobs::{Gathered, ManyJob};
+use graphmate::many::{Many, merged_graph};
 
 use crate::Result;
-use crate::options::{self, Common, Tuning};
+use crate::options::{self, Common, Scoring, Tuning};
 use crate::problem_files::NameOptions;
-use crate::scoring::Scoring;
 use crate::session::Session;
 
 const EXAMPLES: &str = "\
@@ -57,41 +55,24 @@ pub(crate) struct AlignMany {
 
 impl AlignMany {
     pub(crate) fn run(self) -> Result {
-        let lists = [&self.graphs, &self.features, &self.text, &self.kinds].into_iter().flatten();
-        let inputs = lists.chain([&self.anchors, &self.truth, &self.tuning.config].into_iter().flatten());
-        let mut session = Session::start(&self.common, Content::Table, inputs)?;
+        let job = ManyJob {
+            graphs: self.files()?,
+            naming: self.names.naming(),
+            anchors: self.anchors,
+            truth: self.truth,
+            complete_truth: self.scoring.complete_truth,
+            method: self.tuning.parameters(Many::default())?,
+            min_score: self.min_score,
+        };
+        let mut session =
+            Session::start(&self.common, Content::Table, job.paths().chain(&self.tuning.config))?;
         let merged = session.add_output(self.merged.as_deref(), Content::Graph)?;
-        let method = self.tuning.parameters(Many::default())?;
-
-        let (graphs, attributes): (Vec<_>, Vec<_>) =
-            session.reader.graphs(&self.files()?)?.into_iter().unzip();
+        let Gathered { graphs, groups, summary, .. } = job.run_with(&session.reader, &session.progress)?;
         let graphs = Vec::from_iter(&graphs);
-        let naming = self.names.naming();
-        let mut problem = ManyProblem::new(graphs.clone())?.with_attributes(attributes)?.with_naming(naming);
-        if let Some(path) = &self.anchors {
-            let anchors = session.reader.known_groups(path, &graphs)?;
-            problem =
-                problem.with_anchors(&anchors).map_err(|error| format!("{}: {error}", path.display()))?;
-        }
-        let truth = self.truth.as_deref().map(|path| {
-            self.scoring.declare_groups(session.reader.true_groups(path, &graphs)?, problem.anchors(), path)
-        });
-        let truth = truth.transpose()?;
-
-        let start = Instant::now();
-        let mut found = method.align_with(&problem, &session.progress)?;
-        let seconds = start.elapsed().as_secs_f64();
-        if let Some(min_score) = self.min_score {
-            found.groups = found.groups.with_min_score(min_score);
-        }
-        let labels = Vec::from_iter(self.graphs.iter().map(|path| path.display().to_string()));
-        let mut summary = summarize_many(&found, &labels, truth.as_ref());
-        summary.say(format!("Aligned in {seconds:.2} s."));
-        summary.set("seconds", seconds);
         if let Some(merged) = merged {
-            merged.write_graph(&merged_graph(&found.groups, &graphs)?)?;
+            merged.write_graph(&merged_graph(&groups, &graphs)?)?;
         }
-        session.output().write_groups(&found.groups, &graphs)?;
+        session.output().write_groups(&groups, &graphs)?;
         session.finish(&summary)
     }
 

@@ -1,8 +1,6 @@
 use clap::Args;
-use graphmate::align::{Aligner, Input, Inputs};
 use graphmate::io::Content;
 use graphmate::methods::{AlignMethod, Parameters};
-use graphmate::summary::Comparison;
 
 use crate::options::Common;
 use crate::problem_files::ProblemFiles;
@@ -34,14 +32,13 @@ pub(crate) struct Compare {
 
 impl Compare {
     pub(crate) fn run(self) -> Result {
-        let session = Session::start(&self.common, Content::Table, self.files.paths())?;
-        let (problem, truth) = self.files.read(&session.reader, Inputs::of(Input::ALL))?;
+        let job = self.files.job();
+        let session = Session::start(&self.common, Content::Table, job.paths())?;
         let (seed, mut methods) = (Parameters::default().with_seed(self.seed), Vec::new());
         for method in if self.methods.is_empty() { AlignMethod::all() } else { self.methods } {
-            methods.push(method.with_parameters(&seed)?.ranking_at_least(10));
+            methods.push(method.with_parameters(&seed)?);
         }
-        let aligners = methods.iter().map(|method| method as &dyn Aligner);
-        let comparison = Comparison::run(aligners, &problem, truth, &session.progress)?;
+        let comparison = job.compare(methods, &session.reader, &session.progress)?;
         comparison.write(session.output())?;
         session.finish(&comparison.summary())
     }

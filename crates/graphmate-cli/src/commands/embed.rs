@@ -89,7 +89,7 @@ impl Embed {
                 "node2vec or deepwalk",
             ),
             ("--features", self.features.is_some(), &[Method::Xnetmf], "xnetmf"),
-            ("--attributes", !self.common.reading.attributes.is_empty(), &[Method::Xnetmf], "xnetmf"),
+            ("--attributes", !self.common.reading.0.attributes.is_empty(), &[Method::Xnetmf], "xnetmf"),
             ("--anchor", !self.anchors.is_empty(), &[Method::Positions], "positions"),
         ] {
             if is_given && !fits.contains(&self.method) {

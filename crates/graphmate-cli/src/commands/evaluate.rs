@@ -1,14 +1,12 @@
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args};
-use graphmate::graph::Names;
-use graphmate::io::{Content, NamedAlignment, counted};
-use graphmate::metrics::{AnnotationScores, Truth};
+use graphmate::io::{Content, NamedAlignment, TruePairs, counted};
+use graphmate::jobs::{declare_true_groups, declare_truth, score_annotations};
 use graphmate::summary::{evaluate, evaluate_groups};
 
 use crate::Result;
-use crate::options::Common;
-use crate::scoring::Scoring;
+use crate::options::{Common, Scoring};
 use crate::session::Session;
 
 const EXAMPLE: &str = "\
@@ -60,15 +58,16 @@ impl Evaluate {
         let NamedAlignment { graphs: [source, target], alignment, is_ranked, truth } =
             session.reader.alignment(&self.alignment, graphs, self.truth.as_deref())?;
         let anchors = self.anchors.map(|path| session.reader.anchors(path, &source, &target)).transpose()?;
-        let truth = self.scoring.declare(truth.map(Truth::from), self.truth.as_deref())?;
+        let declared = |(pairs, path): (TruePairs, &PathBuf)| {
+            declare_truth(pairs.into(), self.scoring.complete_truth, path)
+        };
+        let truth = truth.zip(self.truth.as_ref()).map(declared).transpose()?;
         let truth = truth.map(|truth| truth.without_anchors(&anchors.unwrap_or_default()));
 
         let mut summary = evaluate(&alignment, graphs.and(Some([&source, &target])), truth.as_ref())?;
         if let Some((of_source, of_target)) = self.source_terms.zip(self.target_terms) {
-            let mut terms = Names::default();
-            let of_source = session.reader.annotations(of_source, &source, &mut terms)?;
-            let of_target = session.reader.annotations(of_target, &target, &mut terms)?;
-            summary.add_annotations(&AnnotationScores::new(&alignment, &of_source, &of_target));
+            let (files, graphs) = ([&*of_source, &of_target], [&source, &target]);
+            summary.add_annotations(&score_annotations(&session.reader, files, graphs, &alignment)?);
         }
         if is_ranked {
             let matches = counted(alignment.matches().count(), "match");
@@ -88,11 +87,8 @@ impl Evaluate {
         let found = session.reader.groups(&self.alignment)?;
         let anchors =
             self.anchors.as_ref().map(|path| session.reader.groups_among(path, &found)).transpose()?;
-        let truth = self.scoring.declare_groups(
-            session.reader.groups_among(path, &found)?,
-            anchors.as_ref(),
-            path,
-        )?;
+        let groups = session.reader.groups_among(path, &found)?;
+        let truth = declare_true_groups(groups, anchors.as_ref(), self.scoring.complete_truth, path)?;
         session.answer(&evaluate_groups(&found.groups, Some(&truth)))
     }
 }

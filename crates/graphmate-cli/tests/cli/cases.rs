@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use crate::{PROGRAM, cells};
 
-fn cases() -> PathBuf {
+pub(crate) fn cases() -> PathBuf {
     env::var_os("GRAPHMATE_CASES").expect("GRAPHMATE_CASES names a folder").into()
 }
 

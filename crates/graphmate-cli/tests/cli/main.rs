@@ -9,6 +9,7 @@ mod docs;
 mod embed;
 mod failures;
 mod many;
+mod outcomes;
 mod report;
 mod saved_models;
 mod similarity;

@@ -1,48 +1,111 @@
+//! Aligning two graphs, from their files to the assessment.
+
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use graphmate_align::trained::Model;
-use graphmate_align::{AlignError, Problem};
+use graphmate_align::{Aligner, Input, Inputs, Naming, Problem};
 use graphmate_graph::Observer;
+use graphmate_io::{Output, ProblemFiles, Reader, limits};
+use graphmate_metrics::Truth;
 
+use super::{JobError, begin, declare_truth};
 use crate::methods::AlignMethod;
-use crate::summary::{Assessment, Summary};
+use crate::summary::{Assessment, Comparison};
 
-/// An alignment by a method that was chosen by name.
-#[derive(Debug, Clone)]
-pub struct Aligned<'a> {
-    /// The result.
-    pub assessment: Assessment<'a>,
-    /// The model that made it, if that was trained to be kept or was given.
-    pub model: Option<Model>,
+/// What the command `align` does: read two graphs and what is known of them, align them, and assess the result.
+///
+/// ```
+/// use graphmate::jobs::AlignJob;
+///
+/// let data = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("../../examples/data");
+/// let job = AlignJob { min_score: Some(0.9), ..AlignJob::new(data.join("source.edges"), data.join("target.edges")) };
+/// assert!(job.run()?.alignment().matches().all(|found| found.score >= 0.9));
+/// # Ok::<(), graphmate::jobs::JobError>(())
+/// ```
+#[derive(Debug, Clone, Default)]
+pub struct AlignJob {
+    /// The inputs.
+    pub files: ProblemFiles,
+    /// Whether the truth lists every true pair, so that any other match is wrong.
+    pub complete_truth: bool,
+    /// The aligner.
+    pub method: AlignMethod,
+    /// Keep at least this many candidates for each source node.
+    pub top_k: Option<usize>,
+    /// Leave out the matches and candidates that score under this.
+    pub min_score: Option<f32>,
+    /// Where to write what the method learned, for [`load_model`].
+    pub save_model: Option<Output>,
 }
 
-impl<'a> Aligned<'a> {
-    /// Aligns the problem's graphs. To `keep_model`, the method must be one that trains a model.
-    pub fn run(
-        mut method: AlignMethod,
-        problem: Problem<'a>,
-        keep_model: bool,
-        observer: &dyn Observer,
-    ) -> Result<Self, AlignError> {
-        let start = Instant::now();
-        if keep_model {
-            method = AlignMethod::Trained(method.train_with(&problem, observer)?);
-        }
-        let training = start.elapsed();
-        let assessment = Assessment::run(&method, problem, observer)?.with_added_time(training);
-        Ok(Self {
-            assessment,
-            model: if let AlignMethod::Trained(model) = method { Some(model) } else { None },
-        })
+impl AlignJob {
+    /// The default aligner on two graphs, whose equal names count as evidence.
+    pub fn new(source: impl Into<PathBuf>, target: impl Into<PathBuf>) -> Self {
+        let files = ProblemFiles { naming: Naming::Equal, ..ProblemFiles::new(source, target) };
+        Self { files, ..Self::default() }
     }
 
-    /// The assessment's summary, and how the features differ from those that the model knows.
-    pub fn summary(&self) -> Summary {
-        let mut summary = self.assessment.summary();
-        if let Some(model) = &self.model {
-            let differences = model.column_differences(self.assessment.problem());
-            differences.iter().for_each(|found| summary.say(found.to_string()));
-        }
-        summary
+    /// Every file that it reads, which no output may replace.
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        let ProblemFiles { graphs, anchors, forbidden, prior, truth, .. } = &self.files;
+        graphs
+            .iter()
+            .flat_map(super::paths_of)
+            .chain([anchors, forbidden, prior, truth].into_iter().flatten())
     }
+
+    /// Runs it with the default options for reading.
+    pub fn run(self) -> Result<Assessment<'static>, JobError> {
+        self.run_with(&Reader::default(), &graphmate_graph::Silent)
+    }
+
+    /// Runs it while the observer sees the progress and can cancel. The reader keeps its reports on the files.
+    pub fn run_with(self, reader: &Reader, observer: &dyn Observer) -> Result<Assessment<'static>, JobError> {
+        let top_k = self.top_k.unwrap_or(0);
+        let mut method = self.method.clone().ranking_at_least(top_k);
+        self.save_model.iter().try_for_each(|_| method.check_trainable())?;
+        let (problem, truth) = self.read(reader, method.inputs())?;
+        limits::check_top_k(top_k, problem.sizes()).map_err(graphmate_align::AlignError::from)?;
+
+        begin("aligning", observer)?;
+        let start = Instant::now();
+        if let Some(file) = &self.save_model {
+            let model = method.train_with(&problem, observer)?;
+            let stored =
+                model.to_file().map_err(|cause| JobError::Model { path: file.path().into(), cause })?;
+            file.write(|sink| sink.write_all(&stored.to_bytes()))?;
+            method = AlignMethod::Trained(model);
+        }
+        let remarks = match &method {
+            AlignMethod::Trained(model) => model.column_differences(&problem),
+            _ => None,
+        };
+        let assessment = Assessment::run_since(start, &method, problem, observer)?;
+        let assessment = assessment.with_remarks(remarks.iter().map(ToString::to_string));
+        Ok(assessment.with_min_score(self.min_score).with_truth(truth))
+    }
+
+    /// Runs each of several methods in place of the job's own, on the inputs that it can use.
+    pub fn compare(
+        &self,
+        methods: Vec<AlignMethod>,
+        reader: &Reader,
+        observer: &dyn Observer,
+    ) -> Result<Comparison, JobError> {
+        let (problem, truth) = self.read(reader, Inputs::of(Input::ALL))?;
+        let methods = Vec::from_iter(methods.into_iter().map(|method| method.ranking_at_least(10)));
+        Ok(Comparison::run(methods.iter().map(|method| method as &dyn Aligner), &problem, truth, observer)?)
+    }
+
+    fn read(&self, reader: &Reader, inputs: Inputs) -> Result<(Problem<'static>, Option<Truth>), JobError> {
+        let (problem, truth) = reader.problem_for(&self.files, inputs)?;
+        let truth = truth.zip(self.files.truth.as_ref());
+        Ok((problem, truth.map(|(truth, path)| declare_truth(truth, self.complete_truth, path)).transpose()?))
+    }
+}
+
+/// The method that a job [saved](AlignJob::save_model). It aligns other graphs without learning again.
+pub fn load_model(path: &Path) -> Result<AlignMethod, JobError> {
+    Model::load(path).map(AlignMethod::Trained).map_err(|cause| JobError::Model { path: path.into(), cause })
 }

@@ -1,4 +1,4 @@
-//! The work around alignment, each with its [`Summary`]: what the program and the Python package both call.
+//! Each command as a whole job, with its [`Summary`]: what the program and the Python package both call.
 //!
 //! ```
 //! use graphmate::methods::Parameters;
@@ -15,16 +15,28 @@ mod alignment;
 mod classification;
 mod coarsening;
 mod embedding;
+mod error;
 mod graphs;
+mod many;
+mod reading;
 mod similarity;
+mod truth;
 
-pub use alignment::Aligned;
+use std::path::PathBuf;
+
+pub use alignment::{AlignJob, load_model};
 pub use classification::{Classification, Labeling};
 pub use coarsening::{coarsen, tuned_coarsener};
 pub use embedding::{EmbedMethod, EmbedMethodError};
-use graphmate_graph::Graph;
+pub use error::JobError;
+use graphmate_align::AlignError;
+use graphmate_graph::{Graph, Observer, Progress};
+use graphmate_io::GraphFiles;
 pub use graphs::{describe_copy, describe_graph};
+pub use many::{Gathered, ManyJob};
+pub use reading::{READ_OPTIONS, ReadOption, Takes};
 pub use similarity::{DEFAULT_TOP_K, describe_similarity, similarity_index};
+pub use truth::{declare_true_groups, declare_truth, score_annotations};
 
 use crate::summary::Summary;
 
@@ -35,4 +47,13 @@ fn note_plain_edges(summary: &mut Summary, graph: &Graph, method: &str) {
             "The edges' directions, types and signs were ignored, since {method} does not use them."
         ));
     }
+}
+
+/// Tells the observer of a stage whose length is not known.
+fn begin(stage: &str, observer: &dyn Observer) -> Result<(), AlignError> {
+    Ok(Progress { stage, done: 0, total: None, figure: None }.report(observer)?)
+}
+
+fn paths_of(files: &GraphFiles) -> impl Iterator<Item = &PathBuf> {
+    [&files.features, &files.text, &files.kinds].into_iter().flatten().chain([&files.graph])
 }

@@ -8,7 +8,10 @@ use serde::Serialize;
 
 use super::scores::{CONFIDENT, LIKELY};
 
-/// An alignment with its problem, and all else that its [summary](Self::summary) and its report draw on.
+/// An alignment together with its problem and any truth, which is all that the tables and the report draw on.
+///
+/// The aligner's own conclusions are the alignment's [`Findings`](graphmate_graph::Findings).
+/// [`summary`](Self::summary) puts those and the scores into words.
 #[derive(Debug, Clone)]
 pub struct Assessment<'a> {
     problem: Problem<'a>,
@@ -20,6 +23,8 @@ pub struct Assessment<'a> {
     pub(super) run: Option<Run>,
     /// The least score, and how many matches fell under it.
     pub(super) cut: Option<(f32, usize)>,
+    /// What else the summary should say.
+    pub(super) remarks: Vec<String>,
 }
 
 /// How an alignment was made.
@@ -49,7 +54,16 @@ impl<'a> Assessment<'a> {
         problem: Problem<'a>,
         observer: &dyn Observer,
     ) -> Result<Self, AlignError> {
-        let start = Instant::now();
+        Self::run_since(Instant::now(), aligner, problem, observer)
+    }
+
+    /// As [`run`](Self::run), after work that counts towards its time, such as training.
+    pub(crate) fn run_since(
+        start: Instant,
+        aligner: &dyn Aligner,
+        problem: Problem<'a>,
+        observer: &dyn Observer,
+    ) -> Result<Self, AlignError> {
         let alignment = aligner.align_with(&problem, observer)?;
         let run = Run { method: aligner.name().into(), inputs: aligner.inputs(), time: start.elapsed() };
         let assessment = Self::new(problem, alignment).map_err(|error| AlignError::Other(error.into()))?;
@@ -59,13 +73,13 @@ impl<'a> Assessment<'a> {
     /// Takes an alignment of the problem's graphs that was made earlier.
     pub fn new(problem: Problem<'a>, alignment: Alignment) -> Result<Self, MetricError> {
         MetricError::check_sizes(&alignment, problem.graphs())?;
-        let (truth, structure, sources, run, cut) = Default::default();
-        Ok(Self { problem, alignment, truth, structure, sources, run, cut })
+        let (truth, structure, sources, run, cut, remarks) = Default::default();
+        Ok(Self { problem, alignment, truth, structure, sources, run, cut, remarks })
     }
 
-    /// Counts more time towards the [`run`](Self::run), such as that of training its model.
-    pub fn with_added_time(mut self, time: Duration) -> Self {
-        self.run.iter_mut().for_each(|run| run.time += time);
+    /// Adds sentences to the end of the summary.
+    pub fn with_remarks(mut self, remarks: impl IntoIterator<Item = String>) -> Self {
+        self.remarks.extend(remarks);
         self
     }
 

@@ -24,6 +24,7 @@ const PARTS: &[fn(&Assessment<'_>, &mut Summary)] = &[
     findings::verdict,
     findings::rivals,
     findings::contradicted_anchors,
+    |assessment, summary| assessment.remarks.iter().for_each(|remark| summary.say(remark)),
 ];
 
 impl Assessment<'_> {

@@ -30,7 +30,9 @@ pub use comparison::{Comparison, ComparisonError, ComparisonRow};
 pub use explanation::Explanation;
 pub use groups::{evaluate_groups, summarize_many};
 pub use scores::{CONFIDENT, LIKELY, evaluate};
+pub use statements::Summary;
 #[cfg(feature = "report")]
 pub(crate) use statements::without_namespace;
-pub use statements::{Summary, percent, share};
+#[cfg(feature = "report")]
+pub(crate) use statements::{percent, share};
 pub use table::{Cell, Table};

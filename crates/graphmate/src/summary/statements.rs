@@ -96,7 +96,7 @@ impl Summary {
 }
 
 /// A share from 0 to 1 as `97.3%`. Only all is `100%`, and only nothing is `0%`.
-pub fn percent(share: f64) -> String {
+pub(crate) fn percent(share: f64) -> String {
     match share {
         0.0 => "0%".into(),
         1.0 => "100%".into(),
@@ -107,7 +107,7 @@ pub fn percent(share: f64) -> String {
 }
 
 /// `part / whole`, or 0 if there is no whole.
-pub fn share(part: usize, whole: usize) -> f64 {
+pub(crate) fn share(part: usize, whole: usize) -> f64 {
     part as f64 / whole.max(1) as f64
 }
 

@@ -1,11 +1,22 @@
 //! The tables that go beyond the plain matching.
 
 use graphmate_graph::{Match, RelationMatch, Side};
+use graphmate_io::{FileError, Output};
 
 use super::assessment::Assessment;
 use super::table::{Cell, Table};
 
 impl Assessment<'_> {
+    /// Writes the matching or, with `top_k`, each source node's best candidates, and perhaps [why](Self::explained).
+    pub fn write(&self, output: &Output, top_k: Option<usize>, explains: bool) -> Result<(), FileError> {
+        let [source, target] = self.problem().graphs();
+        match top_k {
+            _ if explains => self.explained(top_k).write(output),
+            Some(top_k) => output.write_candidates(self.alignment(), source, target, top_k),
+            None => output.write_matches(self.alignment(), source, target),
+        }
+    }
+
     /// The matching or, with `top_k`, each source node's best candidates, with each pair's
     /// [`Explanation`](super::Explanation) and the two nodes' text.
     pub fn explained(&self, top_k: Option<usize>) -> Table<'_> {
