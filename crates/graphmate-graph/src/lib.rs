@@ -37,8 +37,15 @@ mod side;
 mod structure;
 mod typed;
 
-pub use alignment::{Alignment, EdgeReason, Findings, Fork, Match, Reasons, RelationMatch, Verdict};
-pub use attributes::{Attributes, Column, ColumnMatch, FeatureValues, Features, Kinds, Split, Text};
+pub use alignment::{
+    Alignment, Cardinality, ComparedColumns, EdgeReason, Findings, Fork, LevelWorth, Match, Reasons,
+    RelationMatch, Verdict,
+};
+pub use attributes::means_missing;
+pub use attributes::{
+    Attributes, Column, ColumnMatch, Date, FeatureValues, Features, Field, Fields, Kinds, Split, Storage,
+    Text, Value,
+};
 pub use builder::{Cleanup, GraphBuilder};
 pub use edge::{Direction, Edge, EdgeSchema, Label, Link, MAX_RELATIONS, Repeats};
 pub use error::{GraphError, ParameterError};

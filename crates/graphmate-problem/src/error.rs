@@ -40,6 +40,9 @@ pub enum AlignError {
         /// What does not fit.
         cause: GraphError,
     },
+    /// A rule for a column cannot be followed, the columns cannot be compared, or they are not those of a model.
+    #[error("{0}")]
+    Columns(String),
     /// The two feature matrices have different columns.
     #[error("the source features have {} columns, but the target features have {}", .0[0], .0[1])]
     FeatureWidths([usize; 2]),

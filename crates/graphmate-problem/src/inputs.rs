@@ -24,6 +24,10 @@ pub enum Input {
     Weights,
     /// The edges' directions, types and signs.
     Labels,
+    /// The nodes' typed columns, with any rules for them.
+    Fields,
+    /// Several source nodes may have one target.
+    ManyToOne,
 }
 
 impl Input {
@@ -38,6 +42,8 @@ impl Input {
         Self::Names,
         Self::Weights,
         Self::Labels,
+        Self::Fields,
+        Self::ManyToOne,
     ];
 
     /// Whether it comes with a graph. A method that cannot use such an input ignores it, and refuses the others.
@@ -58,6 +64,8 @@ impl fmt::Display for Input {
             Self::Names => "names",
             Self::Weights => "edge weights",
             Self::Labels => "edge directions, types and signs",
+            Self::Fields => "columns",
+            Self::ManyToOne => "many-to-one matching",
         })
     }
 }
@@ -106,6 +114,10 @@ pub struct Inputs {
     pub weights: bool,
     /// Whether it uses the edges' directions, types and signs. If not, it takes the graphs as plain ones.
     pub labels: bool,
+    /// Whether it uses the nodes' typed columns.
+    pub fields: bool,
+    /// Whether it can match several source nodes to one target.
+    pub many_to_one: bool,
 }
 
 impl Inputs {
@@ -141,6 +153,8 @@ impl Inputs {
             Input::Names => &mut self.names,
             Input::Weights => &mut self.weights,
             Input::Labels => &mut self.labels,
+            Input::Fields => &mut self.fields,
+            Input::ManyToOne => &mut self.many_to_one,
         }
     }
 

@@ -6,9 +6,11 @@ mod error;
 mod inputs;
 mod problem;
 mod renumber;
+mod rule;
 
 pub use aligner::Aligner;
 pub use error::AlignError;
 pub use inputs::{Input, Inputs, Need};
 pub use problem::{Naming, Problem};
 pub use renumber::Renumbered;
+pub use rule::{BadRule, FieldRule, Treatment};

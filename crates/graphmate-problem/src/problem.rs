@@ -1,6 +1,8 @@
-use graphmate_graph::{Attributes, Features, Graph, Kinds, Part, Side, SparseMatrix, Text};
+use graphmate_graph::{
+    Attributes, Cardinality, Features, Fields, Graph, Kinds, Part, Side, SparseMatrix, Text,
+};
 
-use crate::{AlignError, Input, Inputs};
+use crate::{AlignError, FieldRule, Input, Inputs};
 
 /// What the nodes' own names say about which is which.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -35,6 +37,8 @@ pub struct Problem<'a> {
     graphs: [Part<'a, Graph>; 2],
     attributes: [Attributes<'a>; 2],
     naming: Naming,
+    cardinality: Cardinality,
+    field_rules: Vec<FieldRule>,
     anchors: Vec<(u32, u32)>,
     forbidden: Vec<(u32, u32)>,
     prior: Option<Part<'a, SparseMatrix>>,
@@ -47,10 +51,22 @@ impl<'a> Problem<'a> {
             graphs: [source.into(), target.into()],
             attributes: Default::default(),
             naming: Naming::Ignored,
+            cardinality: Cardinality::OneToOne,
+            field_rules: Vec::new(),
             anchors: Vec::new(),
             forbidden: Vec::new(),
             prior: None,
         }
+    }
+
+    /// The problem of linking two tables: their rows are the nodes, and there are no edges.
+    pub fn of_tables(
+        source: impl Into<Part<'a, Fields>>,
+        target: impl Into<Part<'a, Fields>>,
+    ) -> Result<Self, AlignError> {
+        let (source, target) = (source.into(), target.into());
+        let rows = |table: &Fields| Graph::from_edges(table.node_count(), [(0, 0); 0]);
+        Self::new(rows(&source)?, rows(&target)?).with_fields(source, target)
     }
 
     /// Sets all that is known of each graph's nodes. An attribute that one side lacks is not used.
@@ -64,6 +80,27 @@ impl<'a> Problem<'a> {
             Some(widths @ [source, target]) if source != target => Err(AlignError::FeatureWidths(widths)),
             _ => problem.checked_against_anchors(),
         }
+    }
+
+    /// Adds a table of columns for each side. The two need not have the same columns.
+    pub fn with_fields(
+        self,
+        source: impl Into<Part<'a, Fields>>,
+        target: impl Into<Part<'a, Fields>>,
+    ) -> Result<Self, AlignError> {
+        let [of_source, of_target] = self.attributes.clone();
+        self.with_attributes(of_source.with_fields(source), of_target.with_fields(target))
+    }
+
+    /// Says how some columns are to be paired and compared. The aligner checks the rules against the columns.
+    pub fn with_field_rules(self, field_rules: Vec<FieldRule>) -> Self {
+        Self { field_rules, ..self }
+    }
+
+    /// Says whether several source nodes may have one target. Do so before giving anchors that share one.
+    pub fn with_cardinality(mut self, cardinality: Cardinality) -> Result<Self, AlignError> {
+        let anchors = std::mem::take(&mut self.anchors);
+        Self { cardinality, ..self }.with_anchors(&anchors)
     }
 
     /// Adds features: one row a node, and the same columns on both sides.
@@ -104,7 +141,8 @@ impl<'a> Problem<'a> {
     /// Sets the `(source, target)` pairs that are known to match, in any order. A pair may be repeated.
     pub fn with_anchors(self, anchors: &[(u32, u32)]) -> Result<Self, AlignError> {
         let anchors = self.distinct_pairs(anchors)?;
-        for side in Side::BOTH {
+        let is_limited = |side: &Side| *side == Side::Source || self.cardinality == Cardinality::OneToOne;
+        for side in Side::BOTH.into_iter().filter(is_limited) {
             let graph = &self.graphs[side];
             let mut anchored = vec![false; graph.node_count()];
             for node in anchors.iter().map(|&(source, target)| [source, target][side]) {
@@ -139,9 +177,16 @@ impl<'a> Problem<'a> {
     pub fn limited_to(&self, inputs: Inputs) -> Self {
         let mut problem = self.clone();
         for attributes in &mut problem.attributes {
+            attributes.fields.take_if(|_| !inputs.uses(Input::Fields));
             attributes.features.take_if(|_| !inputs.uses(Input::Features));
             attributes.text.take_if(|_| !inputs.uses(Input::Text));
             attributes.kinds.take_if(|_| !inputs.uses(Input::Kinds));
+        }
+        problem.field_rules.retain(|_| inputs.uses(Input::Fields));
+        if !inputs.uses(Input::ManyToOne) && problem.cardinality == Cardinality::ManyToOne {
+            problem.cardinality = Cardinality::OneToOne;
+            let mut taken = vec![false; self.sizes()[Side::Target]];
+            problem.anchors.retain(|anchor| !std::mem::replace(&mut taken[anchor.1 as usize], true));
         }
         problem.prior.take_if(|_| !inputs.uses(Input::Prior));
         problem.anchors.retain(|_| inputs.uses(Input::Anchors));
@@ -155,6 +200,8 @@ impl<'a> Problem<'a> {
             graphs: self.graphs.map(Part::into_owned),
             attributes: self.attributes.map(Attributes::into_owned),
             naming: self.naming,
+            cardinality: self.cardinality,
+            field_rules: self.field_rules,
             anchors: self.anchors,
             forbidden: self.forbidden,
             prior: self.prior.map(Part::into_owned),
@@ -165,6 +212,8 @@ impl<'a> Problem<'a> {
     pub fn has(&self, input: Input) -> bool {
         match input {
             Input::Features => self.features().is_some(),
+            Input::Fields => self.fields().is_some() || !self.field_rules.is_empty(),
+            Input::ManyToOne => self.cardinality == Cardinality::ManyToOne,
             Input::Anchors => !self.anchors.is_empty(),
             Input::Prior => self.prior.is_some(),
             Input::Forbidden => !self.forbidden.is_empty(),
@@ -189,6 +238,21 @@ impl<'a> Problem<'a> {
     /// All that is known of the source's and of the target's nodes.
     pub fn attributes(&self) -> &[Attributes<'a>; 2] {
         &self.attributes
+    }
+
+    /// The source's and the target's columns, if both sides have some.
+    pub fn fields(&self) -> Option<[&Fields; 2]> {
+        both(self.attributes.each_ref().map(|attributes| attributes.fields.as_deref()))
+    }
+
+    /// The rules for the columns.
+    pub fn field_rules(&self) -> &[FieldRule] {
+        &self.field_rules
+    }
+
+    /// Whether several source nodes may have one target.
+    pub fn cardinality(&self) -> Cardinality {
+        self.cardinality
     }
 
     /// The source and the target features, if both sides have them.

@@ -84,6 +84,8 @@ fn in_order(problem: &Problem<'_>, original: &[Vec<u32>; 2]) -> Result<Problem<'
     };
     let renumbered = Problem::new(source?, target?)
         .with_naming(problem.naming())
+        .with_cardinality(problem.cardinality())?
+        .with_field_rules(problem.field_rules().to_vec())
         .with_attributes(of_source, of_target)?
         .with_anchors(&pairs(problem.anchors()))?
         .with_forbidden(&pairs(problem.forbidden()))?;

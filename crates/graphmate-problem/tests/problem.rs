@@ -33,6 +33,14 @@ fn full() -> Problem<'static> {
     let prior = SparseMatrix::from_triplets(SIZES[0], SIZES[1], [(1, 11, 0.5), (8, 0, 2.0)]).unwrap();
     let problem = Problem::new(source, target).with_naming(Naming::Equal).with_prior(prior).unwrap();
     let problem = problem.with_attributes(attributes(SIZES[0]), attributes(SIZES[1])).unwrap();
+    let [source, target] = SIZES.map(|nodes| {
+        graphmate_graph::Fields::new(
+            nodes,
+            vec![graphmate_graph::Field::wholes("year", nodes, [(0, 1990)]).unwrap()],
+        )
+        .unwrap()
+    });
+    let problem = problem.with_fields(source, target).unwrap();
     problem.with_anchors(&[(3, 5), (0, 10), (3, 5)]).unwrap().with_forbidden(&[(2, 4), (1, 1)]).unwrap()
 }
 
@@ -78,7 +86,8 @@ fn an_attribute_of_one_side_does_not_count() {
 
 #[test]
 fn a_method_refuses_what_it_cannot_use_unless_that_is_part_of_a_graph() {
-    let (problem, all) = (full(), Inputs::of(Input::ALL));
+    let problem = full().with_cardinality(graphmate_graph::Cardinality::ManyToOne).unwrap();
+    let all = Inputs::of(Input::ALL);
     assert_eq!((problem.anchors(), problem.forbidden()), (&[(0, 10), (3, 5)][..], &[(1, 1), (2, 4)][..]));
     for &input in Input::ALL {
         let inputs = all.using(input, false);

@@ -49,6 +49,11 @@ pub struct Findings {
     /// Whether the graphs look like copies of each other, but the search for a matching that conserves
     /// every edge reached its limit.
     pub copy_search_ran_out: bool,
+    /// Which columns were compared, how, and what each level of agreement is worth.
+    pub columns: Vec<ComparedColumns>,
+    /// How many source nodes went without a likely match only because another has their target. Many of them
+    /// call for [`Cardinality::ManyToOne`](crate::Cardinality::ManyToOne).
+    pub duplicates: usize,
     /// What spoke for and against each match.
     pub reasons: Reasons,
 }
@@ -77,6 +82,30 @@ pub struct RelationMatch {
     pub shares: [f32; 2],
 }
 
+/// Columns of the two tables that were compared with each other.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct ComparedColumns {
+    /// What the [reasons](Reasons) call them.
+    pub name: String,
+    /// The names of the source's and of the target's columns. A point or a vector may have several.
+    pub columns: [Vec<String>; 2],
+    /// How they were compared, such as `name` or `date`.
+    pub kind: String,
+    /// The levels of agreement that occur, the closest first.
+    pub levels: Vec<LevelWorth>,
+}
+
+/// One level of agreement between two columns.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct LevelWorth {
+    /// The level in words, such as `equal` or `one letter apart`.
+    pub name: String,
+    /// The share of the matches that are at it, of those with both values.
+    pub share: f32,
+    /// What it adds to a pair's log odds. A rare value adds more, and a common one less.
+    pub worth: f32,
+}
+
 impl Findings {
     /// Checks that the findings are about graphs of these sizes.
     pub(super) fn check(&self, sizes: [usize; 2]) -> Result<(), GraphError> {
@@ -103,6 +132,7 @@ impl Findings {
         inverted.has_counterpart.reverse();
         inverted.forks.iter_mut().for_each(|fork| fork.side = fork.side.other());
         inverted.contradicted_anchors.iter_mut().for_each(|pair| *pair = (pair.1, pair.0));
+        inverted.columns.iter_mut().for_each(|compared| compared.columns.reverse());
         for relation in &mut inverted.relations {
             relation.names.reverse();
             relation.shares.reverse();
@@ -134,6 +164,7 @@ impl Findings {
             forks: self.forks.clone(),
             contradicted_anchors: self.contradicted_anchors.clone(),
             relations: self.relations.clone(),
+            columns: self.columns.clone(),
             reasons: Reasons::default(),
             ..*self
         }

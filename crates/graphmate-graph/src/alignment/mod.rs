@@ -5,7 +5,7 @@ mod reasons;
 mod stored;
 mod transform;
 
-pub use findings::{Findings, Fork, RelationMatch, Verdict};
+pub use findings::{ComparedColumns, Findings, Fork, LevelWorth, RelationMatch, Verdict};
 use graphmate_linalg::{Rows, max_weight_matching};
 pub use reasons::{EdgeReason, Reasons};
 use serde::{Deserialize, Serialize};
@@ -24,7 +24,18 @@ pub struct Match<S = u32, T = u32> {
     pub score: f32,
 }
 
-/// Each source node's ranked candidates, and a one-to-one matching in which nodes may stay unmatched.
+/// How many source nodes may have one target. A source node never has more than one.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Cardinality {
+    /// One.
+    #[default]
+    OneToOne,
+    /// Any number, as when orders are linked to a register of customers.
+    ManyToOne,
+}
+
+/// Each source node's ranked candidates, and a matching, by default one-to-one, in which nodes may stay unmatched.
 ///
 /// serde stores it whole, with a format version, and checks it when it is read back.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,6 +44,7 @@ pub struct Alignment {
     candidates: Rows<(u32, f32)>,
     matching: Vec<Option<(u32, f32)>>,
     targets: usize,
+    cardinality: Cardinality,
     confidences: bool,
     stop_reason: StopReason,
     findings: Findings,
@@ -52,6 +64,16 @@ impl Alignment {
 
     /// Ranks the candidates likewise, and takes the matching as given.
     pub fn from_matching(
+        candidates: Rows<(u32, f32)>,
+        targets: usize,
+        matches: impl IntoIterator<Item = Match>,
+    ) -> Result<Self, GraphError> {
+        Self::from_matching_as(Cardinality::OneToOne, candidates, targets, matches)
+    }
+
+    /// As [`from_matching`](Self::from_matching), for a matching that may be many-to-one.
+    pub fn from_matching_as(
+        cardinality: Cardinality,
         mut candidates: Rows<(u32, f32)>,
         targets: usize,
         matches: impl IntoIterator<Item = Match>,
@@ -61,11 +83,22 @@ impl Alignment {
         candidates.update(|_, row| row.sort_by(|a, b| b.1.total_cmp(&a.1)));
         let (stop_reason, findings) = (StopReason::Finished, Findings::default());
         let matching = Vec::new();
-        Self { candidates, matching, targets, confidences: false, stop_reason, findings }
+        Self { candidates, matching, targets, cardinality, confidences: false, stop_reason, findings }
             .with_matches(matches)
     }
 
-    /// The same candidates and findings with another one-to-one matching.
+    /// The same candidates and findings, with each source node matched to its best candidate, whoever else has it.
+    /// A score of 0 or less is ranked but not matched.
+    pub fn many_to_one(self) -> Self {
+        let best = |row: &[(u32, f32)]| row.first().copied().filter(|best| best.1 > 0.0);
+        Self {
+            matching: self.candidates.iter().map(best).collect(),
+            cardinality: Cardinality::ManyToOne,
+            ..self
+        }
+    }
+
+    /// The same candidates and findings with another matching of the same [cardinality](Self::cardinality).
     pub fn with_matches(self, matches: impl IntoIterator<Item = Match>) -> Result<Self, GraphError> {
         let (sources, targets) = (self.source_count(), self.targets);
         let (mut matching, mut taken) = (vec![None; sources], vec![false; targets]);
@@ -76,7 +109,9 @@ impl Alignment {
             if matching[source as usize].replace((target, score)).is_some() {
                 return Err(GraphError::MatchedTwice { side: Side::Source, node: source });
             }
-            if std::mem::replace(&mut taken[target as usize], true) {
+            if std::mem::replace(&mut taken[target as usize], true)
+                && self.cardinality == Cardinality::OneToOne
+            {
                 return Err(GraphError::MatchedTwice { side: Side::Target, node: target });
             }
         }
@@ -129,7 +164,12 @@ impl Alignment {
         Some(Match { source, target, score })
     }
 
-    /// The one-to-one matching, by source node.
+    /// Whether several source nodes may be matched to one target.
+    pub fn cardinality(&self) -> Cardinality {
+        self.cardinality
+    }
+
+    /// The matching, by source node.
     pub fn matches(&self) -> impl Iterator<Item = Match> + Clone {
         (0..self.source_count() as u32).filter_map(|source| self.match_of(source))
     }

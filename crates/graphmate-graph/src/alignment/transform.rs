@@ -2,17 +2,23 @@
 
 use graphmate_linalg::Rows;
 
-use super::{Alignment, Findings, Match};
+use super::{Alignment, Cardinality, Findings, Match};
 use crate::{GraphError, SparseMatrix};
 
 impl Alignment {
     /// The alignment of the target graph to the source graph, in O(candidates × log candidates a node).
     ///
-    /// A target node's candidates are the source nodes that had it as one.
+    /// A target node's candidates are the source nodes that had it as one. Of several that were matched to it,
+    /// it keeps the best.
     pub fn inverted(&self) -> Self {
         let swap = |found: Match| Match { source: found.target, target: found.source, score: found.score };
         let candidates = self.candidates.transposed(self.targets);
-        let inverted = Self::from_matching(candidates, self.source_count(), self.matches().map(swap));
+        let mut best: Vec<Option<Match>> = vec![None; self.targets];
+        for found in self.matches() {
+            let held = &mut best[found.target as usize];
+            *held = held.filter(|held| held.score >= found.score).or(Some(swap(found)));
+        }
+        let inverted = Self::from_matching(candidates, self.source_count(), best.into_iter().flatten());
         Self { findings: self.findings.inverted(), ..inverted.expect("it was valid").scored_like(self) }
     }
 
@@ -49,7 +55,10 @@ impl Alignment {
             let second = next.match_of(first.target)?;
             Some(Match { source: first.source, target: second.target, score: first.score * second.score })
         };
-        let composed = Self::from_matching(candidates, next.targets, self.matches().filter_map(chain))?;
+        let cardinality =
+            if self.cardinality == Cardinality::OneToOne { next.cardinality } else { self.cardinality };
+        let composed =
+            Self::from_matching_as(cardinality, candidates, next.targets, self.matches().filter_map(chain))?;
         Ok(Self { confidences: self.confidences && next.confidences, ..composed })
     }
 
@@ -68,7 +77,8 @@ impl Alignment {
             target: targets[found.target as usize],
             score: found.score,
         });
-        let renumbered = Self::from_matching(candidates, targets.len(), matches)?.scored_like(self);
+        let renumbered =
+            Self::from_matching_as(self.cardinality, candidates, targets.len(), matches)?.scored_like(self);
         Ok(Self { findings: self.findings.renumbered(numbers), ..renumbered })
     }
 

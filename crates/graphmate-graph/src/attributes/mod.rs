@@ -1,16 +1,24 @@
-//! What is known of a graph's nodes: numbers and categories, text, and a kind.
+//! What is known of a graph's nodes: typed columns, numbers and categories, text, and a kind.
 
 mod columns;
 mod features;
+mod field;
+mod fields;
 mod kinds;
+mod missing;
 mod split;
 mod text;
+mod value;
 
 pub use columns::{Column, ColumnMatch};
 pub use features::{FeatureValues, Features};
+pub use field::{Field, Storage};
+pub use fields::Fields;
 pub use kinds::Kinds;
+pub use missing::means_missing;
 pub use split::Split;
 pub use text::Text;
+pub use value::{Date, Value};
 
 use crate::{GraphError, Part};
 
@@ -18,6 +26,8 @@ use crate::{GraphError, Part};
 #[derive(Debug, Clone, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Attributes<'a> {
+    /// Named columns of any type, which the default aligner compares one by one.
+    pub fields: Option<Part<'a, Fields>>,
     /// Numbers and categories.
     pub features: Option<Part<'a, Features>>,
     /// Names, titles and other free text.
@@ -27,6 +37,11 @@ pub struct Attributes<'a> {
 }
 
 impl<'a> Attributes<'a> {
+    /// Sets the columns.
+    pub fn with_fields(self, fields: impl Into<Part<'a, Fields>>) -> Self {
+        Self { fields: Some(fields.into()), ..self }
+    }
+
     /// Sets the features.
     pub fn with_features(self, features: impl Into<Part<'a, Features>>) -> Self {
         Self { features: Some(features.into()), ..self }
@@ -45,6 +60,7 @@ impl<'a> Attributes<'a> {
     /// An error unless each attribute is of this many nodes.
     pub fn check(&self, nodes: usize) -> Result<(), GraphError> {
         let counts = [
+            ("rows of columns", self.fields.as_deref().map(Fields::node_count)),
             ("rows of features", self.features.as_deref().map(Features::node_count)),
             ("rows of text", self.text.as_deref().map(Text::node_count)),
             ("kinds", self.kinds.as_deref().map(Kinds::node_count)),
@@ -61,6 +77,7 @@ impl<'a> Attributes<'a> {
     /// If there is no such node.
     pub fn select(&self, nodes: &[u32]) -> Attributes<'static> {
         Attributes {
+            fields: self.fields.as_ref().map(|fields| fields.select(nodes).into()),
             features: self.features.as_ref().map(|features| features.select(nodes).into()),
             text: self.text.as_ref().map(|text| text.select(nodes).into()),
             kinds: self.kinds.as_ref().map(|kinds| kinds.select(nodes).into()),
@@ -70,6 +87,7 @@ impl<'a> Attributes<'a> {
     /// The same attributes, with a copy of whatever was borrowed.
     pub fn into_owned(self) -> Attributes<'static> {
         Attributes {
+            fields: self.fields.map(Part::into_owned),
             features: self.features.map(Part::into_owned),
             text: self.text.map(Part::into_owned),
             kinds: self.kinds.map(Part::into_owned),

@@ -97,7 +97,7 @@ proptest! {
         let alignment = Alignment::from_candidates(rows, TARGETS).unwrap().with_confidences();
         let stored = serde_json::to_string(&alignment).unwrap();
         prop_assert_eq!(serde_json::from_str::<Alignment>(&stored).unwrap(), alignment);
-        let later = stored.replace("\"version\":1", "\"version\":2");
+        let later = stored.replace("\"version\":2", "\"version\":3");
         prop_assert!(serde_json::from_str::<Alignment>(&later).unwrap_err().to_string().contains("version"));
     }
 }
