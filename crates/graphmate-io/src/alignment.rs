@@ -7,8 +7,9 @@ use graphmate_graph::{Alignment, Graph, GraphBuilder, GraphError, Match, Names, 
 use crate::error::{Result, excerpt, listed};
 use crate::graph::GraphFile;
 use crate::groups::is_header_of_groups;
+use crate::links::PairFile;
 use crate::pairs::{GRAPHS, SWAPPED};
-use crate::table::{Subject, Table, find_column};
+use crate::table::find_column;
 use crate::{Cause, FileReport, Hint, Output, Reader, TruePairs, counted};
 
 /// An alignment read from a file, with the nodes that it is about.
@@ -62,7 +63,15 @@ impl Reader {
     }
 
     fn candidates(&self, path: &Path) -> Result<Vec<Candidate>> {
-        let mut table = Table::open(path, &self.options, Subject::Pairs(&[]))?;
+        let mut table = match PairFile::open(path, &self.options)? {
+            PairFile::Table(table) => *table,
+            PairFile::Links(links) => {
+                let row = |(names, score)| Candidate { names, score, rank: 1.0, line: 1 };
+                let rows: Vec<_> = links.named(|_, _| false).into_iter().map(row).collect();
+                self.record(links.report(rows.len(), "aligned pair"));
+                return Ok(rows);
+            }
+        };
         if table.header.as_deref().is_some_and(is_header_of_groups) {
             let error = Cause::Unclear("its rows are the members of groups, not pairs".into()).in_file(path);
             return Err(error.with_hint(Hint::switch("to score them", "groups")));
@@ -143,7 +152,15 @@ impl Reader {
     }
 
     fn true_names(&self, path: &Path, rows: &[Candidate]) -> Result<Vec<[String; 2]>> {
-        let mut table = Table::open(path, &self.options, Subject::Pairs(&[]))?;
+        let mut table = match PairFile::open(path, &self.options)? {
+            PairFile::Table(table) => *table,
+            PairFile::Links(links) => {
+                let known = [0, 1].map(|side| rows.iter().map(|row| &row.names[side]).collect::<Names>());
+                let names = links.named(|side, name| known[side].find(name).is_some());
+                self.record(links.report(names.len(), "true pair"));
+                return Ok(names.into_iter().map(|link| link.0).collect());
+            }
+        };
         let (columns, mut names) = (table.end_columns()?, Vec::new());
         let ranks = table.header.as_ref().and_then(|header| find_column(header, &["rank"]));
         while table.advance()? {
@@ -207,7 +224,7 @@ impl Output {
         })
     }
 
-    fn check_fit(&self, alignment: &Alignment, source: &Graph, target: &Graph) -> Result<()> {
+    pub(crate) fn check_fit(&self, alignment: &Alignment, source: &Graph, target: &Graph) -> Result<()> {
         for (found, graph) in [(alignment.source_count(), source), (alignment.target_count(), target)] {
             if found != graph.node_count() {
                 let error = GraphError::Count { what: "aligned nodes", found, nodes: graph.node_count() };

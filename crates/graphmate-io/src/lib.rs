@@ -4,7 +4,7 @@
 //! skipped. An [`Output`] writes a file whole or not at all.
 //!
 //! Three Cargo features, all on by default, add the formats that need libraries of their own: `compression`
-//! (bzip2, xz and zstd), `excel` (`.xlsx`) and `rdf` (N-Triples and Turtle).
+//! (bzip2, xz and zstd), `excel` (`.xlsx`) and `rdf` (N-Triples, Turtle, RDF/XML and OBO).
 //!
 //! ```
 //! use graphmate_io::{Output, Reader};
@@ -33,6 +33,7 @@ mod groups;
 mod held;
 mod hint;
 pub mod limits;
+mod links;
 mod lookalike;
 mod nodes;
 mod numpy;
@@ -40,6 +41,8 @@ mod options;
 mod output;
 mod pairs;
 mod problem;
+#[cfg(feature = "rdf")]
+mod rdf;
 mod reader;
 mod report;
 mod source;

@@ -31,6 +31,16 @@ pub const MAX_PACKINGS: usize = 3;
 pub const MAX_WINDOW_BYTES: usize = 256 << 20;
 /// The most bytes in a zip archive or a workbook, packed or unpacked, since they are held in memory.
 pub const MAX_HELD_BYTES: usize = u32::MAX as usize;
+/// The most bytes in an XML entity, a prefix of SSSOM or an id of OBO.
+pub const MAX_ENTITY_BYTES: usize = 4 << 10;
+/// How many times its size an RDF file may be with its prefixes and entities written out, beyond
+/// [`FREELY_UNPACKED_BYTES`].
+pub const MAX_ABBREVIATION: usize = 200;
+/// How many times its statements an RDF file may have with each shared blank node copied to all that it
+/// describes, beyond [`FREE_STEPS_THROUGH_BLANKS`].
+pub const MAX_STEPS_A_STATEMENT: usize = 50;
+/// How many statements any RDF file may then have.
+pub const FREE_STEPS_THROUGH_BLANKS: usize = 2_000_000;
 /// The most feature columns.
 pub const MAX_FEATURE_COLUMNS: usize = 1 << 24;
 

@@ -93,6 +93,10 @@ pub enum Format {
     NTriples,
     /// Turtle or TriG.
     Turtle,
+    /// RDF/XML, in which most OWL ontologies are published.
+    RdfXml,
+    /// OBO, the flat format of the biomedical ontologies.
+    Obo,
 }
 
 impl Format {
@@ -112,6 +116,8 @@ impl Format {
         ("sif", Self::Sif),
         ("ntriples", Self::NTriples),
         ("turtle", Self::Turtle),
+        ("rdfxml", Self::RdfXml),
+        ("obo", Self::Obo),
     ];
 }
 

@@ -6,7 +6,7 @@ use graphmate_graph::{Side, Text};
 use graphmate_metrics::Truth;
 use graphmate_problem::{AlignError, Input, Inputs, Naming, Problem};
 
-use crate::attributed::Attributed;
+use crate::attributed::{Attributed, adopt_own_kinds};
 use crate::error::{Result, listed};
 use crate::features::TextColumns;
 use crate::{Cause, GraphFiles, Reader};
@@ -75,6 +75,7 @@ impl Reader {
             }
         }
         check_both_sides(files, &sides)?;
+        adopt_own_kinds(&mut sides, inputs.uses(Input::Kinds));
         let mut sides = sides.into_iter().map(Attributed::into_parts);
         let [source, target] = [(); 2].map(|()| sides.next().expect("there is one result a graph"));
         let is_dropped = files.naming == Naming::Equal && !inputs.uses(Input::Names);

@@ -46,6 +46,11 @@ impl Reader {
         self.reports.lock().unwrap_or_else(PoisonError::into_inner).push(report);
     }
 
+    pub(crate) fn recorded<T>(&self, (read, report): (T, FileReport)) -> T {
+        self.record(report);
+        read
+    }
+
     /// Reads a graph in any [`Format`](crate::Format). [`graphs`](Self::graphs) reads its nodes' attributes too.
     pub fn graph(&self, path: impl AsRef<Path>) -> Result<Graph> {
         let [side] = self.with_features([(path.as_ref(), None)])?;

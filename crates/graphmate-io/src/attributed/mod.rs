@@ -41,6 +41,8 @@ pub(crate) struct Attributed {
     pub(crate) features: Option<Features>,
     pub(crate) text: Option<Text>,
     pub(crate) kinds: Option<Kinds>,
+    /// Those that an ontology brought along.
+    pub(crate) own_kinds: Option<Kinds>,
 }
 
 impl Attributed {
@@ -59,7 +61,9 @@ impl Reader {
     /// All the features get the same columns, matched by name, and the same categories, matched by value.
     /// A feature column of mostly distinct text becomes text.
     pub fn graphs(&self, files: &[GraphFiles]) -> Result<Vec<(Graph, Attributes<'static>)>> {
-        Ok(self.attributed(files, TextColumns::Text)?.into_iter().map(Attributed::into_parts).collect())
+        let mut sides = self.attributed(files, TextColumns::Text)?;
+        adopt_own_kinds(&mut sides, true);
+        Ok(sides.into_iter().map(Attributed::into_parts).collect())
     }
 
     pub(crate) fn attributed(&self, files: &[GraphFiles], unasked: TextColumns) -> Result<Vec<Attributed>> {
@@ -74,7 +78,7 @@ impl Reader {
         let feature_files = sides.iter_mut().filter_map(|side| Some((side.features.take()?, &side.graph)));
         let mut joined = features::join(feature_files.collect(), unasked)?.into_iter();
         let finish = |((side, has_features), files): ((Unjoined, bool), &GraphFiles)| {
-            let Unjoined { graph, mut text, kinds, further_reports, .. } = side;
+            let Unjoined { graph, mut text, kinds, own_kinds, further_reports, .. } = side;
             let mut features = None;
             if let Some(mut file) = has_features.then(|| joined.next()).flatten() {
                 text.extend(keep_unasked(file.text, unasked, &mut file.report));
@@ -83,10 +87,23 @@ impl Reader {
             }
             further_reports.into_iter().for_each(|report| self.record(report));
             let (text, kinds) = in_graph(&graph, &text, kinds.as_ref(), &files.graph)?;
-            Ok(Attributed { graph, features, text, kinds })
+            let own_kinds = in_graph(&graph, &[], own_kinds.as_ref(), &files.graph)?.1;
+            Ok(Attributed { graph, features, text, kinds, own_kinds })
         };
         sides.into_iter().zip(has_features).zip(files).map(finish).collect()
     }
+}
+
+/// Gives ontologies their own kinds, unless others were given. Where those cannot be compared, one graph
+/// keeps them: that rules out no match, and still says which links are between classes.
+pub(crate) fn adopt_own_kinds(sides: &mut [Attributed], are_usable: bool) {
+    if sides.iter().any(|side| side.kinds.is_some()) {
+        return;
+    }
+    let are_compared = are_usable && sides.iter().all(|side| side.own_kinds.is_some());
+    let keepers = if are_compared { sides.len() } else { usize::from(sides.len() == 2) };
+    let owners = sides.iter_mut().filter(|side| side.own_kinds.is_some());
+    owners.take(keepers).for_each(|side| side.kinds = side.own_kinds.take());
 }
 
 /// Text that a file brought along, if there is some and a use for it.

@@ -23,6 +23,8 @@ pub(super) struct Unjoined {
     /// The text that the graph file brought along.
     pub(super) literals: NodeValues,
     pub(super) kinds: Option<NodeValues>,
+    /// The kinds that the graph file brought along.
+    pub(super) own_kinds: Option<NodeValues>,
     /// Those on the files of text and of kinds.
     pub(super) further_reports: Vec<FileReport>,
 }
@@ -68,8 +70,9 @@ impl Unjoined {
             .transpose()?
             .map(keep_report)
             .or(kinds);
+        let own_kinds = file.contents.kinds.take();
         let (graph, report) = file.build()?;
-        Ok(Self { graph, report, features, text, literals, kinds, further_reports })
+        Ok(Self { graph, report, features, text, literals, kinds, own_kinds, further_reports })
     }
 }
 

@@ -14,6 +14,8 @@ pub(crate) struct Contents {
     pub(crate) name_attribute: Option<String>,
     /// The nodes' labels and literals, which are text.
     pub(crate) literals: NodeValues,
+    /// Which of an ontology's nodes are classes, properties and individuals.
+    pub(crate) kinds: Option<NodeValues>,
     /// Whether the file says which edges have directions, be it none.
     pub(super) says_directions: bool,
     /// Whether the format's own rule adds up repeated edges.
@@ -25,7 +27,7 @@ pub(crate) struct Contents {
 }
 
 impl Contents {
-    pub(super) fn new(builder: GraphBuilder, report: FileReport, says_directions: bool) -> Self {
+    pub(crate) fn new(builder: GraphBuilder, report: FileReport, says_directions: bool) -> Self {
         let (attributes, name_attribute, literals, first_row) = Default::default();
         let (sums_repeats, keeps_positive) = (false, false);
         Self {
@@ -34,6 +36,7 @@ impl Contents {
             attributes,
             name_attribute,
             literals,
+            kinds: None,
             says_directions,
             sums_repeats,
             keeps_positive,

@@ -5,11 +5,12 @@ use crate::source::{Source, ZIP_MAGIC};
 use crate::{Cause, Format, numpy};
 
 const EXPORT: &str = "export the graph as GraphML or as an edge list";
+pub(super) const CONVERT_OWL: &str = "save it as RDF/XML or Turtle, as with Protégé or robot convert";
 const DIMACS_PROBLEMS: &[&str] =
     &["edge", "edges", "col", "clq", "sp", "max", "min", "asn", "mat", "tw", "ds"];
 
 /// The format, or `None` for a table. A format that we know and do not read is an error.
-pub(super) fn format(source: &Source) -> Result<Option<Format>> {
+pub(crate) fn format(source: &Source) -> Result<Option<Format>> {
     if source.starts_with(numpy::MAGIC) {
         return Ok(Some(Format::Npy));
     }
@@ -45,6 +46,7 @@ fn by_extension(extension: &str) -> Option<Format> {
         "sif" => Format::Sif,
         "nt" | "nq" => Format::NTriples,
         "ttl" | "trig" | "n3" => Format::Turtle,
+        "obo" => Format::Obo,
         _ => return None,
     })
 }
@@ -76,13 +78,24 @@ impl<'a> Opening<'a> {
         let is_statement = self.line.starts_with(['<', '_'])
             && self.line.ends_with(['.', ';', ','])
             && self.line.split_whitespace().nth(1).is_some_and(|verb| verb.starts_with('<') || verb == "a");
-        let has_prefixes = self.starts(&["@prefix", "@base", "prefix", "base<"]) && self.line.contains('<');
+        let has_prefixes = self.starts(&["@prefix", "@base", "prefix", "base<"])
+            && !self.starts(&["prefix("])
+            && self.line.contains('<');
+        let is_xml = self.starts(&["<?xml", "<graphml", "<gexf", "<!", "<html", "<rdf:"]);
+        // OWL/XML declares RDF's namespace too, but has no use for its elements.
+        let is_rdf = ["<rdf:", "<!doctyperdf:", "<rdfxmlns", "rdf:about=", "rdf:resource="]
+            .iter()
+            .any(|sign| self.packed.contains(sign));
         Some(match () {
             () if banner.is_some_and(|word| word.eq_ignore_ascii_case("MatrixMarket")) => {
                 Format::MatrixMarket
             }
             () if self.line == "LEDA.GRAPH" => Format::Leda,
-            () if self.starts(&["<?xml", "<graphml", "<gexf", "<!", "<html", "<rdf:"]) => Format::Graphml,
+            () if is_xml && is_rdf && !self.packed.contains("<graphml") && !self.packed.contains("<gexf") => {
+                Format::RdfXml
+            }
+            () if is_xml => Format::Graphml,
+            () if self.starts(&["format-version:", "[term]id:", "[typedef]id:"]) => Format::Obo,
             () if self.starts(&["{\"", "[{\"", "[[\""]) => Format::Json,
             () if self.starts(&["graph["]) => Format::Gml,
             () if self.starts(&["creator\"", "version"]) && self.packed.contains("graph[") => Format::Gml,
@@ -112,6 +125,9 @@ impl<'a> Opening<'a> {
             }
             _ if extension == "jsonld" || self.starts(&["{\"@context"]) => {
                 ("JSON-LD", "convert it to Turtle or N-Triples")
+            }
+            _ if self.starts(&["prefix(", "ontology(<"]) || matches!(extension, "ofn" | "omn") => {
+                ("OWL in functional or Manchester syntax", CONVERT_OWL)
             }
             _ if is_dot || matches!(extension, "dot" | "gv") => ("a Graphviz file", EXPORT),
             "adjlist" => ("an adjacency list", EXPORT),

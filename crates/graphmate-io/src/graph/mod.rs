@@ -5,15 +5,15 @@ mod detect;
 mod document;
 mod list;
 mod matrix;
-#[cfg(feature = "rdf")]
-mod rdf;
 mod sif;
 mod write;
 
 use std::path::{Path, PathBuf};
 
 pub(crate) use contents::Contents;
-pub(crate) use detect::is_document;
+pub(crate) use detect::{format as format_of, is_document};
+#[cfg(feature = "rdf")]
+pub(crate) use document::{Metered, declared_encoding};
 use graphmate_graph::{Graph, GraphError};
 pub use list::held::EdgeColumns;
 
@@ -139,9 +139,11 @@ fn read_any(source: Source, options: &ReadOptions) -> Result<Contents> {
         Some(Format::Leda) => document::leda::read(source.into_text(options)?, options),
         Some(Format::Sif) => sif::read(source.into_text(options)?, options),
         #[cfg(feature = "rdf")]
-        Some(format @ (Format::NTriples | Format::Turtle)) => rdf::read(source, format, options),
+        Some(format @ (Format::NTriples | Format::Turtle | Format::RdfXml | Format::Obo)) => {
+            crate::rdf::read(source, format, options)
+        }
         #[cfg(not(feature = "rdf"))]
-        Some(Format::NTriples | Format::Turtle) => {
+        Some(Format::NTriples | Format::Turtle | Format::RdfXml | Format::Obo) => {
             Err(Cause::NotBuilt { found: "RDF", feature: "rdf" }.in_file(&path))
         }
         Some(Format::EdgeList | Format::Triples | Format::Matrix) | None => {

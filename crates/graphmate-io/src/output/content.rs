@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use crate::Cause;
+use crate::links::LinkFormat;
 use crate::source::{PACKED, extension};
 
 /// A kind of result.
@@ -11,6 +12,8 @@ use crate::source::{PACKED, extension};
 pub enum Content {
     /// Rows under a header.
     Table,
+    /// A matching: a table, SSSOM or RDF statements.
+    Matches,
     /// A graph.
     Graph,
     /// A row of numbers for each node.
@@ -27,7 +30,7 @@ pub enum Content {
 
 /// The endings that name a format, and the contents that we can write in it.
 const FORMATS: &[(&[&str], &str, &[Content])] = &[
-    (&["csv", "tsv"], "a table", &[Content::Table, Content::Graph, Content::Vectors]),
+    (&["csv", "tsv"], "a table", &[Content::Table, Content::Matches, Content::Graph, Content::Vectors]),
     (&["mtx"], "Matrix Market", &[Content::Graph]),
     (&["graphml"], "GraphML", &[Content::Graph]),
     (&["ncol"], "NCOL", &[Content::Graph]),
@@ -43,7 +46,8 @@ const FORMATS: &[(&[&str], &str, &[Content])] = &[
         &[],
     ),
     (&["npz", "mat", "pkl", "pickle", "gpickle", "pt", "pth", "onnx"], "another program's data", &[]),
-    (&["nt", "nq", "ttl", "trig", "n3", "rdf", "owl", "jsonld"], "RDF", &[]),
+    (&["nt", "ttl"], "RDF", &[Content::Matches]),
+    (&["nq", "trig", "n3", "rdf", "owl", "jsonld", "obo"], "another format of RDF or ontologies", &[]),
     (
         &[
             "gml", "gexf", "xgmml", "gw", "sif", "cyjs", "dot", "gv", "adjlist", "net", "paj", "lgl",
@@ -65,11 +69,13 @@ impl Content {
             _ if last != "gz" && PACKED.contains(&&*last) => "a packing other than gzip",
             // A model file is read as it is.
             _ if last == "gz" && self == Self::Model => "gzip",
+            _ if self != Self::Matches && LinkFormat::of_name(path) == Some(LinkFormat::Sssom) => "SSSOM",
             Some((_, name, contents)) if !contents.contains(&self) => name,
             _ => return Ok(()),
         };
         let (content, endings) = match self {
             Self::Table => ("this table", ".tsv or .csv, and perhaps .gz"),
+            Self::Matches => ("matches", ".tsv, .csv, .sssom.tsv, .nt or .ttl, and perhaps .gz"),
             Self::Graph => ("graphs", ".edges, .csv, .triples, .mtx or .graphml, and perhaps .gz"),
             Self::Vectors => ("vectors", ".tsv, .csv or .npy, and perhaps .gz"),
             Self::Page => ("the page", ".html"),

@@ -10,10 +10,12 @@ use graphmate_graph::Graph;
 use graphmate_metrics::Truth;
 
 use crate::error::{Result, excerpt, listed};
+use crate::links::PairFile;
 use crate::table::{Subject, Table, find_column};
 use crate::{Cause, FileError, FileReport, Hint, Reader, counted, lookalike};
 
 pub(crate) const GRAPHS: [&str; 2] = ["source graph", "target graph"];
+const FORBIDDEN: &str = "forbidden pair";
 pub(crate) const SWAPPED: &str = ": the two columns look swapped, since the source's names must come first";
 
 /// What a truth file holds. [`Truth::from`] makes of it the key that scores alignments.
@@ -42,8 +44,7 @@ struct PairTable<'a> {
 }
 
 impl<'a> PairTable<'a> {
-    fn open(reader: &Reader, path: &Path, graphs: [&'a Graph; 2]) -> Result<Self> {
-        let table = Table::open(path, &reader.options, Subject::Pairs(&[]))?;
+    fn of_ends(table: Table, graphs: [&'a Graph; 2]) -> Result<Self> {
         let columns = table.end_columns()?;
         Ok(Self::new(table, columns, graphs))
     }
@@ -125,7 +126,10 @@ impl Reader {
     /// Reads the `(source, target)` pairs that are known to match. An unknown name is an error, and so
     /// is a node that is anchored to two. The result is distinct and in rising order.
     pub fn anchors(&self, path: impl AsRef<Path>, source: &Graph, target: &Graph) -> Result<Vec<(u32, u32)>> {
-        let mut pairs = PairTable::open(self, path.as_ref(), [source, target])?;
+        let mut pairs = match PairFile::open(path.as_ref(), &self.options)? {
+            PairFile::Table(table) => PairTable::of_ends(*table, [source, target])?,
+            PairFile::Links(links) => return links.anchors([source, target]).map(|read| self.recorded(read)),
+        };
         let mut partners: [HashMap<u32, (u32, u64)>; 2] = Default::default();
         while let Some(nodes) = pairs.next()? {
             let [Some(source), Some(target)] = nodes else { return Err(pairs.unknown_name(nodes, GRAPHS)) };
@@ -168,7 +172,7 @@ impl Reader {
         source: &Graph,
         target: &Graph,
     ) -> Result<Vec<(u32, u32)>> {
-        self.known_pairs(path.as_ref(), [source, target], "forbidden pair")
+        self.known_pairs(path.as_ref(), [source, target], FORBIDDEN)
     }
 
     pub(crate) fn known_pairs(
@@ -182,7 +186,12 @@ impl Reader {
 
     /// `fate` says what becomes of a pair with an unknown name.
     fn lenient_pairs(&self, path: &Path, graphs: [&Graph; 2], noun: &str, fate: &str) -> Result<TruePairs> {
-        let mut table = PairTable::open(self, path, graphs)?;
+        let mut table = match PairFile::open(path, &self.options)? {
+            PairFile::Table(table) => PairTable::of_ends(*table, graphs)?,
+            PairFile::Links(links) => {
+                return links.pairs(graphs, noun != FORBIDDEN, noun, fate).map(|read| self.recorded(read));
+            }
+        };
         let (mut pairs, mut unknown, mut examples) = (Vec::new(), BTreeSet::new(), BTreeSet::new());
         while let Some(nodes) = table.next()? {
             match nodes {
@@ -210,7 +219,8 @@ impl Reader {
 
     /// Reads pairs of one graph's nodes, in the file's order. An unknown name is an error.
     pub fn node_pairs(&self, path: impl AsRef<Path>, graph: &Graph) -> Result<Vec<(u32, u32)>> {
-        let mut table = PairTable::open(self, path.as_ref(), [graph; 2])?;
+        let mut table =
+            PairTable::of_ends(Table::open(path.as_ref(), &self.options, Subject::Pairs(&[]))?, [graph; 2])?;
         let mut pairs = Vec::new();
         while let Some(nodes) = table.next()? {
             let [Some(a), Some(b)] = nodes else { return Err(table.unknown_name(nodes, ["graph"; 2])) };

@@ -1,10 +1,10 @@
-//! GraphML, GEXF, GML, JSON and RDF.
+//! GraphML, GEXF, GML and JSON.
 
 use graphmate_graph::{Attributes, Graph};
 use graphmate_io::limits::{MAX_DEPTH, MAX_LINE_BYTES};
 use graphmate_io::{FileError, GraphFiles, ReadOptions, Reader};
 
-use crate::{Folder, assert_fails, assert_reads, describe, outcome, read, remarks};
+use crate::{Folder, assert_fails, assert_reads, outcome, read, remarks};
 
 /// One graph in each format. Bo has no age, and is in the default town where a format has defaults.
 const SAMPLES: [&str; 5] = [
@@ -129,16 +129,4 @@ fn faults_are_named() {
         &["limit"],
     );
     assert_fails(read("g", format!("{{\"nodes\": {}", "[".repeat(100_000))), &["limit"]);
-}
-
-#[cfg(feature = "rdf")]
-#[test]
-fn rdf_statements_are_edges_and_literals_are_text() {
-    let turtle = "@prefix e: <e:> .\ne:oslo e:in [ e:name \"Norge\"@no ] ; e:name \"Oslo\", 1048 .\ne:lone e:name 'x' .";
-    let (graph, attributes) = attributed(turtle, |_| ()).unwrap();
-    assert_eq!(describe(&graph), "e:oslo>_:unlabeled0/e:in e:lone");
-    assert_eq!(attributes.text.unwrap().joined(graph.find("e:oslo").unwrap()), "Oslo; 1048");
-    assert_reads("g.nq", "<e:a> <e:r> _:b <e:graph> .\n", "e:a>_:b/e:r");
-    assert_fails(read("g.nt", "<e:a> <e:r> <e:b> .\n<e:a> <e:r> .\n"), &["line 2", "N-Triples"]);
-    assert_fails(read("g.ttl", format!("<e:a> <e:r> \"{}", "x".repeat(MAX_LINE_BYTES + 9))), &["limit"]);
 }

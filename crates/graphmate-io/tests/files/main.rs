@@ -4,7 +4,11 @@ mod documents;
 mod edge_lists;
 mod features;
 mod formats;
+#[cfg(feature = "rdf")]
+mod links;
 mod matrices;
+#[cfg(feature = "rdf")]
+mod ontologies;
 mod outputs;
 mod packed;
 mod pairs;

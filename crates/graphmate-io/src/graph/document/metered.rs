@@ -7,15 +7,15 @@ use std::rc::Rc;
 use crate::Cause;
 use crate::limits::MAX_LINE_BYTES;
 
-pub(super) struct Metered {
+pub(crate) struct Metered {
     bytes: BufReader<Box<dyn Read + Send>>,
-    pub(super) line: u64,
+    pub(crate) line: u64,
     /// The bytes that the parser has taken since this was last set to 0.
-    pub(super) taken: Rc<Cell<usize>>,
+    pub(crate) taken: Rc<Cell<usize>>,
 }
 
 impl Metered {
-    pub(super) fn new(bytes: Box<dyn Read + Send>) -> Self {
+    pub(crate) fn new(bytes: Box<dyn Read + Send>) -> Self {
         Self { bytes: BufReader::with_capacity(64 << 10, bytes), line: 1, taken: Rc::default() }
     }
 }

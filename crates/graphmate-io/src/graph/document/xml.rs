@@ -98,7 +98,7 @@ pub(super) fn read(
     document.finish(&path, dialect.expect("the end was taken only after a root").rules())
 }
 
-fn declared_encoding(source: &Source) -> Option<String> {
+pub(crate) fn declared_encoding(source: &Source) -> Option<String> {
     let start = source.ascii_start();
     let declaration = start.trim_start().strip_prefix("<?xml")?.split_once("?>")?.0;
     let label = declaration.split_once("encoding")?.1.split(['"', '\'']).nth(1)?;
