@@ -20,6 +20,8 @@ pub(crate) struct Rules {
     kinds: Option<[Vec<u32>; 2]>,
     /// Each source node's forbidden targets, in rising order.
     forbidden: Option<Rows<u32>>,
+    /// Whether each node is known to have no counterpart.
+    alone: Option<[Vec<bool>; 2]>,
 }
 
 impl Rules {
@@ -39,12 +41,13 @@ impl Rules {
         let forbidden = problem.forbidden();
         let forbidden =
             (!forbidden.is_empty()).then(|| Rows::group(sizes[Source], forbidden.iter().map(turned)));
-        Self { sizes, anchors: problem.anchors().iter().map(turned).collect(), kinds, forbidden }
+        let alone = problem.without_counterpart().map(|alone| sides.map(|side| alone[side].clone()));
+        Self { sizes, anchors: problem.anchors().iter().map(turned).collect(), kinds, forbidden, alone }
     }
 
     /// Whether only the anchors limit the matching.
     pub(crate) fn has_only_anchors(&self) -> bool {
-        self.kinds.is_none() && self.forbidden.is_none()
+        self.kinds.is_none() && self.forbidden.is_none() && self.alone.is_none()
     }
 
     /// Whether the kinds and the forbidden pairs allow a pair.
@@ -52,7 +55,13 @@ impl Rules {
     pub(crate) fn allows(&self, source: u32, target: u32) -> bool {
         let [own, other] = [self.kind(Source, source), self.kind(Target, target)];
         let is_forbidden = |rows: &Rows<u32>| rows.row(source as usize).binary_search(&target).is_ok();
-        (own == other || own == ANY || other == ANY) && !self.forbidden.as_ref().is_some_and(is_forbidden)
+        // A spare target is where a node without a counterpart belongs.
+        let is_alone = |[of_source, of_target]: &[Vec<bool>; 2]| {
+            of_target.get(target as usize).is_some_and(|&alone| alone || of_source[source as usize])
+        };
+        (own == other || own == ANY || other == ANY)
+            && !self.forbidden.as_ref().is_some_and(is_forbidden)
+            && !self.alone.as_ref().is_some_and(is_alone)
     }
 
     #[inline]

@@ -23,6 +23,7 @@
 //! ```
 
 mod alignment;
+mod answers;
 mod attributed;
 mod copy;
 mod error;
@@ -49,6 +50,7 @@ mod source;
 mod table;
 
 pub use alignment::NamedAlignment;
+pub use answers::for_spreadsheet;
 pub use attributed::GraphFiles;
 pub use copy::is_truth_of_a_copy;
 pub use error::{Cause, FileError, printable};

@@ -12,7 +12,7 @@ pub enum Input {
     Anchors,
     /// Similarities from outside the graphs.
     Prior,
-    /// Pairs that are known not to match.
+    /// Pairs that are known not to match, and nodes that are known to have no counterpart.
     Forbidden,
     /// The nodes' kinds.
     Kinds,

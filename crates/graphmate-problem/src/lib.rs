@@ -2,6 +2,7 @@
 //! [`Alignment`](graphmate_graph::Alignment).
 
 mod aligner;
+mod answer;
 mod error;
 mod inputs;
 mod problem;
@@ -9,6 +10,7 @@ mod renumber;
 mod rule;
 
 pub use aligner::Aligner;
+pub use answer::Answer;
 pub use error::AlignError;
 pub use inputs::{Input, Inputs, Need};
 pub use problem::{Naming, Problem};

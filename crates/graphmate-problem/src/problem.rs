@@ -1,8 +1,10 @@
+use std::collections::HashSet;
+
 use graphmate_graph::{
     Attributes, Cardinality, Features, Fields, Graph, Kinds, Part, Side, SparseMatrix, Text,
 };
 
-use crate::{AlignError, FieldRule, Input, Inputs};
+use crate::{AlignError, Answer, FieldRule, Input, Inputs};
 
 /// What the nodes' own names say about which is which.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -41,6 +43,7 @@ pub struct Problem<'a> {
     field_rules: Vec<FieldRule>,
     anchors: Vec<(u32, u32)>,
     forbidden: Vec<(u32, u32)>,
+    answers: Vec<Answer>,
     prior: Option<Part<'a, SparseMatrix>>,
 }
 
@@ -55,6 +58,7 @@ impl<'a> Problem<'a> {
             field_rules: Vec::new(),
             anchors: Vec::new(),
             forbidden: Vec::new(),
+            answers: Vec::new(),
             prior: None,
         }
     }
@@ -159,6 +163,25 @@ impl<'a> Problem<'a> {
         Self { forbidden: self.distinct_pairs(forbidden)?, ..self }.checked_against_anchors()
     }
 
+    /// Adds what people have answered, after any anchors and forbidden pairs. A yes is one more anchor, a no one
+    /// more forbidden pair, and a node without a counterpart is forbidden every partner.
+    pub fn with_answers(mut self, answers: &[Answer]) -> Result<Self, AlignError> {
+        let (mut anchors, mut forbidden) = (std::mem::take(&mut self.anchors), self.forbidden.clone());
+        for &answer in answers {
+            match answer {
+                Answer::Yes(source, target) => anchors.push((source, target)),
+                Answer::No(source, target) => forbidden.push((source, target)),
+                Answer::None(side, node) if node as usize >= self.sizes()[side] => {
+                    return Err(AlignError::UnknownNode { side, node, nodes: self.sizes()[side] });
+                }
+                Answer::None(..) => {}
+            }
+        }
+        let mut seen: HashSet<Answer> = self.answers.iter().copied().collect();
+        self.answers.extend(answers.iter().filter(|&&answer| seen.insert(answer)));
+        self.with_forbidden(&forbidden)?.with_anchors(&anchors)
+    }
+
     /// Adds similarities on any non-negative scale: a row for each source node, a column for each target.
     pub fn with_prior(self, prior: impl Into<Part<'a, SparseMatrix>>) -> Result<Self, AlignError> {
         let prior = prior.into();
@@ -191,6 +214,9 @@ impl<'a> Problem<'a> {
         problem.prior.take_if(|_| !inputs.uses(Input::Prior));
         problem.anchors.retain(|_| inputs.uses(Input::Anchors));
         problem.forbidden.retain(|_| inputs.uses(Input::Forbidden));
+        problem.answers.retain(|answer| {
+            inputs.uses(if matches!(answer, Answer::Yes(..)) { Input::Anchors } else { Input::Forbidden })
+        });
         problem.with_naming(if inputs.uses(Input::Names) { self.naming } else { Naming::Ignored })
     }
 
@@ -204,6 +230,7 @@ impl<'a> Problem<'a> {
             field_rules: self.field_rules,
             anchors: self.anchors,
             forbidden: self.forbidden,
+            answers: self.answers,
             prior: self.prior.map(Part::into_owned),
         }
     }
@@ -216,7 +243,7 @@ impl<'a> Problem<'a> {
             Input::ManyToOne => self.cardinality == Cardinality::ManyToOne,
             Input::Anchors => !self.anchors.is_empty(),
             Input::Prior => self.prior.is_some(),
-            Input::Forbidden => !self.forbidden.is_empty(),
+            Input::Forbidden => !self.forbidden.is_empty() || self.without_counterpart().is_some(),
             Input::Kinds => self.kinds().is_some(),
             Input::Text => self.text().is_some(),
             Input::Names => self.naming != Naming::Ignored,
@@ -285,6 +312,23 @@ impl<'a> Problem<'a> {
         &self.forbidden
     }
 
+    /// The distinct answers, in the order given.
+    pub fn answers(&self) -> &[Answer] {
+        &self.answers
+    }
+
+    /// For each side, whether each node is known to have no counterpart, if any is. It takes O(nodes).
+    pub fn without_counterpart(&self) -> Option<[Vec<bool>; 2]> {
+        let mut flags = None;
+        for answer in &self.answers {
+            if let &Answer::None(side, node) = answer {
+                flags.get_or_insert_with(|| self.sizes().map(|size| vec![false; size]))[side]
+                    [node as usize] = true;
+            }
+        }
+        flags
+    }
+
     /// The prior.
     pub fn prior(&self) -> Option<&SparseMatrix> {
         self.prior.as_deref()
@@ -303,14 +347,18 @@ impl<'a> Problem<'a> {
         Ok(pairs)
     }
 
-    /// An error if an anchor is forbidden, or joins two kinds.
+    /// An error if an anchor is forbidden, joins two kinds, or has a node without a counterpart.
     fn checked_against_anchors(self) -> Result<Self, AlignError> {
+        let alone = self.without_counterpart();
         for &(source, target) in &self.anchors {
             let kinds = self.kinds().and_then(|[a, b]| a.name(source).zip(b.name(target)));
             let conflict = match kinds {
                 Some((a, b)) if a != b => format!("their kinds are {a:?} and {b:?}"),
                 _ if self.forbidden.binary_search(&(source, target)).is_ok() => {
                     "the pair is forbidden".into()
+                }
+                _ if alone.as_ref().is_some_and(|[a, b]| a[source as usize] || b[target as usize]) => {
+                    "an answer says that one of them has no counterpart".into()
                 }
                 _ => continue,
             };

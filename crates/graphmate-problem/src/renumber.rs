@@ -4,7 +4,7 @@ use graphmate_graph::{Alignment, Graph, Side, SparseMatrix};
 use graphmate_linalg::random::hash;
 use rayon::prelude::*;
 
-use crate::{AlignError, Naming, Problem};
+use crate::{AlignError, Answer, Naming, Problem};
 
 /// A problem's own copy with other node numbers, and the way back.
 ///
@@ -82,13 +82,19 @@ fn in_order(problem: &Problem<'_>, original: &[Vec<u32>; 2]) -> Result<Problem<'
     let pairs = |pairs: &[(u32, u32)]| -> Vec<_> {
         pairs.iter().map(|&(a, b)| (source_place[a as usize], target_place[b as usize])).collect()
     };
+    let answers = problem.answers().iter().map(|&answer| match answer {
+        Answer::Yes(a, b) => Answer::Yes(source_place[a as usize], target_place[b as usize]),
+        Answer::No(a, b) => Answer::No(source_place[a as usize], target_place[b as usize]),
+        Answer::None(side, node) => Answer::None(side, [&source_place, &target_place][side][node as usize]),
+    });
     let renumbered = Problem::new(source?, target?)
         .with_naming(problem.naming())
         .with_cardinality(problem.cardinality())?
         .with_field_rules(problem.field_rules().to_vec())
         .with_attributes(of_source, of_target)?
         .with_anchors(&pairs(problem.anchors()))?
-        .with_forbidden(&pairs(problem.forbidden()))?;
+        .with_forbidden(&pairs(problem.forbidden()))?
+        .with_answers(&Vec::from_iter(answers))?;
     let Some(prior) = problem.prior() else { return Ok(renumbered) };
     renumbered.with_prior(SparseMatrix::build(prior.rows(), prior.cols(), |source, row| {
         let entries = prior.row(original[Side::Source][source] as usize).iter();

@@ -1,4 +1,6 @@
-//! Pairs that the caller rules out.
+//! Pairs and nodes that the caller rules out.
+
+use std::sync::Arc;
 
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Rows, Side};
@@ -14,6 +16,24 @@ pub(super) fn add<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
     let pairs = given.problem.forbidden();
     if !pairs.is_empty() {
         terms.bar(given.sizes, pairs.iter().copied());
+    }
+    if let Some(alone) = given.problem.without_counterpart() {
+        terms.constraints.push(Arc::new(Alone(alone)));
+    }
+}
+
+/// For each side, whether each node is known to have no counterpart.
+struct Alone([Vec<bool>; 2]);
+
+impl Constraint for Alone {
+    fn allows(&self, source: u32, target: u32) -> bool {
+        !self.0[Source][source as usize] && !self.0[Target][target as usize]
+    }
+}
+
+impl Identity for Alone {
+    fn identity(&self, side: Side, node: u32) -> u64 {
+        if self.0[side][node as usize] { hash(side as u64, node.into()) } else { 0 }
     }
 }
 
