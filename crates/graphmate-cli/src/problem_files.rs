@@ -58,6 +58,7 @@ impl ProblemFiles {
     pub(crate) fn job(&self) -> AlignJob {
         let source = GraphFiles {
             graph: self.source.clone(),
+            table: None,
             features: self.source_features.clone(),
             text: self.source_text.clone(),
             kinds: self.source_kinds.clone(),
@@ -65,6 +66,7 @@ impl ProblemFiles {
         };
         let target = GraphFiles {
             graph: self.target.clone(),
+            table: None,
             features: self.target_features.clone(),
             text: self.target_text.clone(),
             kinds: self.target_kinds.clone(),

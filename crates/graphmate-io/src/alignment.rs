@@ -83,13 +83,8 @@ impl Reader {
         };
         let mut rows = Vec::new();
         while table.advance()? {
-            let number = |column: usize, what| {
-                let cell = table.required(column, what)?;
-                let number = table.number::<f32>(cell).filter(|number| number.is_finite());
-                number.ok_or_else(|| table.bad_value(what, cell, "a finite number"))
-            };
-            let rank = ranks.map_or(Ok(1.0), |column| number(column, "rank"))?;
-            let score = scores.map_or(Ok(1.0 / rank.max(1.0)), |column| number(column, "score"))?;
+            let rank = ranks.map_or(Ok(1.0), |column| table.finite(column, "rank"))?;
+            let score = scores.map_or(Ok(1.0 / rank.max(1.0)), |column| table.finite(column, "score"))?;
             rows.push(Candidate {
                 names: table.ends(columns)?.map(str::to_owned),
                 score,

@@ -115,6 +115,14 @@ pub enum Cause {
     LongRow { row: String, found: usize, expected: usize },
     #[error("there is a {found:?} column, but no {missing:?} column")]
     MissingColumn { found: String, missing: &'static str },
+    #[error(
+        "the name {0:?} is a float that has lost its last digits: keep long ids as text or as whole numbers"
+    )]
+    RoundedName(String),
+    #[error(
+        "it looks like a table of records, not of edges ({0}): to match the rows of two tables, use `link`"
+    )]
+    Records(String),
     #[error("the weight {0:?} is not a plain finite number")]
     BadWeight(String),
     #[error("the {what} {value:?} is not {expected}")]

@@ -23,7 +23,7 @@ impl ProblemFiles {
         let [source, target] = Side::BOTH.map(|side| {
             let [features, text, kinds] =
                 ["features", "text", "kinds"].map(|part| find(&format!("{side}.{part}")));
-            Some(GraphFiles { graph: find(&side.to_string())?, features, text, kinds, columns: None })
+            Some(GraphFiles { graph: find(&side.to_string())?, features, text, kinds, ..Default::default() })
         });
         let graphs =
             source.zip(target).ok_or_else(|| Cause::Empty("source and target graph").in_file(folder))?;

@@ -6,8 +6,8 @@ use std::path::Path;
 use graphmate_graph::{Graph, GraphError, Groups, Member, Names};
 
 use crate::error::{Result, excerpt, listed};
-use crate::source::Source;
-use crate::table::{Table, find_column, is_missing_word, parse_number};
+use crate::source::{Grid, Sheets, Source};
+use crate::table::{Table, find_column, is_missing_word};
 use crate::{Cause, FileReport, Output, ReadOptions, Reader, counted};
 
 const HEADER: [&str; 4] = ["group", "graph", "node", "score"];
@@ -98,11 +98,7 @@ impl Listing<'_> {
             let place = place.parse().ok().filter(|place| (1..=most).contains(place)).ok_or_else(|| {
                 table.bad_value("graph", place, "the place of one of the graphs, counted from 1")
             })?;
-            let score = score.map_or(Ok(1.0), |column| {
-                let cell = table.required(column, "score")?;
-                let number = parse_number::<f32>(cell, table.separator).filter(|number| number.is_finite());
-                number.ok_or_else(|| table.bad_value("score", cell, "a finite number"))
-            })?;
+            let score = score.map_or(Ok(1.0), |column| table.finite(column, "score"))?;
             table.required(node, "node")?;
             let group = labels.intern(table.required(group, "group")?);
             self.add(group as usize, place - 1, node, score)?;
@@ -150,11 +146,7 @@ impl Listing<'_> {
 }
 
 fn open(path: &Path, options: &ReadOptions) -> Result<Table> {
-    if let Some(held) = options.held.get(path) {
-        let (text, options) = held.to_text(path, options)?;
-        return Table::new(text, &ReadOptions { header: Some(false), ..options }, None);
-    }
-    Table::new(Source::open(path, &[])?.into_text(options)?, options, None)
+    Table::new(Source::open(path, options, Sheets::Usual(&[]))?.into_text(options)?, options, None)
 }
 
 fn column(table: &Table, name: &str) -> Option<usize> {
@@ -225,9 +217,10 @@ impl Reader {
             None if listing.nodes.is_open => {
                 return Err(Cause::Empty("header of group, graph and node").in_file(path));
             }
-            None if has_rows => {
-                listing.read_rows(self.options.held.get(path).map(|_| true).or(self.options.header))?
-            }
+            None if has_rows => listing.read_rows(match listing.table.grid() {
+                Some(&Grid::Typed { has_header, .. }) => Some(has_header),
+                _ => self.options.header,
+            })?,
             None => {}
         }
         let Listing { table, nodes, groups, .. } = listing;

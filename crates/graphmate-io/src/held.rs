@@ -4,11 +4,9 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use graphmate_graph::{Names, SparseMatrix};
+use graphmate_graph::{Field, Fields, Names, SparseMatrix};
 
-use crate::error::Result;
-use crate::source::{Origin, Source, Text};
-use crate::{Cause, ReadOptions, Separator, TableWriter};
+use crate::Cause;
 
 /// Inputs in memory, each under a name that a [`Reader`](crate::Reader) then takes for that of a file. They
 /// follow the same rules as files, and the two can be mixed.
@@ -39,8 +37,26 @@ pub enum HeldInput {
     Edges(HeldEdges),
     /// An adjacency matrix, or features with a row a node.
     Matrix(HeldMatrix),
-    /// Named columns of one length, for any table but one of edges. An error's line is the row, from 1.
+    /// Any table, as typed columns with a node for each row. An error's line is the row, from 1.
+    Fields(HeldTable),
+    /// The same, as named lists of one length.
     Table(Vec<(String, HeldColumn)>),
+}
+
+/// A table of typed columns.
+#[derive(Debug, Clone, Default)]
+pub struct HeldTable {
+    /// The columns.
+    pub fields: Fields,
+    /// Whether their names mean anything.
+    pub has_header: bool,
+    /// How many of the first columns certainly hold nodes: 1 for ids, 2 for the ends of edges, or 0 to find
+    /// them as in a file.
+    pub node_columns: usize,
+    /// Further nodes of a graph, which may have no edges.
+    pub nodes: Names,
+    /// Whether a graph's edges have directions, if the input itself says so.
+    pub directed: Option<bool>,
 }
 
 /// A graph as lists.
@@ -98,59 +114,21 @@ impl Held {
     }
 }
 
-impl HeldColumn {
-    fn len(&self) -> usize {
-        match self {
-            Self::Whole(cells) => cells.len(),
-            Self::Numbers(cells) => cells.len(),
-            Self::Words(cells) => cells.len(),
-        }
-    }
-}
-
 impl HeldInput {
-    /// A table as text for the one table reader, and the options under which it reads back as it is.
-    pub(crate) fn to_text(&self, name: &Path, options: &ReadOptions) -> Result<(Text, ReadOptions)> {
-        let Self::Table(columns) = self else { return Err(not_a("table", name)) };
-        as_text(columns, true, name, options)
-    }
-}
-
-pub(crate) fn not_a(what: &str, name: &Path) -> crate::FileError {
-    Cause::Unclear(format!("it is not a {what}")).in_file(name)
-}
-
-pub(crate) fn as_text(
-    columns: &[(String, HeldColumn)],
-    has_header: bool,
-    name: &Path,
-    options: &ReadOptions,
-) -> Result<(Text, ReadOptions)> {
-    let rows = columns.first().map_or(0, |column| column.1.len());
-    if columns.iter().any(|column| column.1.len() != rows) {
-        return Err(Cause::Unclear("its columns differ in length".into()).in_file(name));
-    }
-    let header = Vec::from_iter(columns.iter().filter(|_| has_header).map(|column| &*column.0));
-    let mut bytes = Vec::new();
-    let written = TableWriter::new(&mut bytes, Separator::Comma, &header).and_then(|mut table| {
-        for row in 0..rows {
-            for (_, column) in columns {
-                match column {
-                    HeldColumn::Whole(cells) => table.number(cells[row]),
-                    HeldColumn::Numbers(cells) if cells[row].is_nan() => table.text(""),
-                    HeldColumn::Numbers(cells) => table.number(cells[row]),
-                    HeldColumn::Words(cells) => table.text(&cells[row]),
-                };
+    /// The columns of a table, and whether it has a header.
+    pub(crate) fn to_table(&self) -> Result<(Fields, bool), Cause> {
+        let field = |(name, column): &(String, HeldColumn)| match column {
+            HeldColumn::Whole(cells) => Field::wholes(name, cells.len(), (0..).zip(cells.iter().copied())),
+            HeldColumn::Numbers(cells) => Field::numbers(name, cells.len(), (0..).zip(cells.iter().copied())),
+            HeldColumn::Words(cells) => Field::text(name, cells.len(), (0..).zip(cells)),
+        };
+        match self {
+            Self::Fields(table) => Ok((table.fields.clone(), table.has_header)),
+            Self::Table(columns) => {
+                let columns = columns.iter().map(field).collect::<Result<Vec<_>, _>>()?;
+                Ok((Fields::new(columns.first().map_or(0, Field::node_count), columns)?, true))
             }
-            table.end_row()?;
+            _ => Err(Cause::Unclear("it is not a table".into())),
         }
-        table.flush()
-    });
-    written.map_err(|error| Cause::Read(error).in_file(name))?;
-    let (header, separator) = (Some(has_header), Some(Separator::Comma));
-    let options = ReadOptions { header, separator, encoding: None, ..options.clone() };
-    let mut text =
-        Source::of_bytes(Origin { is_held: true, ..Origin::new(name) }, bytes).into_text(&options)?;
-    text.line -= u64::from(has_header);
-    Ok((text, options))
+    }
 }

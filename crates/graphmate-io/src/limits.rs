@@ -18,6 +18,8 @@ pub const MAX_ROW_CELLS: usize = 500_000;
 pub const MAX_DEPTH: usize = 256;
 /// The most names that the attributes of a graph file's nodes, or of its edges, may have.
 pub const MAX_ATTRIBUTES: usize = 10_000;
+/// The most bytes of default values for each node and edge of a graph file, beyond [`FREELY_UNPACKED_BYTES`].
+pub const MAX_DEFAULT_BYTES: usize = 2_000;
 /// The most nodes times attributes that may be taken as features.
 pub const MAX_ATTRIBUTE_CELLS: usize = 1 << 29;
 /// How many times its size a packed file may unpack to, beyond [`FREELY_UNPACKED_BYTES`]. One layer of

@@ -7,8 +7,8 @@ use std::io::{self, BufReader, Read, Write};
 use graphmate_graph::Matrix;
 
 use crate::Cause;
+use crate::source::{EXACT_FLOATS, NUMPY_MAGIC as MAGIC};
 
-pub(crate) const MAGIC: &[u8] = b"\x93NUMPY";
 /// NumPy itself refuses longer headers.
 const MAX_HEADER_BYTES: usize = 10_000;
 
@@ -20,6 +20,49 @@ pub(crate) struct Array<R> {
     /// NumPy's name for the type, such as `<f4`.
     dtype: String,
     bytes: BufReader<R>,
+}
+
+/// A value with all its digits.
+#[derive(Clone, Copy)]
+pub(crate) enum Number {
+    Signed(i64),
+    Unsigned(u64),
+    Float(f64),
+}
+
+impl Number {
+    pub(crate) fn float(self) -> f64 {
+        match self {
+            Self::Signed(whole) => whole as f64,
+            Self::Unsigned(whole) => whole as f64,
+            Self::Float(number) => number,
+        }
+    }
+
+    /// The value as the number of a node. A float must hold it exactly.
+    pub(crate) fn whole(self) -> Result<i128, Cause> {
+        match self {
+            Self::Signed(whole) => Ok(whole.into()),
+            Self::Unsigned(whole) => Ok(whole.into()),
+            Self::Float(number) if number.fract() != 0.0 => {
+                Err(malformed(format!("{number} is not the number of a node")))
+            }
+            Self::Float(number) if number.abs() >= EXACT_FLOATS => {
+                Err(Cause::RoundedName(format!("{number:e}")))
+            }
+            Self::Float(number) => Ok(number as i128),
+        }
+    }
+}
+
+fn from_half(bits: u64) -> f64 {
+    let (sign, fraction) = (if bits >> 15 == 0 { 1.0 } else { -1.0 }, (bits & 0x3ff) as f64 / 1024.0);
+    sign * match (bits >> 10 & 0x1f) as i32 {
+        0 => fraction * 2f64.powi(-14),
+        0x1f if fraction == 0.0 => f64::INFINITY,
+        0x1f => f64::NAN,
+        exponent => (1.0 + fraction) * 2f64.powi(exponent - 15),
+    }
 }
 
 fn malformed(problem: impl Into<String>) -> Cause {
@@ -60,6 +103,11 @@ impl<R: Read> Array<R> {
 
     /// The next value.
     pub(crate) fn next(&mut self) -> Result<f64, Cause> {
+        self.next_number().map(Number::float)
+    }
+
+    #[inline]
+    pub(crate) fn next_number(&mut self) -> Result<Number, Cause> {
         let &[order, kind @ (b'b' | b'i' | b'u' | b'f'), size @ (b'1' | b'2' | b'4' | b'8')] =
             self.dtype.as_bytes()
         else {
@@ -72,21 +120,20 @@ impl<R: Read> Array<R> {
         }
         let (bits, unused) = (u64::from_le_bytes(word), 64 - 8 * size);
         match (kind, size) {
-            (b'b' | b'u', _) => Ok(bits as f64),
-            (b'i', _) => Ok(((bits << unused).cast_signed() >> unused) as f64),
-            (_, 4) => Ok(f32::from_bits(bits as u32).into()),
-            (_, 8) => Ok(f64::from_bits(bits)),
+            (b'b' | b'u', _) => Ok(Number::Unsigned(bits)),
+            (b'i', _) => Ok(Number::Signed((bits << unused).cast_signed() >> unused)),
+            (_, 2) => Ok(Number::Float(from_half(bits))),
+            (_, 4) => Ok(Number::Float(f32::from_bits(bits as u32).into())),
+            (_, 8) => Ok(Number::Float(f64::from_bits(bits))),
             _ => Err(self.unusable_type()),
         }
     }
 
-    /// The next value, which must be a whole number that a float holds exactly.
+    /// The next value, which must be a whole number from 0.
     #[inline]
     pub(crate) fn next_index(&mut self) -> Result<u64, Cause> {
-        match self.next()? {
-            value if value as u64 as f64 == value && value < (1u64 << 53) as f64 => Ok(value as u64),
-            value => Err(malformed(format!("{value} is not the number of a node"))),
-        }
+        let whole = self.next_number()?.whole()?;
+        whole.try_into().map_err(|_| malformed(format!("{whole} is not the number of a node")))
     }
 
     /// A short string of bytes or of ASCII characters, such as the name of a sparse format.
@@ -97,7 +144,7 @@ impl<R: Read> Array<R> {
     }
 
     fn unusable_type(&self) -> Cause {
-        let expected = "a boolean, integer, float32 or float64 type: convert it with astype";
+        let expected = "a boolean, integer or float type: convert it with astype";
         Cause::BadValue { what: "dtype", value: crate::error::excerpt(&self.dtype), expected }
     }
 }

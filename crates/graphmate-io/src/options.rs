@@ -18,7 +18,7 @@ pub struct ReadOptions {
     pub encoding: Option<String>,
     /// The format of graph files. `None` looks at the content and the name.
     pub format: Option<Format>,
-    /// The sheet of a workbook that holds the edges.
+    /// The sheet of a workbook that holds the edges, or the records.
     pub sheet: Option<String>,
     /// Where a graph file keeps its edges' ends, weights and types.
     pub columns: Columns,
@@ -48,6 +48,9 @@ pub struct ReadOptions {
     /// The node attribute of a graph file that names the nodes, or `id`. `None` takes the ids, or a
     /// `name` or `label` if the ids are serial numbers.
     pub name_attribute: Option<String>,
+    /// The column of ids in a table of nodes, by name or by number from 1. Each table takes the first of
+    /// these that it has. `none` numbers the rows of records from 1.
+    pub id_column: Vec<String>,
     /// Inputs in memory, which stand in for the files of their names.
     pub held: crate::Held,
 }

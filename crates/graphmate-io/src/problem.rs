@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use graphmate_graph::{Side, Text};
+use graphmate_graph::{Attributes, Cardinality, Fields, Graph, Side, Text};
 use graphmate_metrics::Truth;
-use graphmate_problem::{AlignError, Input, Inputs, Naming, Problem};
+use graphmate_problem::{AlignError, FieldRule, Input, Inputs, Naming, Problem};
 
-use crate::attributed::{Attributed, adopt_own_kinds};
+use crate::attributed::all_but_fields;
 use crate::error::{Result, listed};
-use crate::features::TextColumns;
 use crate::{Cause, GraphFiles, Reader};
 
 /// The files that state an alignment problem, each in any format.
@@ -28,6 +27,10 @@ pub struct ProblemFiles {
     /// What the nodes' own names count for: by default nothing. The program asks for [`Naming::Equal`],
     /// which is dropped for a method that cannot use names.
     pub naming: Naming,
+    /// Whether several source nodes may have one target.
+    pub cardinality: Cardinality,
+    /// How some columns are to be paired and compared.
+    pub field_rules: Vec<FieldRule>,
     /// The true pairs, to score a result by.
     pub truth: Option<PathBuf>,
 }
@@ -37,10 +40,30 @@ impl ProblemFiles {
     pub fn new(source: impl Into<PathBuf>, target: impl Into<PathBuf>) -> Self {
         Self { graphs: [GraphFiles::new(source), GraphFiles::new(target)], ..Self::default() }
     }
+
+    /// Two tables of records alone. They need not have the same columns.
+    ///
+    /// ```
+    /// use graphmate_io::{ProblemFiles, Reader};
+    ///
+    /// let folder = tempfile::tempdir()?;
+    /// let [old, new] = ["old.csv", "new.csv"].map(|name| folder.path().join(name));
+    /// std::fs::write(&old, "id,name,zip\nc7,Ada King,01234\n")?;
+    /// std::fs::write(&new, "person,born\nBo Li,1980\nA. King,1815\n")?;
+    ///
+    /// let (problem, _) = Reader::default().problem(&ProblemFiles::of_tables(old, new))?;
+    /// assert_eq!([problem.graphs()[0].name(0), problem.graphs()[1].name(1)], ["c7", "2"]);
+    /// assert_eq!(problem.fields().unwrap()[0].joined(0), "Ada King; 01234");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn of_tables(source: impl Into<PathBuf>, target: impl Into<PathBuf>) -> Self {
+        Self { graphs: [GraphFiles::of_table(source), GraphFiles::of_table(target)], ..Self::default() }
+    }
 }
 
 impl Reader {
-    /// Reads a problem, and the truth if there is a file of it.
+    /// Reads a problem, and the truth if there is a file of it. Tables of features and of text give
+    /// features and text, which suits every method.
     ///
     /// ```
     /// use graphmate_io::{ProblemFiles, Reader};
@@ -55,10 +78,11 @@ impl Reader {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn problem(&self, files: &ProblemFiles) -> Result<(Problem<'static>, Option<Truth>)> {
-        self.problem_for(files, Inputs::of(Input::ALL))
+        self.problem_for(files, all_but_fields())
     }
 
-    /// As [`problem`](Self::problem), for a method with these inputs. If it cannot use text, the text
+    /// As [`problem`](Self::problem), for a method with these inputs. If it takes [`Input::Fields`], those
+    /// tables give typed columns instead. If it cannot use text, the text
     /// that other files bring along is left out, and their reports say so. A file that was named for
     /// an input is always read, so that the method can refuse it.
     pub fn problem_for(
@@ -66,31 +90,38 @@ impl Reader {
         files: &ProblemFiles,
         inputs: Inputs,
     ) -> Result<(Problem<'static>, Option<Truth>)> {
-        let unasked = if inputs.uses(Input::Text) { TextColumns::Text } else { TextColumns::LeftOut };
-        let mut sides = self.attributed(&files.graphs, unasked)?;
+        let mut sides = self.graphs_for(&files.graphs, inputs)?;
         // One graph's text can be compared with the other's names.
-        if files.naming == Naming::Text && sides.iter().any(|side| side.text.is_some()) {
-            for side in sides.iter_mut().filter(|side| side.text.is_none()) {
-                side.text = Text::new::<&str, &str>(side.graph.node_count(), []).ok();
-            }
+        let has = |has: fn(&Attributes<'_>) -> bool| {
+            files.naming == Naming::Text && sides.iter().any(|side| has(&side.1))
+        };
+        let (has_text, has_fields) = (has(|side| side.text.is_some()), has(|side| side.fields.is_some()));
+        for (graph, Attributes { text, fields, .. }) in &mut sides {
+            let nodes = graph.node_count();
+            *text = text
+                .take()
+                .or_else(|| Some(Text::new::<&str, &str>(nodes, []).ok().filter(|_| has_text)?.into()));
+            *fields = fields
+                .take()
+                .or_else(|| Some(Fields::new(nodes, Vec::new()).ok().filter(|_| has_fields)?.into()));
         }
         check_both_sides(files, &sides)?;
-        adopt_own_kinds(&mut sides, inputs.uses(Input::Kinds));
-        let mut sides = sides.into_iter().map(Attributed::into_parts);
+        let mut sides = sides.into_iter();
         let [source, target] = [(); 2].map(|()| sides.next().expect("there is one result a graph"));
         let is_dropped = files.naming == Naming::Equal && !inputs.uses(Input::Names);
         let mut problem = Problem::new(source.0, target.0)
             .with_naming(if is_dropped { Naming::Ignored } else { files.naming })
             .with_attributes(source.1, target.1)
-            .map_err(in_file(&files.graphs[Side::Target].graph))?;
+            .and_then(|problem| {
+                problem.with_field_rules(files.field_rules.clone()).with_cardinality(files.cardinality)
+            })
+            .map_err(in_file(files.graphs[Side::Target].main()))?;
 
         let graphs = problem.clone();
         let [source, target] = graphs.graphs();
         if let Some(path) = &files.anchors {
-            let anchors = match files.skips_unknown_anchors {
-                true => self.known_pairs(path, [source, target], "anchor")?,
-                false => self.anchors(path, source, target)?,
-            };
+            let anchors =
+                self.anchors_of(path, [source, target], files.cardinality, files.skips_unknown_anchors)?;
             problem = problem.with_anchors(&anchors).map_err(in_file(path))?;
         }
         if let Some(path) = &files.forbidden {
@@ -110,16 +141,23 @@ fn in_file(path: &Path) -> impl Fn(AlignError) -> crate::FileError {
 }
 
 /// What is known of one graph's nodes says nothing unless it can be compared with the other's.
-fn check_both_sides(files: &ProblemFiles, sides: &[Attributed]) -> Result<()> {
+fn check_both_sides(files: &ProblemFiles, sides: &[(Graph, Attributes<'_>)]) -> Result<()> {
     for side in Side::BOTH {
-        let (files, own, other) = (&files.graphs[side], &sides[side as usize], &sides[side.other() as usize]);
+        let (files, own, other) =
+            (&files.graphs[side], &sides[side as usize].1, &sides[side.other() as usize].1);
+        let is_bare = other.text.is_none() && other.fields.is_none();
         for (what, file, is_alone) in [
-            ("features", &files.features, own.features.is_some() && other.features.is_none()),
-            ("kinds", &files.kinds, own.kinds.is_some() && other.kinds.is_none()),
-            ("text", &files.text, files.text.is_some() && other.text.is_none()),
+            (
+                "features",
+                &files.features,
+                other.features.is_none() && (own.features.is_some() || (files.features.is_some() && is_bare)),
+            ),
+            ("kinds", &files.kinds, files.kinds.is_some() && other.kinds.is_none()),
+            ("text", &files.text, files.text.is_some() && is_bare),
+            ("columns", &files.table, files.table.is_some() && is_bare),
         ] {
             if is_alone {
-                let path = file.as_ref().unwrap_or(&files.graph);
+                let path = file.as_deref().unwrap_or(files.main());
                 return Err(Cause::OneSided { what, other: side.other() }.in_file(path));
             }
         }

@@ -1,11 +1,11 @@
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use graphmate_graph::{Features, Graph};
+use graphmate_graph::{Features, Graph, Part};
+use graphmate_problem::Inputs;
 
-use crate::attributed::Attributed;
 use crate::error::Result;
-use crate::features::TextColumns;
+use crate::features::Prose;
 use crate::{FileReport, GraphFiles, ReadOptions};
 
 /// Reads every kind of input, and keeps a report on each file. The path `-` is standard input.
@@ -53,8 +53,7 @@ impl Reader {
 
     /// Reads a graph in any [`Format`](crate::Format). [`graphs`](Self::graphs) reads its nodes' attributes too.
     pub fn graph(&self, path: impl AsRef<Path>) -> Result<Graph> {
-        let [side] = self.with_features([(path.as_ref(), None)])?;
-        Ok(side.graph)
+        Ok(self.graph_and_any_features(path.as_ref(), None)?.0)
     }
 
     /// Reads a graph and its features: a table, svmlight, `.npy`, or the node attributes of a graph file. A
@@ -64,8 +63,8 @@ impl Reader {
         graph: impl AsRef<Path>,
         features: impl AsRef<Path>,
     ) -> Result<(Graph, Features)> {
-        let [side] = self.with_features([(graph.as_ref(), Some(features.as_ref()))])?;
-        Ok((side.graph, side.features.expect("a path was given")))
+        let (graph, features) = self.graph_and_any_features(graph.as_ref(), Some(features.as_ref()))?;
+        Ok((graph, features.expect("a path was given")))
     }
 
     /// Reads a graph with the features of a file or, without one, those of the node attributes that the
@@ -75,8 +74,7 @@ impl Reader {
         graph: &Path,
         features: Option<&Path>,
     ) -> Result<(Graph, Option<Features>)> {
-        let [side] = self.with_features([(graph, features)])?;
-        Ok((side.graph, side.features))
+        self.with_features([(graph, features)]).map(|[side]| side)
     }
 
     /// Reads a source and a target graph at the same time, with their features if there are any.
@@ -86,16 +84,21 @@ impl Reader {
         let paths =
             |side: usize| (graphs[side].as_ref(), features.as_ref().map(|paths| paths[side].as_ref()));
         let [source, target] = self.with_features([paths(0), paths(1)])?;
-        let features = source.features.zip(target.features).map(Into::into);
-        Ok(GraphPair { graphs: [source.graph, target.graph], features })
+        let features = source.1.zip(target.1).map(Into::into);
+        Ok(GraphPair { graphs: [source.0, target.0], features })
     }
 
-    fn with_features<const N: usize>(&self, paths: [(&Path, Option<&Path>); N]) -> Result<[Attributed; N]> {
+    fn with_features<const N: usize>(
+        &self,
+        paths: [(&Path, Option<&Path>); N],
+    ) -> Result<[(Graph, Option<Features>); N]> {
         let files = paths.map(|(graph, features)| GraphFiles {
             features: features.map(Into::into),
             ..GraphFiles::new(graph)
         });
-        let mut sides = self.attributed(&files, TextColumns::Categories)?.into_iter();
+        let sides = self.attributed(&files, Inputs::default(), Prose::Categories)?.into_iter();
+        let owned = |features: Part<'_, Features>| (*features).clone();
+        let mut sides = sides.map(|(graph, attributes)| (graph, attributes.features.map(owned)));
         Ok(files.map(|_| sides.next().expect("there is one result a graph")))
     }
 }

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use crate::Hint;
+use crate::{Hint, Plan};
 
 /// What a file held, and what was skipped.
 #[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
@@ -16,15 +16,18 @@ pub struct FileReport {
     pub notes: Vec<String>,
     /// Options that would read more of it, or read it in another way that may be meant.
     pub hints: Vec<Hint>,
+    /// How it was read, if it is a table.
+    #[serde(skip)]
+    pub plan: Option<Plan>,
 }
 
 impl FileReport {
     pub(crate) fn new(path: &Path, format: impl Into<String>) -> Self {
         let (content, notes, hints) = Default::default();
-        Self { file: display_name(path), format: format.into(), content, notes, hints }
+        Self { file: display_name(path), format: format.into(), content, notes, hints, plan: None }
     }
 
-    /// Notes `3 self-loops dropped`, unless there are none.
+    /// Notes `3 repeated edges merged`, unless there are none.
     pub(crate) fn note_count(&mut self, count: usize, noun: &str, rest: &str) {
         if count > 0 {
             self.notes.push(format!("{} {rest}", counted(count, noun)));

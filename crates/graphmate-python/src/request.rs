@@ -123,6 +123,7 @@ impl Places {
         let Self { graph, features, text, kinds, columns } = self;
         Ok(GraphFiles {
             graph,
+            table: None,
             features,
             text,
             kinds,

@@ -32,7 +32,7 @@ impl Info {
         let Self { graph, features, text, kinds, common } = self;
         let inputs = [&features, &text, &kinds].into_iter().flatten().chain([&graph]);
         let session = Session::start(&common, Content::Words, inputs)?;
-        let files = GraphFiles { graph, features, text, kinds, columns: None };
+        let files = GraphFiles { graph, features, text, kinds, ..Default::default() };
         let (graph, attributes) = session.reader.graphs(&[files])?.swap_remove(0);
         session.answer(&describe_graph(&graph, &attributes))
     }

@@ -11,7 +11,7 @@ fn info_describes_a_graph() {
         assert_eq!(info[figure], value, "{figure}");
     }
     let words = sandbox.run("info g.csv").0;
-    assert!(words.contains("4 nodes, 2 edges") && words.contains("1 self-loop dropped"), "{words}");
+    assert!(words.contains("4 nodes, 2 edges") && words.contains("1 self-loop kept apart"), "{words}");
 }
 
 #[test]

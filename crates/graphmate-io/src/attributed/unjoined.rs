@@ -1,158 +1,166 @@
 //! One graph's files, read but not yet matched with the other graphs'.
 
-use graphmate_graph::{Graph, GraphBuilder};
+use std::path::Path;
 
-use super::GraphFiles;
+use graphmate_graph::{Field, Graph, GraphBuilder, Kinds};
+
+use super::files::GraphFiles;
 use crate::error::{Result, listed};
-use crate::features::FeatureFile;
+use crate::features::{FeatureFile, Nameless};
 use crate::graph::{Contents, GraphFile, is_document};
-use crate::nodes::{NodeValues, read_kinds, read_text};
-use crate::source::Source;
-use crate::table::NODE_SHEETS;
-use crate::{Cause, FileReport, Hint, ReadOptions};
+use crate::nodes::read_kinds;
+use crate::records::{Purpose, Records};
+use crate::source::{NODE_SHEETS, NUMPY_MAGIC, Source};
+use crate::{Cause, FileReport, HeldInput, Hint, ReadOptions};
 
 /// Node attributes that only keep a program's books.
 const BOOKKEEPING: &[&str] = &["id", "suid", "selected", "shared name", "shared_name"];
 
 pub(super) struct Unjoined {
     pub(super) graph: Graph,
-    pub(super) report: FileReport,
+    /// That on the file of edges, if there is one.
+    pub(super) report: Option<FileReport>,
+    pub(super) table: Option<Records>,
     pub(super) features: Option<FeatureFile>,
-    /// The text that was asked for.
-    pub(super) text: Vec<NodeValues>,
-    /// The text that the graph file brought along.
-    pub(super) literals: NodeValues,
-    pub(super) kinds: Option<NodeValues>,
-    /// The kinds that the graph file brought along.
-    pub(super) own_kinds: Option<NodeValues>,
-    /// Those on the files of text and of kinds.
-    pub(super) further_reports: Vec<FileReport>,
+    pub(super) text: Option<Records>,
+    /// The columns that the graph file brought along.
+    pub(super) literals: Vec<Field>,
+    pub(super) kinds: Option<Kinds>,
+    /// The kinds that an ontology brought along.
+    pub(super) own_kinds: Option<Kinds>,
+    pub(super) kinds_report: Option<FileReport>,
 }
 
 impl Unjoined {
     pub(super) fn read(files: &GraphFiles, options: &ReadOptions) -> Result<Self> {
         let columns = files.columns.as_ref().unwrap_or(&options.columns).clone();
-        let options = &ReadOptions { columns, ..options.clone() };
-        let mut file = GraphFile::read(&files.graph, options)?;
+        let (options, path) = (&ReadOptions { columns, ..options.clone() }, files.graph.as_path());
+        let alone = files.table.as_ref().filter(|_| path.as_os_str().is_empty());
+        let mut file =
+            alone.map_or_else(|| GraphFile::read(path, options), |table| Ok(GraphFile::empty(table)))?;
         // Records with text need no edges at all.
-        if files.text.is_none() {
+        if files.text.is_none() && files.table.is_none() {
             file.check_not_empty()?;
         }
-        let Chosen { features, mut text, mut kinds } =
-            Chosen::from(&mut file.contents, files, options).map_err(|cause| cause.in_file(&files.graph))?;
+        let [own_features, own_text] = own_attributes(&mut file.contents, files, options)?;
+        let attributes = std::mem::take(&mut file.contents.attributes);
+        let kind_attribute = options.kind_attribute.as_deref().filter(|_| files.kinds.is_none());
+        let kind_attribute = kind_attribute
+            .map(|name| attributes.find_field(name))
+            .transpose()
+            .map_err(|cause| cause.in_file(files.main()))?;
         let (literals, builder) = (std::mem::take(&mut file.contents.literals), &mut file.contents.builder);
 
-        let mut further_reports = Vec::new();
-        let mut keep_report = |(values, report)| {
-            further_reports.push(report);
-            values
+        let mut records = |source: Result<Source>, purpose| {
+            Records::read(source?.into_text(options)?, purpose, options, builder)
         };
-        text.extend(
-            files
-                .text
-                .as_ref()
-                .map(|path| read_text(path, options, builder))
-                .transpose()?
-                .map(&mut keep_report),
-        );
-        let features = match (features, &files.features) {
-            (Some(values), _) => Some(FeatureFile::of_attributes(&values, &files.graph, options, builder)?),
-            (None, Some(path)) if let Some(held) = options.held.get(path) => {
-                Some(FeatureFile::of_held(held, path, options, builder)?)
-            }
-            (None, Some(path)) => Some(read_features(Source::open(path, NODE_SHEETS)?, options, builder)?),
-            (None, None) => None,
+        let of_table = |table: &Path| match alone {
+            Some(_) => Source::chosen(table, options, &["nodes", "vertices"]),
+            None => Source::open(table, options, NODE_SHEETS),
         };
-        kinds = files
-            .kinds
-            .as_ref()
-            .map(|path| read_kinds(path, options, builder))
-            .transpose()?
-            .map(keep_report)
-            .or(kinds);
+        let table =
+            files.table.as_ref().map(|table| records(of_table(table), Purpose::Records)).transpose()?;
+        let text =
+            files.text.as_ref().map(|text| records(Source::open(text, options, NODE_SHEETS), Purpose::Text));
+        let text = text.transpose()?.or(own_text);
+        let features = match own_features {
+            Some(records) => Some(FeatureFile::Table(records)),
+            None => files.features.as_ref().map(|path| read_features(path, options, builder)).transpose()?,
+        };
+        let (kinds, kinds_report) =
+            files.kinds.as_ref().map(|path| read_kinds(path, options, builder)).transpose()?.unzip();
         let own_kinds = file.contents.kinds.take();
         let (graph, report) = file.build()?;
-        Ok(Self { graph, report, features, text, literals, kinds, own_kinds, further_reports })
+
+        let names = Vec::from_iter(literals.fields.iter());
+        let literals =
+            literals.records(&names, path, options)?.map_or(Ok(Vec::new()), |all| all.in_graph(&graph))?;
+        let own_kinds = own_kinds.map(|kinds| kinds.kinds(0, &graph));
+        let kinds = kinds
+            .map(|kinds| kinds.in_graph(&graph))
+            .or_else(|| kind_attribute.map(|at| attributes.kinds(at, &graph)));
+        let [kinds, own_kinds] = [kinds, own_kinds]
+            .map(|kinds| kinds.transpose().map_err(|error| Cause::Graph(error).in_file(path)));
+        let (kinds, own_kinds) = (kinds?, own_kinds?);
+        let report = alone.is_none().then_some(report);
+        Ok(Self { graph, report, table, features, text, literals, kinds, own_kinds, kinds_report })
     }
 }
 
-fn read_features(source: Source, options: &ReadOptions, graph: &mut GraphBuilder) -> Result<FeatureFile> {
-    if !is_document(&source) {
-        return FeatureFile::read(source, options, graph);
-    }
-    let path = source.path().to_owned();
-    let options = ReadOptions { format: None, columns: Default::default(), ..options.clone() };
-    let contents = GraphFile::from_source(source, &options)?.contents;
-    let values = contents
-        .attributes
-        .select(&feature_names(&contents, &options))
-        .map_err(|cause| cause.in_file(&path))?;
-    FeatureFile::of_attributes(&values, &path, &options, graph)
+/// Reads a file of features, and adds to the graph the nodes that only it names.
+fn read_features(path: &Path, options: &ReadOptions, graph: &mut GraphBuilder) -> Result<FeatureFile> {
+    let in_file = |cause: Cause| cause.in_file(path);
+    let matrix = match options.held.get(path) {
+        Some(HeldInput::Matrix(matrix)) => Nameless::of_held(matrix, path, graph).map_err(in_file)?,
+        _ => match Source::open(path, options, NODE_SHEETS)? {
+            source if source.starts_with(NUMPY_MAGIC) => Nameless::of_npy(source, graph).map_err(in_file)?,
+            source if is_document(&source) => {
+                let options = ReadOptions { format: None, columns: Default::default(), ..options.clone() };
+                let contents = GraphFile::from_source(source, &options)?.contents;
+                let records =
+                    contents.attributes.records(&feature_names(&contents, &options), path, &options)?;
+                return Ok(FeatureFile::Table(
+                    records.ok_or_else(|| in_file(NO_ATTRIBUTES))?.added_to(graph)?,
+                ));
+            }
+            source => match source.into_text(options)? {
+                text if Nameless::is_svmlight(&text) => Nameless::of_svmlight(text, options)?,
+                text => {
+                    return Records::read(text, Purpose::Features, options, graph).map(FeatureFile::Table);
+                }
+            },
+        },
+    };
+    matrix.added_to(graph).map(FeatureFile::Matrix)
 }
+
+const NO_ATTRIBUTES: Cause = Cause::Empty("node attributes to take as features");
 
 /// The attributes that have no other use.
 fn spare<'a>(contents: &'a Contents, options: &ReadOptions) -> Vec<&'a str> {
     let taken = options.text_attributes.iter().chain(&options.kind_attribute).chain(&contents.name_attribute);
     let taken: Vec<&str> = taken.map(String::as_str).chain(BOOKKEEPING.iter().copied()).collect();
     let values = &contents.attributes;
-    let mut says_more = vec![false; values.fields.len()];
-    values
-        .iter()
-        .for_each(|(node, field, value)| says_more[field as usize] |= values.nodes.get(node) != value);
-    let fields =
-        values.fields.iter().zip(says_more).filter_map(|(field, says_more)| says_more.then_some(field));
-    fields.filter(|field| !taken.iter().any(|taken| taken.eq_ignore_ascii_case(field))).collect()
+    let telling = values.fields.iter().zip(&values.columns).filter(|(field, column)| {
+        column.iter().any(|(node, value)| values.nodes.get(node) != value)
+            && !taken.iter().any(|taken| taken.eq_ignore_ascii_case(field))
+    });
+    telling.map(|column| column.0).collect()
 }
 
 /// The attributes that the options name as features, or else all that are spare.
 fn feature_names<'a>(contents: &'a Contents, options: &'a ReadOptions) -> Vec<&'a str> {
     match &options.attributes[..] {
-        [] => spare(contents, options),
-        [all] if all == "all" => spare(contents, options),
+        names if names.is_empty() || names == ["all"] => spare(contents, options),
         names => names.iter().map(String::as_str).collect(),
     }
 }
 
-/// The uses that the options give to a graph file's own node attributes.
-struct Chosen {
-    features: Option<NodeValues>,
-    text: Vec<NodeValues>,
-    kinds: Option<NodeValues>,
-}
-
-impl Chosen {
-    /// A file of features, text or kinds takes the place of the attributes. The report names those left over.
-    fn from(contents: &mut Contents, files: &GraphFiles, options: &ReadOptions) -> Result<Self, Cause> {
-        let is_own_features =
-            files.features.as_ref() == Some(&files.graph) && !contents.attributes.is_empty();
-        let has_features = is_own_features || (files.features.is_none() && !options.attributes.is_empty());
-        let features = if has_features { feature_names(contents, options) } else { Vec::new() };
-        if has_features && features.is_empty() {
-            return Err(Cause::Empty("node attributes to take as features"));
-        }
-        let select =
-            |names: &[&str]| (!names.is_empty()).then(|| contents.attributes.select(names)).transpose();
-        let text: Vec<&str> =
-            options.text_attributes.iter().filter(|_| files.text.is_none()).map(String::as_str).collect();
-        let kinds = options.kind_attribute.as_deref().filter(|_| files.kinds.is_none());
-        let chosen = Self {
-            features: select(&features)?,
-            text: select(&text)?.into_iter().collect(),
-            kinds: select(kinds.as_slice())?,
-        };
-
-        let mut unused = spare(contents, options);
-        unused.retain(|field| !features.iter().any(|used| used.eq_ignore_ascii_case(field)));
-        let note = (!unused.is_empty()).then(|| format!("node attributes not used: {}", listed(&unused)));
-        let choice = if unused.len() > 6 { "all".into() } else { unused.join(",") };
-        if note.is_some() && !has_features && files.features.is_none() {
-            contents.report.hints.push(Hint::value(
-                "to take node attributes as features",
-                "attributes",
-                choice,
-            ));
-        }
-        contents.report.notes.extend(note);
-        Ok(chosen)
+/// The graph file's own attributes that the options take as features and as text. A file of those takes
+/// their place. The report names the attributes that are left over.
+fn own_attributes(
+    contents: &mut Contents,
+    files: &GraphFiles,
+    options: &ReadOptions,
+) -> Result<[Option<Records>; 2]> {
+    let is_own = files.features.as_ref() == Some(&files.graph) && !contents.attributes.columns.is_empty();
+    let has_features = is_own || (files.features.is_none() && !options.attributes.is_empty());
+    let features = if has_features { feature_names(contents, options) } else { Vec::new() };
+    if has_features && features.is_empty() {
+        return Err(NO_ATTRIBUTES.in_file(files.main()));
     }
+    let text =
+        Vec::from_iter(options.text_attributes.iter().filter(|_| files.text.is_none()).map(String::as_str));
+    let records = |names: &[&str]| contents.attributes.records(names, files.main(), options);
+    let chosen = [records(&features)?, records(&text)?];
+
+    let mut unused = spare(contents, options);
+    unused.retain(|field| !features.iter().any(|used| used.eq_ignore_ascii_case(field)));
+    let (names, choice) = (listed(&unused), if unused.len() > 6 { "all".into() } else { unused.join(",") });
+    if !names.is_empty() {
+        contents.report.notes.push(format!("node attributes not used: {names}"));
+        let hint = Hint::value("to take node attributes as features", "attributes", choice);
+        contents.report.hints.extend((!has_features && files.features.is_none()).then_some(hint));
+    }
+    Ok(chosen)
 }

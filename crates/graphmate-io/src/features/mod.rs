@@ -1,139 +1,121 @@
-//! Feature formats, and the matching of two files' columns.
+//! Features: the columns of tables as numbers, and matrices without names.
 
-mod attributes;
-mod held;
-mod join;
-mod npy;
-mod svmlight;
-mod tabular;
+mod columns;
+mod matrices;
 mod write;
 
-use std::path::{Path, PathBuf};
+use std::ops::Range;
+use std::sync::Arc;
 
-use graphmate_graph::{GraphBuilder, Names, Rows};
-pub(crate) use join::{TextColumns, join};
+pub(crate) use columns::Prose;
+use graphmate_graph::{Column, Features, Field, Graph, GraphError, SparseMatrix};
+pub(crate) use matrices::Nameless;
 
-use crate::error::{Result, excerpt};
-use crate::nodes::NodeValues;
-use crate::source::Source;
-use crate::table::Table;
-use crate::{Cause, FileReport, ReadOptions, nodes, numpy};
+use crate::error::Result;
+use crate::limits::{MAX_FEATURE_COLUMNS, within};
+use crate::records::Records;
+use crate::{Cause, FileError, FileReport, counted};
 
-/// What a column of a table holds.
-#[derive(Debug, Clone)]
-enum Kind {
-    /// No value so far.
-    Undecided,
-    Numbers,
-    Categories(Names),
+/// A file of features whose columns are not yet matched with the other graph's.
+pub(crate) enum FeatureFile {
+    Table(Records),
+    Matrix(Nameless),
 }
 
-impl Kind {
-    fn categories(&self) -> Option<&Names> {
-        match self {
-            Self::Categories(categories) => Some(categories),
-            _ => None,
-        }
+/// One graph's features, before they are given their form.
+struct Values {
+    matrix: SparseMatrix,
+    /// The columns of each empty cell.
+    unknown: Vec<(u32, Range<u32>)>,
+    /// The columns that are free text.
+    text: Vec<Field>,
+}
+
+/// Gives the files the same columns. For each it returns the features, unless every column is free text,
+/// those columns, and its report.
+pub(crate) fn join(
+    files: Vec<(FeatureFile, &Graph)>,
+    prose: Prose,
+) -> Result<Vec<(Option<Features>, Vec<Field>, FileReport)>> {
+    let (mut tables, mut matrices) = (Vec::new(), Vec::new());
+    files.iter().for_each(|(file, graph)| match file {
+        FeatureFile::Table(records) => tables.push((records, *graph)),
+        FeatureFile::Matrix(matrix) => matrices.push(matrix),
+    });
+    let (of_tables, mut names) = columns::encode(&tables, prose)?;
+    let indices = matrices.iter().filter_map(|matrix| matrix.indices.clone());
+    let indices = indices.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end));
+    if let Some(matrix) = matrices.first().filter(|_| tables.is_empty() && indices.is_none()) {
+        names =
+            (1..=matrix.width).map(|number| Column { name: number.to_string(), category: None }).collect();
     }
-}
+    let (names, mut of_tables) = (Arc::<[Column]>::from(names), of_tables.into_iter());
+    let span = indices.clone().unwrap_or(0..names.len() as u32);
+    let first = files.first().map(|file| file.0.report().file.clone()).unwrap_or_default();
 
-#[derive(Debug, Clone)]
-struct Column {
-    /// The header's name for it or, without a header, its number from 1.
-    name: String,
-    kind: Kind,
-    /// Whether the options say that it holds categories.
-    is_categorical: bool,
-}
-
-enum Columns {
-    Table {
-        columns: Vec<Column>,
-        has_header: bool,
-    },
-    /// Columns known by number only, as far as a row uses them.
-    Indexed {
-        first: u32,
-        end: u32,
-    },
-}
-
-/// A stored cell. A cell that is not stored is the number 0.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
-enum Value {
-    #[default]
-    Unknown,
-    Number(f32),
-    /// The number of a name in the column's categories.
-    Category(u32),
-}
-
-/// One row of `(column, value)` for each distinct name.
-#[derive(Default)]
-struct FeatureRows {
-    names: Names,
-    cells: Rows<(u32, Value)>,
-    lines: Vec<u64>,
-}
-
-impl FeatureRows {
-    /// Adds the table's current row. A row may be repeated, but not contradicted.
-    fn add(&mut self, table: &Table, name: &str, cells: &[(u32, Value)]) -> Result<()> {
-        let row = self.names.intern(name) as usize;
-        if row == self.lines.len() {
-            self.cells.push(cells.iter().copied());
-            self.lines.push(table.line());
-        } else if self.cells.row(row) != cells {
-            let (name, first_line) = (excerpt(name), self.lines[row]);
-            return Err(table.fault(Cause::Conflict { name, what: "given different features", first_line }));
+    let finish = |(file, graph): (FeatureFile, &Graph)| {
+        let has_indices = matches!(&file, FeatureFile::Matrix(matrix) if matrix.indices.is_some());
+        let (path, nodes, mut report, values) = match file {
+            FeatureFile::Table(table) => (table.path, table.nodes, table.report, of_tables.next()),
+            FeatureFile::Matrix(matrix) => {
+                let fits = has_indices || matrix.width == span.len();
+                let values = fits.then(|| matrix.in_graph(graph, span.clone()));
+                (matrix.path, matrix.nodes, matrix.report, values)
+            }
+        };
+        let differs =
+            |difference: String| Cause::DifferentFeatures { other: first.clone(), difference }.in_file(&path);
+        let Values { matrix, mut unknown, text } = match values {
+            _ if has_indices != indices.is_some() => {
+                return Err(differs("one is svmlight and the other is not".into()));
+            }
+            None => return Err(differs(format!("it does not have {}", counted(span.len(), "column")))),
+            Some(values) => values,
+        };
+        let width = within("feature columns", span.len() as u64, MAX_FEATURE_COLUMNS)
+            .map_err(|cause| cause.in_file(&path))?;
+        report.content = format!("{}, {}", counted(nodes.len(), "row"), counted(width, "feature"));
+        match (width, text.len()) {
+            (0, 0) => return Err(Cause::Empty("feature values").in_file(&path)),
+            (0, _) => return Ok((None, text, report)),
+            _ => {}
         }
-        Ok(())
-    }
-}
-
-/// A feature file whose columns are not yet matched with the other graph's.
-pub(crate) struct FeatureFile {
-    path: PathBuf,
-    rows: FeatureRows,
-    columns: Columns,
-    report: FileReport,
+        let has_row = Vec::from_iter(graph.nodes().map(|node| nodes.find(&graph.name(node)).is_some()));
+        unknown.retain(|cell| has_row[cell.0 as usize]);
+        report.note_count(unknown.len(), "empty cell", "taken as unknown");
+        let rowless = graph.nodes().filter(|&node| !has_row[node as usize]);
+        report.note_count(rowless.clone().count(), "node", "without a row taken as unknown");
+        unknown.extend(rowless.map(|node| (node, 0..width as u32)));
+        let features = shaped(matrix, &unknown, (!has_indices).then(|| names.clone()));
+        Ok::<_, FileError>((
+            Some(features.map_err(|error| Cause::Graph(error).in_file(&path))?),
+            text,
+            report,
+        ))
+    };
+    files.into_iter().map(finish).collect()
 }
 
 impl FeatureFile {
-    /// Reads the file, and adds to the graph the nodes that only the file names.
-    pub(crate) fn read(source: Source, options: &ReadOptions, graph: &mut GraphBuilder) -> Result<Self> {
-        let path = &source.path().to_owned();
-        let file = if source.starts_with(numpy::MAGIC) {
-            npy::read(source, graph).map_err(|cause| cause.in_file(path))?
-        } else {
-            match source.into_text(options)? {
-                text if svmlight::is_svmlight(&text) => svmlight::read(text, options)?,
-                text => tabular::read(text, options, graph)?,
-            }
-        };
-        file.added_to(graph)
+    fn report(&self) -> &FileReport {
+        match self {
+            Self::Table(records) => &records.report,
+            Self::Matrix(matrix) => &matrix.report,
+        }
     }
+}
 
-    /// As [`read`](Self::read), for node attributes from the graph file at `path`.
-    pub(crate) fn of_attributes(
-        values: &NodeValues,
-        path: &Path,
-        options: &ReadOptions,
-        graph: &mut GraphBuilder,
-    ) -> Result<Self> {
-        attributes::features(values, path, options).map_err(|cause| cause.in_file(path))?.added_to(graph)
-    }
-
-    fn added_to(mut self, graph: &mut GraphBuilder) -> Result<Self> {
-        nodes::add_new(&self.rows.names, graph, &self.path, &mut self.report)?;
-        Ok(self)
-    }
-
-    /// How many cells of each column of a table hold a category.
-    fn filled(&self, width: usize) -> Vec<usize> {
-        let mut counts = vec![0; width];
-        let categories = self.rows.cells.items().iter().filter(|cell| matches!(cell.1, Value::Category(_)));
-        categories.for_each(|cell| counts[cell.0 as usize] += 1);
-        counts
-    }
+fn shaped(
+    matrix: SparseMatrix,
+    unknown: &[(u32, Range<u32>)],
+    names: Option<Arc<[Column]>>,
+) -> Result<Features, GraphError> {
+    // Narrow tables of numbers are dense even when many of their values are 0.
+    let is_numeric =
+        names.as_ref().is_some_and(|names| names.windows(2).all(|pair| pair[0].name != pair[1].name));
+    let is_full = 4 * matrix.entries().items().len() >= matrix.rows() * matrix.cols();
+    let is_dense = is_numeric && (is_full || matrix.cols() <= 64);
+    let features = if is_dense { Features::dense(matrix.to_dense())? } else { Features::sparse(matrix)? };
+    let features = if unknown.is_empty() { features } else { features.with_unknown(unknown)? };
+    names.into_iter().try_fold(features, Features::with_columns)
 }

@@ -1,8 +1,8 @@
 //! Tells a graph file's format by its start, and by its name where that cannot.
 
 use crate::error::Result;
-use crate::source::{Source, ZIP_MAGIC};
-use crate::{Cause, Format, numpy};
+use crate::source::{NUMPY_MAGIC, Source, ZIP_MAGIC};
+use crate::{Cause, Format};
 
 const EXPORT: &str = "export the graph as GraphML or as an edge list";
 pub(super) const CONVERT_OWL: &str = "save it as RDF/XML or Turtle, as with Protégé or robot convert";
@@ -11,7 +11,10 @@ const DIMACS_PROBLEMS: &[&str] =
 
 /// The format, or `None` for a table. A format that we know and do not read is an error.
 pub(crate) fn format(source: &Source) -> Result<Option<Format>> {
-    if source.starts_with(numpy::MAGIC) {
+    if source.origin.grid.is_some() {
+        return Ok(None);
+    }
+    if source.starts_with(NUMPY_MAGIC) {
         return Ok(Some(Format::Npy));
     }
     if source.starts_with(ZIP_MAGIC) {

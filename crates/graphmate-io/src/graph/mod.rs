@@ -30,20 +30,34 @@ pub(crate) struct GraphFile {
 
 impl GraphFile {
     pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
-        if let Some(held) = options.held.get(path) {
-            let contents = match held {
-                HeldInput::Edges(edges) => list::held::read(edges, path, options),
-                HeldInput::Matrix(matrix) => matrix::held::read(matrix, path, options),
-                HeldInput::Table(_) => return Err(crate::held::not_a("graph", path)),
-            };
-            return Self::of_contents(contents.map_err(|cause| cause.in_file(path))?, path.into(), options);
-        }
-        let sheets: Vec<&str> = options.sheet.as_deref().map_or(vec!["edges", "links"], |sheet| vec![sheet]);
-        let source = Source::open(path, &sheets).map_err(|error| match &*error.cause {
-            Cause::SeveralSheets(_) => error.with_hint(Hint::value("to choose one", "sheet", "NAME")),
-            _ => error,
-        })?;
-        Self::from_source(source, options)
+        let contents = match options.held.get(path) {
+            Some(HeldInput::Edges(edges)) => list::held::read(edges, path, options),
+            Some(HeldInput::Matrix(matrix)) => matrix::held::read(matrix, path, options),
+            Some(HeldInput::Fields(table)) => {
+                let mut told = options.clone();
+                if table.node_columns == 2 {
+                    (told.columns.source, told.columns.target) = (Some("1".into()), Some("2".into()));
+                }
+                let mut contents = read_any(Source::chosen(path, options, &[])?, &told)?;
+                table.nodes.iter().for_each(|node| contents.builder.add_node(node));
+                match table.directed {
+                    Some(true) => contents.builder.direct_all(),
+                    Some(false) => drop(contents.builder.drop_directions()),
+                    None => {}
+                }
+                contents.says_directions |= table.directed.is_some();
+                contents.report.hints.retain(|hint| table.directed.is_none() || hint.option != "directed");
+                Ok(contents)
+            }
+            _ => return Self::from_source(Source::chosen(path, options, &["edges", "links"])?, options),
+        };
+        Self::of_contents(contents.map_err(|cause| cause.in_file(path))?, path.into(), options)
+    }
+
+    /// No edges, for the nodes of a table.
+    pub(crate) fn empty(table: &Path) -> Self {
+        let contents = Contents::new(Default::default(), FileReport::new(table, ""), true);
+        Self { path: table.into(), contents, options: ReadOptions::default() }
     }
 
     pub(crate) fn from_source(source: Source, options: &ReadOptions) -> Result<Self> {
@@ -94,11 +108,11 @@ impl GraphFile {
         }
         report.content = describe(&graph);
         report.note_count(cleanup.repeated_edges, "repeated edge", "merged");
-        report.note_count(cleanup.self_loops, "self-loop", "dropped");
+        report.note_count(cleanup.self_loops, "self-loop", "kept apart from the edges");
         report.notes.extend(graph.names().and_then(|names| lookalike::note(names, "name")));
         // A file that does not say whether its edges have directions may show it by how it lists them.
         if cleanup.repetition.looks_directed && !says_directions && self.options.directed.is_none() {
-            list::suggest_directions(&mut report, "some pairs are listed both ways, and not all alike");
+            contents::suggest_directions(&mut report, "some pairs are listed both ways, and not all alike");
         }
         if self.options.directed == Some(true) && !graph.is_directed() && graph.edge_count() > 0 {
             report.notes.push("the file says that its edges are undirected, so they stay so".into());

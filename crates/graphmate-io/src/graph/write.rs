@@ -60,6 +60,11 @@ impl Output {
             }
             ending => {
                 check_names("an edge list", |_| true)?;
+                if ending == "edgelist" {
+                    check_names("a list for NetworkX, which cuts a line at #: use .graphml", |name| {
+                        !name.contains('#')
+                    })?;
+                }
                 match ending {
                     "csv" => self.write(|sink| {
                         Layout { has_direction: graph.is_directed(), ..layout }.write(

@@ -17,7 +17,7 @@ pub(crate) use iri::OBO;
 pub(crate) use write::LinkFormat;
 
 use crate::error::{Result, excerpt, listed};
-use crate::source::Source;
+use crate::source::{Sheets, Source};
 use crate::table::{Subject, Table};
 use crate::{Cause, FileReport, Format, ReadOptions, TruePairs, counted};
 
@@ -57,10 +57,7 @@ pub(crate) enum PairFile {
 impl PairFile {
     pub(crate) fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
         let subject = Subject::Pairs(&[]);
-        if options.held.get(path).is_some() {
-            return Ok(Self::Table(Table::open(path, options, subject)?.into()));
-        }
-        let source = Source::open(path, &[])?;
+        let source = Source::open(path, options, Sheets::Usual(&[]))?;
         let links = match crate::graph::format_of(&source).ok().flatten() {
             #[cfg(feature = "rdf")]
             Some(Format::RdfXml) if oaei::is_at_start(&source) => oaei::read(source, options)?,

@@ -64,7 +64,7 @@ pub(super) fn read(source: Source, options: &ReadOptions) -> Result<Links> {
         };
         let confidence = match confidence.map_or("", |column| table.cell(column)) {
             "" => 1.0,
-            cell => (table.number::<f32>(cell).filter(|number| number.is_finite()))
+            cell => (table.notation.parse::<f32>(cell).filter(|number| number.is_finite()))
                 .ok_or_else(|| table.bad_value("confidence", cell, "a finite number"))?,
         };
         links.add(ids.map(&expanded).each_ref().map(String::as_str), is_same, confidence);

@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
-use graphmate_graph::Names;
+use graphmate_graph::{Graph, GraphBuilder, GraphError, Kinds, Names};
 
-use crate::error::{Result, excerpt};
+use crate::error::{Result, excerpt, listed};
+use crate::records::add_new;
 use crate::table::{Subject, Table, is_missing_word};
-use crate::{Cause, FileReport, ReadOptions, Separator};
+use crate::{Cause, FileReport, ReadOptions, Role, Separator, counted, lookalike};
 
 /// The rows of such a table.
-pub(super) struct Words {
+pub(crate) struct Words {
     pub(super) nodes: Names,
     /// The distinct words.
     pub(super) words: Names,
@@ -18,7 +19,32 @@ pub(super) struct Words {
     pub(super) report: FileReport,
 }
 
+/// Reads a node and its kind a row. New nodes join the graph.
+pub(crate) fn read_kinds(
+    path: &Path,
+    options: &ReadOptions,
+    graph: &mut GraphBuilder,
+) -> Result<(Words, FileReport)> {
+    let names = ["kind", "type", "nodetype", "class", "category", "side", "label"];
+    let kinds = Words::read(path, options, &|name| graph.contains(name), &names)?;
+    let mut report = kinds.report.clone();
+    add_new(&kinds.nodes, graph, path, &mut report)?;
+    report.notes.extend(lookalike::note(&kinds.words, "kind"));
+    let count = counted(kinds.rows.iter().filter(|row| row.0.is_some()).count(), "node");
+    report.content =
+        format!("{count} of {}: {}", counted(kinds.words.len(), "kind"), listed(kinds.words.iter()));
+    Ok((kinds, report))
+}
+
 impl Words {
+    pub(crate) fn in_graph(&self, graph: &Graph) -> Result<Kinds, GraphError> {
+        let rows = self.nodes.iter().zip(&self.rows);
+        Kinds::new(
+            graph.node_count(),
+            rows.filter_map(|(node, row)| Some((graph.find(node)?, self.words.get(row.0?)))),
+        )
+    }
+
     /// Reads the column with one of the usual `names`, or else the one after the nodes.
     pub(super) fn read(
         path: &Path,
@@ -29,7 +55,7 @@ impl Words {
         let mut table = Table::open(path, options, Subject::Nodes(is_node))?;
         let node_column = table.name_column(is_node);
         let word_column = table.column_beside(node_column, names);
-        table.note_unused(&[node_column, word_column]);
+        table.assign([(Some(node_column), Role::Id), (Some(word_column), Role::Value)]);
         if table.header.is_none() && table.separator == Separator::Space {
             table.width = table.sample.iter().map(|row| row.cells.len()).min().unwrap_or(0).max(2);
         }
@@ -37,7 +63,7 @@ impl Words {
         let (mut nodes, mut words, mut rows) = (Names::default(), Names::default(), Vec::new());
         let mut marked_missing = 0;
         while table.advance()? {
-            let (name, word) = (table.required(node_column, "node")?, table.cell(word_column));
+            let (name, word) = (table.node(node_column, "node")?, table.cell(word_column));
             if !table.reaches(word_column) {
                 return Err(table.short_row(names[0]));
             }

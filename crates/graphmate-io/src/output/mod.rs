@@ -13,6 +13,7 @@ pub use content::Content;
 use flate2::Compression;
 use flate2::write::GzEncoder;
 use place::Place;
+use same_file::Handle;
 
 use crate::error::Result;
 use crate::source::extension;
@@ -44,8 +45,14 @@ impl Output {
         }
         let place = Place::of(path).map_err(|error| Cause::Write(error).in_file(path))?;
         // Comparing opens both files, and opening a pipe would wait for its writer.
-        let is_same =
-            |input: &&Path| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
+        let is_same = |input: &&Path| match *input == Path::new("-") {
+            true => {
+                path.is_file()
+                    && Handle::stdin()
+                        .is_ok_and(|stdin| Handle::from_path(path).is_ok_and(|file| file == stdin))
+            }
+            false => input.is_file() && same_file::is_same_file(input, path).unwrap_or(false),
+        };
         if matches!(place, Place::File(_)) && inputs.iter().any(is_same) {
             return Err(Cause::OverInput.in_file(path));
         }

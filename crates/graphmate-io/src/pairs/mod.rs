@@ -6,7 +6,7 @@ mod prior;
 use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 
-use graphmate_graph::Graph;
+use graphmate_graph::{Cardinality, Graph};
 use graphmate_metrics::Truth;
 
 use crate::error::{Result, excerpt, listed};
@@ -17,6 +17,9 @@ use crate::{Cause, FileError, FileReport, Hint, Reader, counted, lookalike};
 pub(crate) const GRAPHS: [&str; 2] = ["source graph", "target graph"];
 const FORBIDDEN: &str = "forbidden pair";
 pub(crate) const SWAPPED: &str = ": the two columns look swapped, since the source's names must come first";
+
+/// Above this score, a match of an earlier run is confident. Any other is a guess, and no input.
+const CONFIDENT: f32 = 0.9;
 
 /// What a truth file holds. [`Truth::from`] makes of it the key that scores alignments.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -40,6 +43,8 @@ struct PairTable<'a> {
     graphs: [&'a Graph; 2],
     /// The `rank` column of our own output, whose rows past rank 1 are only runners-up.
     ranks: Option<usize>,
+    /// The `score` column of our own output.
+    scores: Option<usize>,
     rows: usize,
 }
 
@@ -51,7 +56,14 @@ impl<'a> PairTable<'a> {
 
     fn new(table: Table, columns: [usize; 2], graphs: [&'a Graph; 2]) -> Self {
         let ranks = table.header.as_ref().and_then(|header| find_column(header, &["rank"]));
-        Self { table, columns, graphs, ranks, rows: 0 }
+        let are_chances = |&at: &usize| {
+            table
+                .sampled(at)
+                .all(|cell| table.notation.parse(cell).is_none_or(|score: f32| (0.0..=1.0).contains(&score)))
+        };
+        let scores =
+            table.header.as_ref().and_then(|header| find_column(header, &["score"])).filter(are_chances);
+        Self { table, columns, graphs, ranks, scores, rows: 0 }
     }
 
     /// The next row's nodes, each if its graph has it.
@@ -67,6 +79,12 @@ impl<'a> PairTable<'a> {
 
     fn is_runner_up(&self) -> bool {
         self.ranks.is_some_and(|column| self.table.cell(column) != "1")
+    }
+
+    /// Whether the row has a score that leaves doubt. A row that someone added without one has none.
+    fn is_guess(&self) -> Result<bool> {
+        let scored = self.scores.filter(|&at| !self.table.cell(at).is_empty());
+        scored.map_or(Ok(false), |at| Ok(self.table.finite(at, "score")? <= CONFIDENT))
     }
 
     fn names(&self) -> [&str; 2] {
@@ -123,20 +141,52 @@ impl<'a> PairTable<'a> {
 }
 
 impl Reader {
-    /// Reads the `(source, target)` pairs that are known to match. An unknown name is an error, and so
-    /// is a node that is anchored to two. The result is distinct and in rising order.
+    /// Reads the `(source, target)` pairs that are known to match, distinct and in rising order. A node that
+    /// is anchored to two is an error. So is an unknown name, unless most rows have known ones and nothing
+    /// suggests a slip: an edge list cannot name a node without edges, so such a row is skipped and reported.
     pub fn anchors(&self, path: impl AsRef<Path>, source: &Graph, target: &Graph) -> Result<Vec<(u32, u32)>> {
-        let mut pairs = match PairFile::open(path.as_ref(), &self.options)? {
-            PairFile::Table(table) => PairTable::of_ends(*table, [source, target])?,
-            PairFile::Links(links) => return links.anchors([source, target]).map(|read| self.recorded(read)),
+        self.anchors_of(path.as_ref(), [source, target], Cardinality::OneToOne, false)
+    }
+
+    pub(crate) fn anchors_of(
+        &self,
+        path: &Path,
+        graphs: [&Graph; 2],
+        cardinality: Cardinality,
+        skips_any: bool,
+    ) -> Result<Vec<(u32, u32)>> {
+        let mut pairs = match PairFile::open(path, &self.options)? {
+            PairFile::Table(table) => PairTable::of_ends(*table, graphs)?,
+            PairFile::Links(links) => return links.anchors(graphs).map(|read| self.recorded(read)),
         };
         let mut partners: [HashMap<u32, (u32, u64)>; 2] = Default::default();
+        let (mut unknown, mut first_error, mut guesses) = (Vec::new(), None, 0);
         while let Some(nodes) = pairs.next()? {
-            let [Some(source), Some(target)] = nodes else { return Err(pairs.unknown_name(nodes, GRAPHS)) };
             if pairs.is_runner_up() {
                 continue;
             }
-            for (side, (node, partner)) in [(source, target), (target, source)].into_iter().enumerate() {
+            if pairs.is_guess()? {
+                guesses += 1;
+                continue;
+            }
+            let [Some(source), Some(target)] = nodes else {
+                unknown.push(excerpt(pairs.names()[usize::from(nodes[0].is_some())]));
+                // The search for a name that was meant is slow, so only the first few rows get one.
+                if !skips_any && unknown.len() <= 8 {
+                    let error = pairs.unknown_name(nodes, GRAPHS);
+                    if error.hint.is_some()
+                        || matches!(&*error.cause, Cause::UnknownName { hint, .. } if !hint.is_empty())
+                    {
+                        return Err(error);
+                    }
+                    first_error.get_or_insert(error);
+                }
+                continue;
+            };
+            let limited = if cardinality == Cardinality::OneToOne { 2 } else { 1 };
+            for (side, (node, partner)) in
+                [(source, target), (target, source)].into_iter().take(limited).enumerate()
+            {
                 let &mut (first, first_line) =
                     partners[side].entry(node).or_insert((partner, pairs.table.line()));
                 if first != partner {
@@ -147,13 +197,28 @@ impl Reader {
         }
         let mut anchors: Vec<(u32, u32)> =
             partners[0].iter().map(|(&node, partner)| (node, partner.0)).collect();
-        if anchors.is_empty() {
-            return Err(pairs.nothing_usable());
+        match first_error {
+            Some(error) if unknown.len() >= anchors.len() => return Err(error),
+            _ if anchors.is_empty() && guesses == 0 && (pairs.rows > 0 || !skips_any) => {
+                return Err(pairs.nothing_usable());
+            }
+            _ => {}
         }
         anchors.sort_unstable();
         let mut report = pairs.table.report("pairs");
         report.content = counted(anchors.len(), "anchor");
-        report.note_count(pairs.rows - anchors.len(), "repeated pair", "or runner-up skipped");
+        let repeated = pairs.rows - anchors.len() - unknown.len() - guesses;
+        report.note_count(repeated, "repeated pair", "or runner-up skipped");
+        report.note_count(
+            guesses,
+            "pair",
+            &format!("with a score of at most {CONFIDENT} skipped, since an anchor is certain"),
+        );
+        report.note_count(
+            unknown.len(),
+            "pair",
+            &format!("with an unknown name ({}) skipped", listed(&unknown)),
+        );
         self.record(report);
         Ok(anchors)
     }

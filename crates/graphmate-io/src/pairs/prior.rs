@@ -1,19 +1,23 @@
 //! Priors: pairs with a similarity, or with a value that falls as similarity rises.
 
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use graphmate_graph::{Graph, Rows, SparseMatrix};
 
-use super::{PairTable, SWAPPED};
+use super::{CONFIDENT, PairTable, SWAPPED};
 use crate::error::{Result, listed, printable};
 use crate::table::vocabulary::{has_word, plain};
 use crate::table::{Subject, Table, is_missing, looks_numeric, wanted_names};
-use crate::{Cause, HeldInput, Hint, Measure, PriorColumns, Reader, counted};
+use crate::{Cause, HeldInput, Hint, Measure, PriorColumns, Reader, Role, counted};
 
 /// BLAST's usual twelve columns end in the e-value and the bit score.
 const BLAST_EVALUE: usize = 10;
 /// What an e-value of 0 counts as: less than any that BLAST prints.
 const LEAST_EVALUE: f64 = 1e-300;
+
+/// Scores that were set by hand take few values.
+const FEWEST_SCORES_OF_A_RESULT: usize = 12;
 
 /// Column names and what they measure, the most telling first.
 const NAMED: &[(&[&str], Measure)] = &[
@@ -84,7 +88,11 @@ impl Reader {
         let ends = end_columns(&table, choice, [source, target])?;
         let (column, measure) = value_column(&table, choice, ends)?;
         let mut pairs = PairTable::new(table, ends, [source, target]);
-        pairs.table.note_unused(&[ends[0], ends[1], column]);
+        pairs.table.assign([
+            (Some(ends[0]), Role::Source),
+            (Some(ends[1]), Role::Target),
+            (Some(column), Role::Value),
+        ]);
         pairs.table.limit_width();
         let (mut entries, mut valueless) = (Vec::new(), 0);
         while let Some(nodes) = pairs.next()? {
@@ -101,6 +109,9 @@ impl Reader {
                 pairs.nothing_usable()
             });
         }
+        // The edges that led to a guess would count a second time, and make it sure.
+        let (read, is_ours) = (entries.len(), choice.value.is_none() && is_a_result(&pairs, &entries));
+        entries.retain(|entry| !is_ours || entry.1.1 > CONFIDENT);
         turn_round(&mut entries, measure);
         let grouped = Rows::group(source.node_count(), entries.iter().copied());
         let prior = SparseMatrix::build(source.node_count(), target.node_count(), |node, row| {
@@ -127,16 +138,37 @@ impl Reader {
             ));
         }
         report.note_count(entries.len() - distinct, "repeated pair", "merged");
+        if read > entries.len() {
+            let rest =
+                format!("with a score of at most {CONFIDENT} skipped, since they are an aligner's guesses");
+            report.note_count(read - entries.len(), "pair", &rest);
+            report.hints.push(Hint::value(
+                "if the scores come from other evidence",
+                "prior_columns",
+                "similarity=score",
+            ));
+        }
         report.note_count(valueless, "row", "without a value skipped");
         let hint = if pairs.looks_swapped() { SWAPPED } else { "" };
         report.note_count(
-            pairs.rows - entries.len() - valueless,
+            pairs.rows - read - valueless,
             "row",
             &format!("with an unknown name skipped{hint}"),
         );
         self.record(report);
         Ok(prior)
     }
+}
+
+/// Whether it is a table that we wrote: our header, chances, and ranks or else one row a source.
+fn is_a_result(pairs: &PairTable<'_>, entries: &[(u32, (u32, f32))]) -> bool {
+    let is_ours = |(at, name): (usize, &str)| pairs.table.name_of(pairs.columns[0] + at) == name;
+    let distinct =
+        |key: fn(&(u32, (u32, f32))) -> u32| HashSet::<u32>::from_iter(entries.iter().map(key)).len();
+    ["source", "target", "score"].into_iter().enumerate().all(is_ours)
+        && entries.iter().all(|entry| entry.1.1 <= 1.0)
+        && (pairs.ranks.is_some() || distinct(|entry| entry.0) == entries.len())
+        && distinct(|entry| entry.1.1.to_bits()) >= FEWEST_SCORES_OF_A_RESULT
 }
 
 /// The chosen or the usual columns or, in a table without names, those that hold the graphs' nodes.
@@ -192,9 +224,23 @@ fn value_column(table: &Table, choice: &PriorColumns, ends: [usize; 2]) -> Resul
         return Ok(found);
     }
 
-    let numbers =
-        |at: usize| -> Vec<f64> { table.sampled(at).map(|cell| table.number(cell).unwrap_or(0.0)).collect() };
+    let numbers = |at: usize| -> Vec<f64> {
+        table.sampled(at).map(|cell| table.notation.parse(cell).unwrap_or(0.0)).collect()
+    };
     let is_usual_blast = table.header.is_none() && numeric.starts_with(&[2, 3, 4, 5, 6, 7, 8, 9, 10, 11]);
+    // A length, which is the same in all of a node's rows, says nothing of a pair.
+    let is_of_one_node = |at: usize, end: usize| {
+        let mut values = HashMap::new();
+        table
+            .sampled(end)
+            .zip(table.sampled(at))
+            .all(|(node, value)| *values.entry(node).or_insert(value) == value)
+            && values.len() + 3 <= table.sample.len()
+    };
+    let of_pairs = Vec::from_iter(
+        numeric.iter().copied().filter(|&at| !ends.iter().any(|&end| is_of_one_node(at, end))),
+    );
+    let numeric = if of_pairs.is_empty() { numeric } else { of_pairs };
     let evalues = numeric.iter().copied().find(|&at| holds_evalues(table, at, ends[0], numeric.len() > 1));
     let sign = |a: usize, b: usize| agreement(&numbers(a), &numbers(b));
     match (evalues, &numeric[..]) {
@@ -223,16 +269,17 @@ fn value_column(table: &Table, choice: &PriorColumns, ends: [usize; 2]) -> Resul
     }
 }
 
-/// Whether a column without a telling name holds e-values. BLAST prints them with at most three digits,
-/// and lists each query's hits from the lowest up, where lists of similarities start with the highest.
+/// Whether a column without a telling name holds e-values. Search tools print them with few digits, and
+/// list each query's hits from the lowest up, where lists of similarities start with the highest.
 fn holds_evalues(table: &Table, column: usize, sources: usize, has_other_numbers: bool) -> bool {
-    let value = |cell: &str| table.number::<f64>(cell).unwrap_or(1.0);
-    let is_tiny = |cell: &str| {
-        cell.split_once(['e', 'E']).is_some_and(|parts| parts.0.len() <= 4) && value(cell) <= 1e-5
-    };
+    let value = |cell: &str| table.notation.parse::<f64>(cell).unwrap_or(1.0);
     let steps = table.sample.windows(2).filter(|rows| rows[0].cell(sources) == rows[1].cell(sources));
     let rise: i64 =
         steps.map(|rows| value(rows[1].cell(column)).total_cmp(&value(rows[0].cell(column))) as i64).sum();
+    let is_tiny = |cell: &str| {
+        let is_telling = |digits: &str| digits.len() <= 5 || rise > 0 || value(cell) < 1e-40;
+        cell.split_once(['e', 'E']).is_some_and(|parts| is_telling(parts.0)) && value(cell) <= 1e-5
+    };
     let tiny = table.sampled(column).filter(|cell| is_tiny(cell) || *cell == "0.0").count();
     table.sampled(column).any(is_tiny)
         && (has_other_numbers || rise >= 0)
@@ -256,7 +303,8 @@ fn parse_value(table: &Table, column: usize, measure: Measure) -> Result<Option<
     }
     let may_be_negative = measure == Measure::Distance;
     match table
-        .number::<f64>(cell)
+        .notation
+        .parse::<f64>(cell)
         .filter(|&value| (value as f32).is_finite() && (value >= 0.0 || may_be_negative))
     {
         Some(value) if measure == Measure::EValue => Ok(Some(value.max(LEAST_EVALUE).recip().ln_1p() as f32)),

@@ -8,7 +8,7 @@ use graphmate_graph::Names;
 use super::statements::Datatype;
 use crate::FileReport;
 use crate::links::NAME;
-use crate::nodes::NodeValues;
+use crate::records::NodeValues;
 
 /// Public graphs have thousands of predicates, most of them rare. Those past this many share one column.
 const MOST_COLUMNS: usize = 40;

@@ -14,7 +14,7 @@ use super::vocabulary::{SUBCLASS_OF, Verb, local_name};
 use crate::graph::Contents;
 use crate::limits::{FREE_STEPS_THROUGH_BLANKS, MAX_STEPS_A_STATEMENT, within};
 use crate::links::{NAME, kind};
-use crate::nodes::NodeValues;
+use crate::records::NodeValues;
 use crate::{Cause, FileReport};
 
 /// Helpers that lie further from a node than this say too little of it.

@@ -4,7 +4,11 @@ use std::io::{self, Cursor, Read};
 
 use zip::ZipArchive;
 
+use super::Sheets;
+use super::grid::Grid;
 use super::unpack::{Allowance, Bytes};
+#[cfg(feature = "excel")]
+use super::workbook::read as read_sheet;
 use crate::Cause;
 use crate::error::listed;
 use crate::limits::{MAX_HELD_BYTES, within};
@@ -13,12 +17,7 @@ use crate::limits::{MAX_HELD_BYTES, within};
 pub(super) enum Archive {
     /// The archive itself, which is an `.npz`.
     Arrays(Vec<u8>),
-    /// A sheet's cells, with tabs between them.
-    #[cfg_attr(not(feature = "excel"), expect(dead_code))]
-    Sheet {
-        name: String,
-        table: Vec<u8>,
-    },
+    Sheet(Grid),
     Member {
         name: String,
         bytes: Vec<u8>,
@@ -26,7 +25,7 @@ pub(super) enum Archive {
 }
 
 impl Archive {
-    pub(super) fn open(bytes: Bytes, allowance: &Allowance, sheets: &[&str]) -> Result<Self, Cause> {
+    pub(super) fn open(bytes: Bytes, allowance: &Allowance, sheets: Sheets<'_>) -> Result<Self, Cause> {
         let bytes = hold(bytes)?;
         let mut zip = ZipArchive::new(Cursor::new(&bytes[..])).map_err(malformed)?;
         let mut members = Vec::new();
@@ -49,7 +48,7 @@ impl Archive {
                     allowance.check(total)?;
                     within("unpacked bytes", total, MAX_HELD_BYTES)?;
                 }
-                read_sheet(&bytes, allowance, sheets)
+                read_sheet(&bytes, allowance, sheets).map(Self::Sheet)
             }
             _ if has("xl/workbook.bin") || has("content.xml") => {
                 refuse("a spreadsheet, but not .xlsx", "save it as .xlsx or CSV")
@@ -69,22 +68,18 @@ impl Archive {
     }
 }
 
-#[cfg(feature = "excel")]
-fn read_sheet(bytes: &[u8], allowance: &Allowance, sheets: &[&str]) -> Result<Archive, Cause> {
-    let (name, table) = super::workbook::read(bytes, allowance, sheets)?;
-    Ok(Archive::Sheet { name, table: table.into_bytes() })
-}
-
 #[cfg(not(feature = "excel"))]
-fn read_sheet(_: &[u8], _: &Allowance, _: &[&str]) -> Result<Archive, Cause> {
+fn read_sheet(_: &[u8], _: &Allowance, _: Sheets<'_>) -> Result<Grid, Cause> {
     Err(Cause::NotBuilt { found: "an Excel workbook", feature: "excel" })
 }
 
 /// What systems and publishers put beside the data.
 fn is_clutter(path: &str) -> bool {
     let name = path.rsplit(['/', '\\']).next().unwrap_or(path).to_lowercase();
+    let first_word = name.split(|c: char| !c.is_alphabetic()).next().unwrap_or("");
     path.starts_with("__MACOSX/")
-        || [".", "readme", "license", "thumbs.db"].iter().any(|start| name.starts_with(start))
+        || name.starts_with('.')
+        || ["readme", "license", "licence", "thumbs"].contains(&first_word)
 }
 
 fn hold(bytes: impl Read) -> Result<Vec<u8>, Cause> {

@@ -2,6 +2,8 @@
 
 use crate::Cause;
 
+pub(crate) const NUMPY_MAGIC: &[u8] = b"\x93NUMPY";
+pub(crate) const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
 const FROM_PANDAS: &str = "load it with pandas or polars, and save the table as CSV";
 
 pub(super) fn binary_format(start: &[u8], extension: &str) -> Option<Cause> {
@@ -27,7 +29,7 @@ pub(super) fn binary_format(start: &[u8], extension: &str) -> Option<Cause> {
         ("a tar archive", "unpack it, and name the file inside")
     } else if has(b"7z\xbc\xaf") || has(b"Rar!\x1a") || has(b"\x04\x22\x4d\x18") {
         ("packed with 7-Zip, RAR or LZ4", "unpack it first")
-    } else if has(crate::numpy::MAGIC) || has(super::ZIP_MAGIC) {
+    } else if has(NUMPY_MAGIC) || has(ZIP_MAGIC) {
         ("NumPy data", "a graph may be .npy or .npz and features may be .npy, but the rest must be tables")
     } else {
         return None;

@@ -2,6 +2,7 @@
 
 mod archive;
 mod foreign;
+mod grid;
 mod origin;
 mod text;
 mod unpack;
@@ -11,21 +12,34 @@ mod workbook;
 use std::fs::File;
 use std::io::{self, Cursor, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use archive::Archive;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
+pub(crate) use foreign::{NUMPY_MAGIC, ZIP_MAGIC};
+pub(crate) use grid::{EXACT_FLOATS, Grid};
 pub(crate) use origin::{Origin, PACKED, extension, stem};
 pub(crate) use text::{Text, count_line_ends, line_end, line_end_length};
-pub(crate) use unpack::Allowance;
-use unpack::Bytes;
+use unpack::{Allowance, Bytes};
 
 use crate::error::Result;
 use crate::limits::{MAX_PACKINGS, within};
-use crate::{Cause, ReadOptions};
+use crate::{Cause, Hint, ReadOptions};
 
 const PEEK_BYTES: u64 = 8 << 10;
-pub(crate) const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
+
+/// Which of a workbook's sheets to read.
+#[derive(Clone, Copy)]
+#[cfg_attr(not(feature = "excel"), expect(dead_code))]
+pub(crate) enum Sheets<'a> {
+    /// The first of these that is there, or else the only one.
+    Usual(&'a [&'a str]),
+    Chosen(&'a str),
+}
+
+/// What workbooks call the sheet that describes the nodes.
+pub(crate) const NODE_SHEETS: Sheets<'_> = Sheets::Usual(&["nodes", "vertices"]);
 
 /// A file's bytes, unpacked. The only archive that stays one is NumPy's.
 pub(crate) struct Source {
@@ -36,14 +50,30 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// Of a workbook with several sheets, it takes the first of the `sheets` that is there.
-    pub(crate) fn open(path: &Path, sheets: &[&str]) -> Result<Self> {
+    /// Opens a file, or the table in memory that stands in for it.
+    pub(crate) fn open(path: &Path, options: &ReadOptions, sheets: Sheets<'_>) -> Result<Self> {
         let open = || {
+            if let Some(held) = options.held.get(path) {
+                let (fields, has_header) = held.to_table()?;
+                return Ok(Self::of_grid(
+                    Origin::new(path),
+                    Grid::Typed { format: "in memory", fields, has_header },
+                ));
+            }
             let bytes: Bytes =
                 if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
             Self::unpacked(Origin::new(path), bytes, sheets)
         };
         open().map_err(|cause| cause.in_file(path))
+    }
+
+    /// As [`open`](Self::open), for a file whose sheet the options may choose.
+    pub(crate) fn chosen(path: &Path, options: &ReadOptions, usual: &[&str]) -> Result<Self> {
+        let sheets = options.sheet.as_deref().map_or(Sheets::Usual(usual), Sheets::Chosen);
+        Self::open(path, options, sheets).map_err(|error| match &*error.cause {
+            Cause::SeveralSheets(_) => error.with_hint(Hint::value("to choose one", "sheet", "NAME")),
+            _ => error,
+        })
     }
 
     /// Bytes that are not packed, as if they stood in a file.
@@ -52,7 +82,11 @@ impl Source {
         Self { origin, start, bytes: Box::new(Cursor::new(bytes)) }
     }
 
-    fn unpacked(origin: Origin, bytes: Bytes, sheets: &[&str]) -> Result<Self, Cause> {
+    fn of_grid(origin: Origin, grid: Grid) -> Self {
+        Self::of_bytes(Origin { grid: Some(Arc::new(grid)), ..origin }, Vec::new())
+    }
+
+    fn unpacked(origin: Origin, bytes: Bytes, sheets: Sheets<'_>) -> Result<Self, Cause> {
         let allowance = Allowance::default();
         let mut source = Self::peek(origin, allowance.earned_by(bytes))?;
         for packings in 1.. {
@@ -60,9 +94,7 @@ impl Source {
             source = if start.starts_with(ZIP_MAGIC) {
                 match Archive::open(bytes, &allowance, sheets)? {
                     Archive::Arrays(bytes) => return Ok(Self::of_bytes(origin, bytes)),
-                    Archive::Sheet { name, table } => {
-                        return Ok(Self::of_bytes(Origin { sheet: Some(name), ..origin }, table));
-                    }
+                    Archive::Sheet(grid) => return Ok(Self::of_grid(origin, grid)),
                     Archive::Member { name, bytes } => {
                         origin.name = name.into();
                         Self::of_bytes(origin, bytes)
@@ -101,8 +133,8 @@ impl Source {
     /// An error that names the format, if it is a binary one that we do not read.
     pub(crate) fn check_is_text(&self) -> Result<()> {
         match foreign::binary_format(&self.start, &self.origin.extension()) {
-            Some(cause) => Err(cause.in_file(self.path())),
-            None => Ok(()),
+            Some(cause) if self.origin.grid.is_none() => Err(cause.in_file(self.path())),
+            _ => Ok(()),
         }
     }
 
@@ -113,7 +145,7 @@ impl Source {
             Encoding::for_label_no_replacement(label.as_bytes())
                 .ok_or_else(|| Cause::UnknownEncoding(label.into()).in_file(self.path()))
         };
-        let named = label.map(named).transpose()?.filter(|_| self.origin.sheet.is_none());
+        let named = label.map(named).transpose()?;
         let encoding = Encoding::for_bom(&self.start).map(|mark| mark.0).or(named).unwrap_or(UTF_8);
         // UTF-8 passes through unchanged, so that a bad byte is reported rather than replaced.
         let decoded = DecodeReaderBytesBuilder::new()

@@ -1,4 +1,7 @@
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::grid::Grid;
 
 /// The endings of packed files, which say nothing about what is inside.
 pub(crate) const PACKED: &[&str] = &["gz", "bz2", "xz", "zst", "zstd", "zip"];
@@ -10,15 +13,13 @@ pub(crate) struct Origin {
     pub(crate) path: PathBuf,
     /// The name of the file or, in an archive, of its member.
     pub(crate) name: PathBuf,
-    /// The sheet, if the bytes are a workbook's cells with tabs between them.
-    pub(crate) sheet: Option<String>,
-    /// Whether the bytes are a table in memory, whose separator and header are ours and not worth a word.
-    pub(crate) is_held: bool,
+    /// The cells, if it is a table that has them in place of bytes.
+    pub(crate) grid: Option<Arc<Grid>>,
 }
 
 impl Origin {
     pub(crate) fn new(path: &Path) -> Self {
-        Self { path: path.into(), name: path.into(), sheet: None, is_held: false }
+        Self { path: path.into(), name: path.into(), grid: None }
     }
 
     pub(crate) fn extension(&self) -> String {

@@ -1,114 +1,132 @@
-//! A sheet of an `.xlsx` workbook, as the tab-separated text that the table reader takes.
+//! A sheet of an `.xlsx` workbook, as cells.
 
+use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
 
+use super::Sheets;
+use super::grid::{Grid, SheetRow, spell_float};
 use super::unpack::Allowance;
-use crate::Cause;
-use crate::error::listed;
+use crate::error::{excerpt, listed};
 use crate::limits::{MAX_HELD_BYTES, within};
+use crate::{Cause, counted};
+
+/// Excel keeps 15 digits of a number.
+const EXACT: f64 = 1e15;
 
 type Workbook<'a> = Xlsx<Cursor<&'a [u8]>>;
 
-/// `((row, column), text)`.
-type Cell = ((u32, u32), String);
+/// The text of the cells that are not empty, by row and column.
+type Cells = BTreeMap<(u32, u32), String>;
 
-/// The name and the text of the first of the `wanted` sheets, or else of the only one that is not empty.
-pub(super) fn read(bytes: &[u8], allowance: &Allowance, wanted: &[&str]) -> Result<(String, String), Cause> {
+/// The sheet that is wanted, or else the only one that is not empty.
+pub(super) fn read(bytes: &[u8], allowance: &Allowance, wanted: Sheets<'_>) -> Result<Grid, Cause> {
     let mut workbook = Xlsx::new(Cursor::new(bytes)).map_err(malformed)?;
     let sheets = workbook.sheets_metadata().to_vec();
-    let named =
-        wanted.iter().find_map(|name| sheets.iter().find(|sheet| sheet.name.eq_ignore_ascii_case(name)));
+    let find = |name: &str| sheets.iter().find(|sheet| sheet.name.eq_ignore_ascii_case(name));
+    let named = match wanted {
+        Sheets::Usual(names) => names.iter().find_map(|name| find(name)),
+        Sheets::Chosen(name) => Some(find(name).ok_or_else(|| {
+            let known = listed(sheets.iter().map(|sheet| &sheet.name));
+            Cause::Unclear(format!("there is no sheet {:?}: it has {known}", excerpt(name)))
+        })?),
+    };
     let mut names: Vec<&str> = named.iter().map(|sheet| &*sheet.name).collect();
-    let shown = sheets
-        .iter()
-        .filter(|sheet| sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible);
-    for sheet in shown.filter(|_| named.is_none()) {
-        if !cells(&mut workbook, &sheet.name, 1, allowance)?.is_empty() {
+    for sheet in &sheets {
+        let is_shown = sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible;
+        if named.is_none() && is_shown && !cells(&mut workbook, &sheet.name, 1, allowance)?.0.is_empty() {
             names.push(&sheet.name);
         }
     }
     match names[..] {
         [] => Err(Cause::Empty("cells")),
-        [name] => Ok((name.into(), join(cells(&mut workbook, name, usize::MAX, allowance)?, allowance)?)),
+        [name] => sheet(&mut workbook, name, allowance),
         _ => Err(Cause::SeveralSheets(listed(names))),
     }
 }
 
-/// The first cells that are not empty.
+fn sheet(workbook: &mut Workbook<'_>, name: &str, allowance: &Allowance) -> Result<Grid, Cause> {
+    let (mut cells, errors) = cells(workbook, name, usize::MAX, allowance)?;
+    let (mut unsaved, mut formulas) = (0, workbook.worksheet_cells_reader(name).map_err(malformed)?);
+    while let Some(cell) = formulas.next_formula().map_err(malformed)? {
+        unsaved += usize::from(!cell.get_value().is_empty() && !cells.contains_key(&cell.get_position()));
+    }
+    drop(formulas);
+    // A cell that spans rows holds for each of them. One that spans columns is a title, and stays one cell.
+    let (last_row, mut copied) = (cells.last_key_value().map_or(0, |cell| cell.0.0), 0);
+    for merged in workbook.merge_cells_by_sheet_name(name).map_err(malformed)? {
+        let Some(text) = cells.get(&merged.start).cloned() else { continue };
+        for row in (merged.start.0..=merged.end.0.min(last_row)).skip(1) {
+            copied += (text.len() + size_of::<(u64, String)>()) as u64;
+            allowance.check(copied)?;
+            cells.insert((row, merged.start.1), text.clone());
+        }
+    }
+
+    cells.retain(|_, text| !text.is_empty());
+    let columns = || cells.keys().map(|place| place.1 as usize);
+    let first = columns().min().unwrap_or(0);
+    let (width, mut rows) = (columns().max().map_or(0, |last| last + 1 - first), Vec::<SheetRow>::new());
+    for ((row, column), text) in cells {
+        let (line, cell) = (u64::from(row) + 1, (column as usize - first, text));
+        match rows.last_mut() {
+            Some(last) if last.0 == line => last.1.push(cell),
+            _ => rows.push((line, vec![cell])),
+        }
+    }
+    allowance.check(within("cells", rows.len() as u64 * width as u64, MAX_HELD_BYTES)? as u64)?;
+    let notes = [
+        (errors, "error cell", "such as #N/A taken as empty"),
+        (
+            unsaved,
+            "formula",
+            "without a stored value taken as empty: save the workbook in a spreadsheet program",
+        ),
+    ];
+    let notes = notes.iter().filter(|note| note.0 > 0);
+    let notes = notes.map(|(count, noun, rest)| format!("{} {rest}", counted(*count, noun))).collect();
+    Ok(Grid::Sheet { name: name.into(), width, rows, notes })
+}
+
+/// The first cells that hold a value, and how many of them are errors, whose text is empty.
 fn cells(
     workbook: &mut Workbook<'_>,
     sheet: &str,
     most: usize,
     allowance: &Allowance,
-) -> Result<Vec<Cell>, Cause> {
+) -> Result<(Cells, usize), Cause> {
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(malformed)?;
-    let (mut cells, mut total) = (Vec::new(), 0);
+    let (mut cells, mut errors, mut total) = (Cells::new(), 0, 0);
     while cells.len() < most
         && let Some(cell) = reader.next_cell().map_err(malformed)?
     {
-        let text = text_of(cell.get_value());
+        let mut text = String::new();
+        match cell.get_value() {
+            DataRef::Empty => continue,
+            DataRef::Error(_) => errors += 1,
+            DataRef::Int(number) => text = number.to_string(),
+            DataRef::Float(number) => spell_float(*number, EXACT, &mut text),
+            DataRef::Bool(truth) => text = truth.to_string().to_uppercase(),
+            DataRef::SharedString(string) => text = string.trim().into(),
+            DataRef::String(string) | DataRef::DateTimeIso(string) | DataRef::DurationIso(string) => {
+                text = string.trim().into();
+            }
+            DataRef::DateTime(time) if time.is_datetime() && (0.0..3e6).contains(&time.as_f64()) => {
+                let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
+                let second = 3600 * u32::from(hour) + 60 * u32::from(minute) + u32::from(second);
+                text = graphmate_graph::Date { year: year.into(), month, day, second }.to_string();
+            }
+            DataRef::DateTime(time) => text = time.as_f64().to_string(),
+        }
         // Many cells may share one long string.
         total += text.len() as u64;
         allowance.check(total)?;
-        if !text.is_empty() {
-            cells.push((cell.get_position(), text));
+        if most > 1 || !text.is_empty() {
+            cells.insert(cell.get_position(), text);
         }
     }
-    Ok(cells)
-}
-
-fn text_of(value: &DataRef<'_>) -> String {
-    let quoted = |text: &str| {
-        let text = text.trim().replace('\t', " ");
-        let needs_quotes = text.starts_with('"') || text.contains(['\n', '\r']);
-        if needs_quotes { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
-    };
-    match value {
-        DataRef::Empty => String::new(),
-        DataRef::Int(number) => number.to_string(),
-        // An e-value keeps its exponent, and a whole number is a name without a decimal point.
-        DataRef::Float(number) if *number != 0.0 && number.abs() < 1e-4 => format!("{number:e}"),
-        DataRef::Float(number) => number.to_string(),
-        DataRef::Bool(truth) => truth.to_string().to_uppercase(),
-        DataRef::SharedString(text) => quoted(text),
-        DataRef::String(text) | DataRef::DateTimeIso(text) | DataRef::DurationIso(text) => quoted(text),
-        DataRef::DateTime(time) if time.is_datetime() && (0.0..3e6).contains(&time.as_f64()) => {
-            match time.to_ymd_hms_milli() {
-                (year, month, day, 0, 0, 0, _) => format!("{year}-{month:02}-{day:02}"),
-                (year, month, day, hour, minute, second, _) => {
-                    format!("{year}-{month:02}-{day:02} {hour:02}:{minute:02}:{second:02}")
-                }
-            }
-        }
-        DataRef::DateTime(time) => time.as_f64().to_string(),
-        DataRef::Error(error) => error.to_string(),
-    }
-}
-
-/// A line for each row, so that line numbers are row numbers, from the first column that holds anything.
-fn join(mut cells: Vec<Cell>, allowance: &Allowance) -> Result<String, Cause> {
-    cells.sort_by_key(|cell| cell.0);
-    cells.dedup_by_key(|cell| cell.0);
-    let columns = || cells.iter().map(|cell| cell.0.1);
-    let (first, last) = (columns().min().unwrap_or(0), columns().max().unwrap_or(0));
-    let rows = || cells.chunk_by(|a, b| a.0.0 == b.0.0);
-    let blanks =
-        rows().count() as u64 * u64::from(last - first) + cells.last().map_or(0, |cell| cell.0.0.into());
-    allowance.check(blanks)?;
-    within("cells", blanks, MAX_HELD_BYTES)?;
-    let (mut text, mut line) = (String::new(), 0);
-    for row in rows() {
-        text.extend((std::mem::replace(&mut line, row[0].0.0)..line).map(|_| '\n'));
-        let mut column = first;
-        for ((_, next), cell) in row {
-            text.extend((std::mem::replace(&mut column, *next)..column).map(|_| '\t'));
-            text.push_str(cell);
-        }
-        text.extend((column..last).map(|_| '\t'));
-    }
-    Ok(text)
+    Ok((cells, errors))
 }
 
 fn malformed(problem: impl ToString) -> Cause {

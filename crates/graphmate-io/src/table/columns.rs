@@ -5,8 +5,8 @@ use graphmate_graph::Names;
 use super::number::{is_whole, looks_numeric};
 use super::vocabulary::{self, VALUE_NAMES, find_column, is_index, names_ids, node_column, plain};
 use super::{Separator, Table};
-use crate::Cause;
 use crate::error::{Result, excerpt, listed};
+use crate::{Cause, Role};
 
 /// Of some chosen columns, those that are chosen by name.
 pub(crate) fn wanted_names<'a>(chosen: impl IntoIterator<Item = Option<&'a String>>) -> Vec<&'a str> {
@@ -160,10 +160,15 @@ impl Table {
         }
     }
 
-    /// Notes the columns that hold something but are not among those used.
-    pub(crate) fn note_unused(&mut self, used: &[usize]) {
+    /// Settles what the columns are for, and notes those that hold something and are for nothing.
+    pub(crate) fn assign(&mut self, roles: impl IntoIterator<Item = (Option<usize>, Role)>) {
+        self.roles = vec![Role::Unused; self.column_count()];
+        for (column, role) in roles {
+            column.and_then(|at| self.roles.get_mut(at)).into_iter().for_each(|unused| *unused = role);
+        }
         let width = self.sample.iter().map(|row| row.cells.len()).max().unwrap_or(0);
-        let unused = listed((0..width).filter(|at| !used.contains(at)).map(|at| self.label_of(at)));
+        let unused =
+            listed((0..width).filter(|&at| self.roles[at] == Role::Unused).map(|at| self.label_of(at)));
         if !unused.is_empty() {
             self.notes.push(format!("not used: {unused}"));
         }

@@ -3,7 +3,8 @@
 use super::number::{is_missing, looks_numeric};
 use super::sample::SampleRow;
 use super::vocabulary::{
-    DESCRIPTION_NAMES, TYPE_NAMES, end_columns, find_column, is_index, names_ids, node_column, plain, sort_of,
+    DESCRIPTION_NAMES, ID_NAMES, TYPE_NAMES, end_columns, find_column, is_index, names_ids, node_column,
+    plain, sort_of,
 };
 
 /// How many rows of title may stand above a header.
@@ -19,16 +20,25 @@ pub(crate) enum Subject<'a> {
     Pairs(&'a [&'a str]),
     /// One node a row. The function tells whether a name is a known node.
     Nodes(&'a dyn Fn(&str) -> bool),
+    /// The same, where the rows need not name their nodes.
+    Records(&'a dyn Fn(&str) -> bool),
 }
 
 /// A name without its digits, which is the same for `node1` and `node7`.
-fn stem(name: &str) -> String {
+pub(crate) fn stem(name: &str) -> String {
     name.replace(|c: char| c.is_ascii_digit(), "")
 }
 
 /// The row among the first that is the header.
 pub(super) fn find(rows: &[SampleRow], subject: Subject<'_>) -> Option<usize> {
     let candidates = || (0..rows.len().min(TITLE_ROWS + 1)).filter(|&at| rows[at].filled() >= 1);
+    if let Subject::Records(_) = subject {
+        let mut widths: Vec<usize> = rows.iter().map(|row| row.cells.len()).collect();
+        widths.sort_unstable();
+        let at = candidates()
+            .find(|&at| widths[(widths.len() - 1) / 2] <= rows[at].cells.len() && !is_title(&rows[at..]))?;
+        return has_usual_names(&rows[at..], subject).then_some(at);
+    }
     let is_placed = |at: usize| {
         let (header, title) = (&rows[at], &rows[..at]);
         let is_set_apart = title.iter().all(|row| row.filled() != header.filled())
@@ -56,6 +66,22 @@ pub(super) fn is_source_and_target(cells: &[String]) -> bool {
 pub(super) fn has_usual_names(rows: &[SampleRow], subject: Subject<'_>) -> bool {
     let (header, below) = (&rows[0].cells, &rows[1..]);
     match subject {
+        // Records nearly always have a header, so the first row is one unless it is like those below.
+        Subject::Records(is_node) => {
+            let is_value = |(at, name): (usize, &String)| {
+                let mut column = below.iter().filter(|row| row.cells != *header).map(|row| row.cell(at));
+                let has_digits = stem(name) != *name;
+                (looks_numeric(name) && !is_missing(name))
+                    || (!name.is_empty()
+                        && column.any(|cell| cell == name || (has_digits && stem(cell) == stem(name))))
+            };
+            let is_numbered = (0..)
+                .zip(header.iter().filter(|name| !name.is_empty()))
+                .all(|(at, name)| name.parse() == Ok(at));
+            find_column(&header[..1], ID_NAMES).is_some()
+                || (is_numbered && header.len() > 1)
+                || !(is_node(&header[0]) || header.iter().enumerate().any(is_value))
+        }
         Subject::Nodes(is_node) => {
             let describes = find_column(header, DESCRIPTION_NAMES).is_some_and(|at| at > 0)
                 && below.iter().all(|row| stem(row.cell(0)) != stem(&header[0]));
@@ -123,7 +149,7 @@ fn is_unusual_header(rows: &[SampleRow], subject: Subject<'_>) -> bool {
                     && ((has_words && (above_numbers || names_sorts || names_type || breaks_pattern))
                         || is_alone))
         }
-        Subject::Nodes(is_node) => {
+        Subject::Nodes(is_node) | Subject::Records(is_node) => {
             let counts_up =
                 header.len() > 3 && (0..).zip(&header[1..]).all(|(n, cell)| cell.parse() == Ok(n));
             // Records without edges are not yet nodes, so their form must tell.

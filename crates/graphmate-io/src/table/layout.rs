@@ -2,13 +2,13 @@
 
 use super::header::{self, Subject};
 use super::number::looks_numeric;
-use super::sample::{FEWEST_SAMPLE_ROWS, SampleRow, is_at_cell_limit, sample, shows_tags};
+use super::sample::{Ahead, FEWEST_SAMPLE_ROWS, SampleRow, is_at_cell_limit, shows_tags};
 use super::split::{Separator, is_dictionary};
 use super::vocabulary::{self, TIME_NAMES, TYPE_NAMES, VALUE_NAMES, find_column};
 use crate::ReadOptions;
 use crate::error::Result;
 use crate::limits::MAX_LINE_BYTES;
-use crate::source::Text;
+use crate::source::{Grid, Text};
 
 /// A table's first rows, by their part.
 pub(super) struct Layout {
@@ -27,41 +27,58 @@ impl Layout {
             && text.block.len() < MAX_LINE_BYTES
             && text.extend()?
         {}
-        let (is_sheet, text) = (text.origin.sheet.is_some(), text.rest());
+        let (grid, is_delimited) =
+            (text.origin.grid.as_deref(), ["csv", "tsv"].contains(&&*text.origin.extension()));
+        let text = text.rest();
         let has_tags = subject.is_some() && shows_tags(text);
-        let separator = if is_sheet { Some(Separator::Tab) } else { options.separator };
-        let separator = separator.unwrap_or_else(|| choose_separator(text, has_tags));
-        let mut title = sample(text, separator, has_tags);
-        let found = subject.and_then(|subject| header::find(&title, subject));
-        let title_rows = (0..title.len()).take_while(|&at| header::is_title(&title[at..])).count();
-        let commented = || subject.and_then(|subject| commented_header(text, separator, &title, subject));
+        let separator = grid.map(|_| Separator::Tab).or(options.separator).unwrap_or_else(|| {
+            let found = choose_separator(text, has_tags);
+            let is_one_word =
+                || sample(text, found, has_tags).first().is_some_and(|row| row.cells.len() == 1);
+            // Records may have a single column, whose blanks separate nothing.
+            let has_one_column = matches!(subject, Some(Subject::Records(_))) && found == Separator::Space;
+            if has_one_column && (is_delimited || is_one_word()) { Separator::Tab } else { found }
+        });
+        let rows_from = |start: usize, has_tags: bool| match grid {
+            Some(grid) => Ahead::Grid(grid, start).sample(),
+            None => sample(&text[start..], separator, has_tags),
+        };
+        let mut layout =
+            Self { separator, title: Vec::new(), header: None, data: rows_from(0, has_tags), has_tags };
+        let (Some(subject), rows) = (subject, &mut layout.data) else { return Ok(layout) };
+        if let Some(Grid::Typed { fields, has_header, .. }) = grid {
+            let cells = fields.columns().iter().map(|field| field.name().into()).collect();
+            let header = has_header.then_some(SampleRow { cells, after_blank: false, span: 0..1 });
+            return Ok(Self { header, data: rows_from(usize::from(*has_header), false), ..layout });
+        }
+        let commented = Some(text).filter(|_| grid.is_none() && options.header != Some(false));
+        let commented = commented.and_then(|text| commented_header(text, separator, rows, subject));
         let header_at = match options.header {
-            Some(true) if subject.is_some() && commented().is_none() => {
-                found.or(title.iter().position(|row| row.cells.len() > 1))
+            Some(true) if commented.is_none() => {
+                let first =
+                    rows.iter().position(|row| row.cells.len() > 1).or((!rows.is_empty()).then_some(0));
+                header::find(rows, subject).or(first)
             }
             Some(_) => None,
-            None => found,
+            None => header::find(rows, subject),
         };
-        let Some(header_at) = header_at else {
-            if let Some(header) = commented().filter(|_| options.header != Some(false)) {
-                return Ok(Self {
-                    separator,
-                    title: Vec::new(),
-                    header: Some(header),
-                    data: title,
-                    has_tags,
-                });
-            }
-            let data =
-                title.split_off(if matches!(subject, Some(Subject::Pairs(_))) { title_rows } else { 0 });
-            return Ok(Self { separator, title, header: None, data, has_tags });
-        };
-        title.truncate(header_at + 1);
-        let header = title.pop();
-        let start = header.as_ref().map_or(0, |row| row.span.end);
-        let has_tags = has_tags || separator != Separator::Space;
-        Ok(Self { separator, title, header, data: sample(&text[start..], separator, has_tags), has_tags })
+        if let Some(at) = header_at {
+            layout.title = rows.drain(..at).collect();
+            let header = rows.swap_remove(0);
+            layout.has_tags |= separator != Separator::Space;
+            (layout.data, layout.header) = (rows_from(header.span.end, layout.has_tags), Some(header));
+        } else if commented.is_some() {
+            layout.header = commented;
+        } else if matches!(subject, Subject::Pairs(_)) {
+            let title_rows = (0..rows.len()).take_while(|&at| header::is_title(&rows[at..])).count();
+            layout.title = rows.drain(..title_rows).collect();
+        }
+        Ok(layout)
     }
+}
+
+fn sample(text: &str, separator: Separator, has_tags: bool) -> Vec<SampleRow> {
+    Ahead::Text(text, separator, has_tags).sample()
 }
 
 /// A header that is written as the last comment above the data, as STRING, BioGRID and NumPy do.
@@ -91,7 +108,7 @@ fn commented_header(
                     .iter()
                     .any(|usual| find_column(names, usual).is_some())
         }
-        Subject::Nodes(_) => separator != Separator::Space,
+        Subject::Nodes(_) | Subject::Records(_) => separator != Separator::Space,
     };
     // Between tabs, the last columns may be empty in all of the first rows.
     let fits = names.len() == width || (names.len() > width && separator == Separator::Tab);

@@ -15,11 +15,13 @@ mod writer;
 use std::path::Path;
 
 pub(crate) use columns::wanted_names;
-pub(crate) use header::Subject;
+pub(crate) use header::{Subject, stem};
 use layout::Layout;
-pub(crate) use number::{is_missing, is_missing_word, is_whole, looks_numeric, parse_number, says_directed};
+pub(crate) use number::{
+    Notation, amount, is_missing, is_missing_word, is_rounded, is_whole, looks_numeric, says_directed,
+};
 pub(crate) use overlap::{LOOK_AHEAD_ROWS, Overlap};
-use sample::{SampleRow, is_comment};
+use sample::{Ahead, SampleRow, is_comment};
 pub use split::Separator;
 pub(crate) use split::is_dictionary;
 use split::{Cells, Fault};
@@ -29,11 +31,8 @@ pub use writer::TableWriter;
 
 use crate::error::{Result, excerpt, listed, printable};
 use crate::limits::MAX_LINE_BYTES;
-use crate::source::{Source, Text, count_line_ends};
-use crate::{Cause, FileError, FileReport, Hint, ReadOptions};
-
-/// What workbooks call the sheet that describes the nodes.
-pub(crate) const NODE_SHEETS: &[&str] = &["nodes", "vertices"];
+use crate::source::{Grid, NODE_SHEETS, Sheets, Source, Text, count_line_ends};
+use crate::{Cause, FileError, FileReport, Hint, Plan, ReadOptions, Role};
 
 /// A file of rows. [`advance`](Self::advance) moves to the next row, which the other methods describe.
 pub(crate) struct Table {
@@ -46,45 +45,65 @@ pub(crate) struct Table {
     header_text: String,
     /// Whether a row that starts with `#tag` is data.
     has_tags: bool,
-    has_decimal_commas: bool,
+    pub(crate) notation: Notation,
+    /// The columns whose whole numbers are written as floats.
+    floats: Vec<usize>,
+    /// Whether a name may be a number that has lost digits.
+    may_be_rounded: bool,
+    /// The next row, if it is a grid.
+    next_row: usize,
     /// The first rows of data.
     pub(crate) sample: Vec<SampleRow>,
     /// The most cells that a row may have.
     pub(crate) width: usize,
+    /// What each column is for, once that is settled.
+    roles: Vec<Role>,
     notes: Vec<String>,
     comments: usize,
 }
 
 impl Table {
     pub(crate) fn open(path: &Path, options: &ReadOptions, subject: Subject<'_>) -> Result<Self> {
-        if let Some(held) = options.held.get(path) {
-            let (text, options) = held.to_text(path, options)?;
-            return Self::new(text, &options, Some(subject));
-        }
-        let sheets = if matches!(subject, Subject::Nodes(_)) { NODE_SHEETS } else { &[] };
-        Self::new(Source::open(path, sheets)?.into_text(options)?, options, Some(subject))
+        let sheets = if matches!(subject, Subject::Pairs(_)) { Sheets::Usual(&[]) } else { NODE_SHEETS };
+        Self::new(Source::open(path, options, sheets)?.into_text(options)?, options, Some(subject))
     }
 
     /// A table that starts where the text stands. Without a `subject` it has no title or header.
     pub(crate) fn new(mut text: Text, options: &ReadOptions, subject: Option<Subject<'_>>) -> Result<Self> {
-        let Layout { separator, title, header, data, has_tags } = Layout::of(&mut text, options, subject)?;
-        let written = |row: &SampleRow| &text.rest()[row.span.clone()];
-        let mut notes = Vec::new();
+        let Layout { separator, title, header, mut data, has_tags } =
+            Layout::of(&mut text, options, subject)?;
+        let grid = text.origin.grid.clone();
+        let mut notes =
+            if let Some(Grid::Sheet { notes, .. }) = grid.as_deref() { notes.clone() } else { Vec::new() };
         if let Some(first) = title.first() {
             let more = if title.len() > 1 { format!(" ({} rows)", title.len()) } else { String::new() };
             notes.push(format!("title skipped: {}{more}", printable(first.cells.join(" ").trim())));
         }
-        if header.is_none() && !has_tags && separator != Separator::Space {
+        if header.is_none() && grid.is_none() && !has_tags && separator != Separator::Space {
             notes.extend(row_like_comment(text.rest(), separator, &data));
         }
-        let header_text = header.as_ref().map_or("", written).to_owned();
+        let header_text = header.as_ref().map_or_else(String::new, |row| match grid {
+            Some(_) => row.cells.join(", "),
+            None => text.rest()[row.span.clone()].into(),
+        });
         let skipped = header.as_ref().or(title.last()).map_or(0, |row| row.span.end);
-        text.line += count_line_ends(&text.rest().as_bytes()[..skipped]);
-        text.position += skipped;
+        if grid.is_none() {
+            text.line += count_line_ends(&text.rest().as_bytes()[..skipped]);
+            text.position += skipped;
+        }
+        let are_floats = |&at: &usize| data.iter().all(|row| number::as_whole(row.cell(at)).is_some());
+        let first = data.first().filter(|_| subject.is_some());
+        let floats: Vec<usize> = (0..first.map_or(0, |row| row.cells.len())).filter(are_floats).collect();
+        for row in &mut data {
+            floats
+                .iter()
+                .for_each(|&at| row.cells[at] = number::as_whole(&row.cells[at]).unwrap_or_default());
+        }
+        let shows_rounding = data.iter().flat_map(|row| &row.cells).any(|cell| is_rounded(cell));
 
         let mut header = header.map(|row| row.cells);
         if let Some(names) = &mut header {
-            if !text.origin.is_held {
+            if !matches!(grid.as_deref(), Some(Grid::Typed { .. })) {
                 notes.push(format!("header: {}", listed(names.iter().filter(|name| !name.is_empty()))));
             }
             // R's write.table leaves the column of row names out of the header.
@@ -119,9 +138,13 @@ impl Table {
             header,
             header_text,
             has_tags,
-            has_decimal_commas: number::shows_decimal_commas(&data, separator),
+            notation: Notation::of(&data, separator),
+            may_be_rounded: subject.is_some() && (shows_rounding || grid.is_some() || !floats.is_empty()),
+            floats,
+            next_row: skipped,
             sample: data,
             width,
+            roles: Vec::new(),
             notes,
             comments: 0,
         })
@@ -130,19 +153,34 @@ impl Table {
     /// Moves to the next row that is not blank or a comment. It returns false at the end of the file.
     #[inline]
     pub(crate) fn advance(&mut self) -> Result<bool> {
-        loop {
-            if self.text.position == self.text.block.len() && !self.text.extend()? {
-                return Ok(false);
+        while self.take_row()? {
+            let found = self.len();
+            if found > self.width {
+                let row = excerpt(self.written());
+                return Err(self.fault(Cause::LongRow { row, found, expected: self.width }));
             }
+            if found > 0 && (self.header.is_none() || self.written() != self.header_text) {
+                for &at in &self.floats {
+                    number::as_whole(self.cell(at)).iter().for_each(|digits| self.cells.replace(at, digits));
+                }
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    #[inline(always)]
+    fn take_row(&mut self) -> Result<bool> {
+        while self.text.position < self.text.block.len() || self.text.extend()? {
             let text = &mut self.text;
             self.line = text.line;
-            let bytes = text.block.as_bytes();
+            let rest = &text.block.as_bytes()[text.position..];
             // Joined files keep their byte-order marks.
-            if bytes[text.position..].starts_with("\u{feff}".as_bytes()) {
+            if rest.starts_with("\u{feff}".as_bytes()) {
                 text.position += '\u{feff}'.len_utf8();
                 continue;
             }
-            if is_comment(&bytes[text.position..], self.separator, self.has_tags) {
+            if is_comment(rest, self.separator, self.has_tags) {
                 text.skip_line();
                 self.comments += 1;
                 continue;
@@ -155,21 +193,32 @@ impl Table {
                 Err(Fault::Nul) => return Err(self.fault(Cause::Binary)),
             }
             text.line += 1 + self.cells.inner_lines;
-            let found = self.len();
-            if found > self.width {
-                let row = excerpt(self.written());
-                return Err(self.fault(Cause::LongRow { row, found, expected: self.width }));
-            }
-            if found > 0 && (self.header.is_none() || self.written() != self.header_text) {
-                return Ok(true);
-            }
+            return Ok(true);
         }
+        let Some(grid) = self.text.origin.grid.as_ref().filter(|grid| self.next_row < grid.size().0) else {
+            return Ok(false);
+        };
+        self.cells.fill(grid, self.next_row);
+        (self.line, self.next_row) = (grid.line(self.next_row), self.next_row + 1);
+        Ok(true)
+    }
+
+    fn ahead(&self) -> Ahead<'_> {
+        match self.grid() {
+            Some(grid) => Ahead::Grid(grid, self.next_row),
+            None => Ahead::Text(self.text.rest(), self.separator, self.has_tags),
+        }
+    }
+
+    /// The cells, unless they are split from text.
+    pub(crate) fn grid(&self) -> Option<&Grid> {
+        self.text.origin.grid.as_deref()
     }
 
     /// The row as it was written.
     #[inline]
     pub(crate) fn written(&self) -> &str {
-        &self.text.block[self.cells.row.clone()]
+        self.cells.written(&self.text.block)
     }
 
     /// The number of cells, up to the last that is not empty.
@@ -198,16 +247,38 @@ impl Table {
         }
     }
 
+    /// A cell that names a node.
+    #[inline]
+    pub(crate) fn node(&self, column: usize, what: &str) -> Result<&str> {
+        match self.required(column, what)? {
+            name if self.may_be_rounded && is_rounded(name) => {
+                Err(self.fault(Cause::RoundedName(excerpt(name))))
+            }
+            name => Ok(name),
+        }
+    }
+
+    /// A cell that holds a finite number.
+    pub(crate) fn finite(&self, column: usize, what: &'static str) -> Result<f32> {
+        let cell = self.required(column, what)?;
+        let number = self.notation.parse(cell).filter(|number: &f32| number.is_finite());
+        number.ok_or_else(|| self.bad_value(what, cell, "a finite number"))
+    }
+
     /// The two names of a row of pairs.
     #[inline]
     pub(crate) fn ends(&self, columns: [usize; 2]) -> Result<[&str; 2]> {
-        Ok([self.required(columns[0], "source")?, self.required(columns[1], "target")?])
+        Ok([self.node(columns[0], "source")?, self.node(columns[1], "target")?])
     }
 
     #[cold]
     pub(crate) fn short_row(&self, missing: &str) -> FileError {
         let error = self.fault(Cause::ShortRow { row: excerpt(self.written()), missing: missing.into() });
-        if self.separator == Separator::Tab && self.len() == 1 && self.cell(0).contains(' ') {
+        if self.separator == Separator::Tab
+            && self.grid().is_none()
+            && self.len() == 1
+            && self.cell(0).contains(' ')
+        {
             return error.with_hint(Hint::value("if spaces separate names too", "separator", "space"));
         }
         error
@@ -232,11 +303,6 @@ impl Table {
         self.text.path()
     }
 
-    /// The name of the file or, in an archive, of its member, without its folders.
-    pub(crate) fn name(&self) -> &std::ffi::OsStr {
-        self.text.origin.name.file_name().unwrap_or_default()
-    }
-
     pub(crate) fn extension(&self) -> String {
         self.text.origin.extension()
     }
@@ -244,7 +310,7 @@ impl Table {
     /// Whether the sample holds every row. Ask before the first row is read.
     pub(crate) fn is_all_sampled(&self) -> bool {
         let mut rows = 0;
-        let ended = sample::visit_rows(self.text.rest(), self.separator, self.has_tags, |_, _| {
+        let ended = self.ahead().visit(|_, _, _| {
             rows += 1;
             rows <= self.sample.len()
         });
@@ -257,13 +323,18 @@ impl Table {
 
     /// The start of a report on this file, with what the table skipped.
     pub(crate) fn report(&self, format: &str) -> FileReport {
-        let layout = match &self.text.origin.sheet {
-            Some(sheet) => format!("Excel sheet {}", printable(sheet)),
-            None if self.text.origin.is_held => "in memory".into(),
+        let layout = match self.grid() {
+            Some(Grid::Sheet { name, .. }) => format!("Excel sheet {}", printable(name)),
+            Some(Grid::Typed { format, .. }) => (*format).into(),
             None => format!("{} separated", self.separator.name()),
         };
         let mut report = FileReport::new(self.path(), format!("{format}, {layout}"));
         report.notes.clone_from(&self.notes);
+        report.plan = Some(Plan {
+            separator: self.grid().is_none().then(|| self.separator.name()),
+            has_header: self.header.is_some(),
+            columns: self.roles.iter().enumerate().map(|(at, &role)| (self.label_of(at), role)).collect(),
+        });
         report.note_count(self.comments, "comment line", "skipped");
         report
     }

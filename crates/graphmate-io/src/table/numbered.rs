@@ -15,7 +15,7 @@ impl Table {
         if self.header_text.starts_with(|first: char| first.is_ascii_digit()) {
             return;
         }
-        let may_have_third = self.width > 2 && !self.has_decimal_commas;
+        let may_have_third = self.width > 2 && !self.notation.has_decimal_commas;
         let (between, text) = (self.separator.byte(), &mut self.text);
         let (block, mut at, mut rows) = (text.block.as_str(), text.position, 0);
         while let Some(row) = block.as_bytes()[at..].first_chunk::<WINDOW>() {

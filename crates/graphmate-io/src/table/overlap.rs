@@ -3,7 +3,6 @@ use std::collections::HashSet;
 use graphmate_graph::Names;
 
 use super::Table;
-use super::sample::visit_rows;
 
 /// Enough rows for the two ends of a graph's edges to have many names in common.
 pub(crate) const LOOK_AHEAD_ROWS: usize = 10_000;
@@ -21,14 +20,16 @@ pub(crate) struct Overlap<const N: usize> {
 impl<const N: usize> Overlap<N> {
     /// Looks ahead without moving past any row.
     pub(crate) fn new(table: &Table, columns: [usize; N]) -> Self {
-        let (text, mut values, mut rows) = (table.text.rest(), Names::default(), Vec::new());
+        let (mut values, mut rows) = (Names::default(), Vec::new());
         // A faulty row ends the look, and is reported when it is read.
-        visit_rows(text, table.separator, table.has_tags, |cells, _| {
-            let row = columns.map(|column| Some(cells.get(text, column)).filter(|cell| !cell.is_empty()));
-            rows.push(row.map(|cell| cell.map(|cell| values.intern(cell))));
-            rows.len() < LOOK_AHEAD_ROWS
-        })
-        .ok();
+        table
+            .ahead()
+            .visit(|cells, text, _| {
+                let row = columns.map(|column| Some(cells.get(text, column)).filter(|cell| !cell.is_empty()));
+                rows.push(row.map(|cell| cell.map(|cell| values.intern(cell))));
+                rows.len() < LOOK_AHEAD_ROWS
+            })
+            .ok();
         let mut sets = vec![0usize; values.len()];
         for (bit, value) in rows.iter().flat_map(|row| row.iter().enumerate()) {
             value.iter().for_each(|&value| sets[value as usize] |= 1 << bit);

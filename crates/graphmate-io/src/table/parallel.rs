@@ -28,6 +28,10 @@ impl Table {
                 let Some(table) = guard.as_mut() else { return Ok(state) };
                 table.comments += std::mem::take(&mut comments);
                 if table.text.rest().is_empty() && !table.text.extend()? {
+                    // A grid has rows and no text.
+                    while table.advance()? {
+                        take(&mut state, table)?;
+                    }
                     return Ok(state);
                 }
                 // A quoted cell may run on into the next block, so such a block is read in place.
@@ -59,6 +63,8 @@ impl Table {
             header: self.header.as_ref().map(|_| Vec::new()),
             header_text: self.header_text.clone(),
             sample: Vec::new(),
+            floats: self.floats.clone(),
+            roles: Vec::new(),
             notes: Vec::new(),
             comments: 0,
             ..*self

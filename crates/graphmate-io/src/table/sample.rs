@@ -1,7 +1,7 @@
 //! A look at a table's first rows.
 
 use super::split::{Cells, Fault, Separator};
-use crate::source::{line_end, line_end_length};
+use crate::source::{Grid, line_end, line_end_length};
 
 const SAMPLE_ROWS: usize = 100;
 /// Wide tables give fewer sample rows, so that looking costs little.
@@ -14,7 +14,7 @@ pub(crate) struct SampleRow {
     /// The cells up to the last that is not empty.
     pub(crate) cells: Vec<String>,
     pub(super) after_blank: bool,
-    /// Where the row starts and ends in the text.
+    /// Where the row starts and ends in the text, or its number and the next in a grid.
     pub(super) span: std::ops::Range<usize>,
 }
 
@@ -47,49 +47,69 @@ pub(super) fn is_comment(line: &[u8], separator: Separator, has_tags: bool) -> b
     }
 }
 
-/// The first rows that are neither blank nor comments.
-pub(super) fn sample(text: &str, separator: Separator, has_tags: bool) -> Vec<SampleRow> {
-    let (mut rows, mut cell_count) = (Vec::new(), 0);
-    let ended = visit_rows(text, separator, has_tags, |cells, after_blank| {
-        let row: Vec<String> = (0..cells.len()).map(|at| cells.get(text, at).into()).collect();
-        cell_count += row.len();
-        rows.push(SampleRow { cells: row, after_blank, span: cells.row.clone() });
-        rows.len() < SAMPLE_ROWS && (cell_count < SAMPLE_CELLS || rows.len() < FEWEST_SAMPLE_ROWS)
-    });
-    // One full row stands for one that is too wide, so that this separator is chosen and the fault reported.
-    if ended == Err(Fault::TooManyCells) && rows.is_empty() {
-        rows.push(SampleRow { cells: vec!["0".into(); 2], ..SampleRow::default() });
+/// Rows that lie ahead, to be looked at without moving past them.
+#[derive(Clone, Copy)]
+pub(super) enum Ahead<'a> {
+    /// With its separator, and whether a row that starts with `#tag` is data.
+    Text(&'a str, Separator, bool),
+    /// From a row on.
+    Grid(&'a Grid, usize),
+}
+
+impl Ahead<'_> {
+    /// The first rows that are neither blank nor comments.
+    pub(super) fn sample(self) -> Vec<SampleRow> {
+        let (mut rows, mut cell_count) = (Vec::new(), 0);
+        let ended = self.visit(|cells, text, after_blank| {
+            let row: Vec<String> = (0..cells.len()).map(|at| cells.get(text, at).into()).collect();
+            let span = cells.row.start..cells.row.end + usize::from(matches!(self, Self::Grid(..)));
+            cell_count += row.len();
+            rows.push(SampleRow { cells: row, after_blank, span });
+            rows.len() < SAMPLE_ROWS && (cell_count < SAMPLE_CELLS || rows.len() < FEWEST_SAMPLE_ROWS)
+        });
+        // One full row stands for one that is too wide, so that this separator is chosen and the fault reported.
+        if ended == Err(Fault::TooManyCells) && rows.is_empty() {
+            rows.push(SampleRow { cells: vec!["0".into(); 2], ..SampleRow::default() });
+        }
+        rows
     }
-    rows
+
+    /// Shows `visit` each row that is neither blank nor a comment, the text that it lies in, and whether a
+    /// blank row precedes it, for as long as it returns true.
+    pub(super) fn visit(self, mut visit: impl FnMut(&Cells, &str, bool) -> bool) -> Result<(), Fault> {
+        let (mut cells, mut after_blank) = (Cells::default(), false);
+        let (text, mut at, end) = match self {
+            Self::Text(text, ..) => (text, 0, text.len()),
+            Self::Grid(grid, first) => ("", first, grid.size().0),
+        };
+        while at < end {
+            match self {
+                Self::Text(_, separator, has_tags)
+                    if is_comment(&text.as_bytes()[at..], separator, has_tags) =>
+                {
+                    let end = line_end(text.as_bytes(), at);
+                    at = end + line_end_length(&text.as_bytes()[end..]);
+                    continue;
+                }
+                Self::Text(_, separator, _) => at = cells.split(text, at, separator)?,
+                Self::Grid(grid, _) => {
+                    cells.fill(grid, at);
+                    after_blank |= at > 0 && grid.line(at) > grid.line(at - 1) + 1;
+                    at += 1;
+                }
+            }
+            if cells.len() > 0 && !visit(&cells, text, after_blank) {
+                break;
+            }
+            after_blank = cells.len() == 0;
+        }
+        Ok(())
+    }
 }
 
 /// Whether a sample ends because its rows are wide.
 pub(super) fn is_at_cell_limit(rows: &[SampleRow]) -> bool {
     rows.iter().map(|row| row.cells.len()).sum::<usize>() >= SAMPLE_CELLS
-}
-
-/// Shows `visit` each row that is neither blank nor a comment, and whether a blank one precedes it, for
-/// as long as it returns true.
-pub(super) fn visit_rows(
-    text: &str,
-    separator: Separator,
-    has_tags: bool,
-    mut visit: impl FnMut(&Cells, bool) -> bool,
-) -> Result<(), Fault> {
-    let (mut cells, mut at, mut after_blank) = (Cells::default(), 0, false);
-    while at < text.len() {
-        if is_comment(&text.as_bytes()[at..], separator, has_tags) {
-            let end = line_end(text.as_bytes(), at);
-            at = end + line_end_length(&text.as_bytes()[end..]);
-            continue;
-        }
-        at = cells.split(text, at, separator)?;
-        if cells.len() > 0 && !visit(&cells, after_blank) {
-            break;
-        }
-        after_blank = cells.len() == 0;
-    }
-    Ok(())
 }
 
 /// Whether names start with `#`, as hashtags do. That shows where one stands second in a row.

@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use crate::limits::MAX_ROW_CELLS;
-use crate::source::{count_line_ends, line_end, line_end_length};
+use crate::source::{Grid, count_line_ends, line_end, line_end_length};
 
 /// What stands between the cells of a table.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -82,6 +82,35 @@ impl Cells {
             Some((span, true)) => &self.unescaped[span.clone()],
             None => "",
         }
+    }
+
+    /// The row as it was written or, if it is a grid's, with commas between its cells.
+    #[inline]
+    pub(super) fn written<'a>(&'a self, text: &'a str) -> &'a str {
+        if self.row.is_empty() {
+            self.unescaped.trim_end_matches([',', ' '])
+        } else {
+            &text[self.row.clone()]
+        }
+    }
+
+    /// Takes a row of a grid.
+    pub(super) fn fill(&mut self, grid: &Grid, row: usize) {
+        self.spans.clear();
+        self.unescaped.clear();
+        self.row = row..row;
+        for column in 0..grid.size().1 {
+            let start = self.unescaped.len();
+            grid.spell(row, column, &mut self.unescaped);
+            self.spans.push((start..self.unescaped.len(), true));
+            self.unescaped.push_str(", ");
+        }
+    }
+
+    /// Puts other text in the place of a cell.
+    pub(super) fn replace(&mut self, index: usize, cell: &str) {
+        self.unescaped.push_str(cell);
+        self.spans[index] = (self.unescaped.len() - cell.len()..self.unescaped.len(), true);
     }
 
     /// Splits the row at `start`, and returns where the next one starts.

@@ -164,6 +164,22 @@ pub(crate) const TYPE_NAMES: &[&str] = &[
 pub(crate) const TIME_NAMES: &[&str] =
     &["time", "timestamp", "unixtime", "date", "datetime", "year", "ts", "t"];
 pub(crate) const ROW_ID_NAMES: &[&str] = &["id", "edgeid", "rowid", "suid", "index", "no", "key"];
+/// Names that make a column the ids of records, wherever it stands.
+pub(crate) const ID_NAMES: &[&str] = &["id", "nodeid", "node", "recordid", "recid", "rowid", "uniqueid"];
+/// Words in the names of columns that describe people or goods.
+pub(crate) const RECORD_WORDS: &[&str] = &[
+    "name",
+    "surname",
+    "address",
+    "street",
+    "email",
+    "phone",
+    "dob",
+    "born",
+    "birth",
+    "title",
+    "description",
+];
 const NODE_NAMES: &[&str] =
     &["id", "nodeid", "node", "nodename", "name", "vertex", "userid", "user", "gene", "protein"];
 /// Names of what a table says about each node.
@@ -211,7 +227,7 @@ pub(super) fn node_column(header: &[String]) -> Option<usize> {
 }
 
 /// Whether a name is that of ids, as `paper_id` and `bodyId` are.
-pub(super) fn names_ids(name: &str) -> bool {
+pub(crate) fn names_ids(name: &str) -> bool {
     words(name).last().is_some_and(|word| word == "id")
 }
 

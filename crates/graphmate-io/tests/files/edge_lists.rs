@@ -163,7 +163,10 @@ fn the_report_says_what_was_skipped() {
     assert_eq!(report.content, "3 nodes, 1 edge");
     let skipped =
         ["title skipped: Friends", "header: from, to, since", "not used: since", "1 comment line skipped"];
-    assert_eq!(report.notes, [&skipped[..], &["1 repeated edge merged", "1 self-loop dropped"]].concat());
+    assert_eq!(
+        report.notes,
+        [&skipped[..], &["1 repeated edge merged", "1 self-loop kept apart from the edges"]].concat()
+    );
 }
 
 #[test]

@@ -87,7 +87,7 @@ fn faults_are_named() {
     assert_fails(read_pair("p,1,2\n", "p,1\n", Default::default()), &["1 column, not 2"]);
     assert_fails(read_pair("p,1\n", "p 1:1\n", Default::default()), &["svmlight"]);
     for (content, words) in [
-        ("id,x\np,1\nq,NaN\n", ["line 3", "NaN"]),
+        ("id,x\np,1\nq,inf\n", ["line 3", "inf"]),
         ("id,x\np,1\nq,about 2\nr,3\n", ["line 3", "about 2"]),
         ("id,x\np,\"1,200\"\nq,\"3,400\"\n", ["line 2", "1,200"]),
         ("id,x,y\np,1,2\nq,1\n", ["line 3", "\"y\""]),

@@ -15,6 +15,7 @@ mod pairs;
 mod priors;
 mod problems;
 mod properties;
+mod records;
 mod tables_of_edges;
 
 use std::fs;

@@ -22,7 +22,7 @@ fn anchors_are_checked() {
     for content in [
         "b x\na z\nb x\n",
         "Target;Source\nz;a\nx;b\n",
-        "source,target,score,rank\na,z,.9,1\na,x,.1,2\nb,x,1,1\n",
+        "source,target,score,rank\na,z,.95,1\na,x,.1,2\nb,x,1,1\n",
     ] {
         assert_eq!(anchors(content).unwrap(), [(0, 2), (1, 0)]);
     }
@@ -54,7 +54,7 @@ fn priors_keep_the_largest_similarity() {
         assert_eq!(prior(content).unwrap().triplets().collect::<Vec<_>>(), [(0, 1, 80.0), (2, 0, 0.5)]);
     }
     assert_fails(prior("a x 1\nb y -1\n"), &["line 2", "-1"]);
-    assert_fails(prior("a x NaN\n"), &["line 1", "NaN"]);
+    assert_fails(prior("a x inf\n"), &["line 1", "inf"]);
     assert_fails(prior("a x\n"), &["line 1", "similarity"]);
     assert_fails(prior("x a 1\n"), &["swapped"]);
 }

@@ -131,7 +131,8 @@ proptest! {
             }
             let read = reader.alignment(output.path(), Some([&graphs[0], &graphs[1]]), None).unwrap();
             prop_assert_eq!(&read.alignment, &alignment);
-            prop_assert_eq!(reader.anchors(output.path(), &source, &target).unwrap().len(), size as usize);
+            let confident = alignment.matches().filter(|found| found.score > 0.9).count();
+            prop_assert_eq!(reader.anchors(output.path(), &source, &target).unwrap().len(), confident);
         }
     }
 

@@ -27,7 +27,9 @@ fn triples_keep_their_directions_and_types() {
     assert_reads("g.sif", "source\tmetaedge\ttarget\nq\tin\tp\np\tin\tr\n", "p>r/in q>p/in");
     let numbers = "0\t7\t1\n1\t7\t2\n2\t7\t0\n";
     assert_fails(read("g", numbers), &["source=1,target=3,type=2"]);
-    assert_reads("triples_1", numbers, "0>1/7 1>2/7 2>0/7");
+    assert_reads("g.triples", numbers, "0>1/7 1>2/7 2>0/7");
+    let ratings = "1 7 3\n2 7 1\n3 8 2\n1 8 2\n2 9 3\n";
+    assert_eq!(outcome("triplet_ratings", ratings, |_| {}), outcome("ratings", ratings, |_| {}));
     assert_eq!(outcome("g", numbers, |options| options.format = Some(Format::Triples)), "0>1/7 1>2/7 2>0/7");
     assert_eq!(outcome("g", numbers, |options| options.format = Some(Format::EdgeList)), "0-7:1 1-7:2 2-7:0");
 }

@@ -76,7 +76,7 @@ pub const READ_OPTIONS: &[ReadOption] = options! {
         "An edge list's columns, by name or by number from 1: source=A,target=B,weight=C,type=D";
     prior_columns: Takes::One("CHOICE"), plain,
         "A prior's columns: source=A,target=B, and one of similarity=C, distance=C, cost=C, evalue=C or rank=C";
-    sheet: Takes::One("NAME"), some, "The sheet of a workbook that holds the edges";
+    sheet: Takes::One("NAME"), some, "The sheet of a workbook that holds the edges or the records";
     header: Takes::Switch(Some(["no_header", "Take the first row of every table as data"])), some,
         "Take the first row of every table as a header";
     separator: Takes::Choice(|| names(SEPARATORS)), separator,
@@ -98,6 +98,8 @@ pub const READ_OPTIONS: &[ReadOption] = options! {
         "Take these node attributes of a GraphML, GEXF, GML or JSON file as features, or all";
     text_attributes: Takes::Names, pushed, "Take these node attributes as text";
     kind_attribute: Takes::One("NAME"), some, "Take this node attribute as the nodes' kinds";
+    id_column: Takes::Names, pushed,
+        "The column of ids in a table of nodes, or one for each table; none numbers the rows of records from 1";
     name_attribute: Takes::One("NAME"), some,
         "Name the nodes by this attribute, or by id [default: by name or label if the ids are serial]";
 };

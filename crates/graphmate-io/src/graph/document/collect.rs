@@ -6,10 +6,10 @@ use graphmate_graph::{GraphBuilder, Names};
 
 use crate::error::{Result, excerpt, listed};
 use crate::graph::contents::Contents;
-use crate::limits::{MAX_ATTRIBUTES, MAX_EDGES, MAX_NODES, within};
-use crate::nodes::NodeValues;
+use crate::limits::{FREELY_UNPACKED_BYTES, MAX_ATTRIBUTES, MAX_DEFAULT_BYTES, MAX_EDGES, MAX_NODES, within};
+use crate::records::NodeValues;
 use crate::table::vocabulary::{TYPE_NAMES, VALUE_NAMES, plain};
-use crate::table::{is_missing, is_whole, says_directed};
+use crate::table::{is_missing, is_whole, looks_numeric, says_directed};
 use crate::{Cause, FileReport, Hint, ReadOptions};
 
 /// Edge attributes that only keep a program's books.
@@ -18,9 +18,17 @@ const BOOKKEEPING: &[&str] = &["id", "key", "suid", "selected", "name", "sharedn
 /// What an edge attribute is for. Of several for one purpose, the lowest rank counts.
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
-    Weight { rank: usize },
-    Type { rank: usize },
-    Unused { is_numeric: bool },
+    /// It is sure once it has held a number, or if it is chosen or called `weight`.
+    Weight {
+        rank: usize,
+        is_sure: bool,
+    },
+    Type {
+        rank: usize,
+    },
+    Unused {
+        is_numeric: bool,
+    },
     Bookkeeping,
 }
 
@@ -48,6 +56,10 @@ pub(super) struct Document<'a> {
     ranks: [usize; 2],
     /// Whether edges have directions unless they say otherwise. `None` if the document does not say.
     pub(super) directed: Option<bool>,
+    /// Whether it gave times, which are dropped.
+    pub(super) has_times: bool,
+    /// What the defaults have taken so far.
+    default_bytes: u64,
 }
 
 /// What differs from format to format.
@@ -72,6 +84,8 @@ impl<'a> Document<'a> {
             roles,
             ranks: [usize::MAX; 2],
             directed,
+            has_times: false,
+            default_bytes: 0,
         }
     }
 
@@ -97,6 +111,13 @@ impl<'a> Document<'a> {
         within("node attributes", self.values.fields.len() as u64, MAX_ATTRIBUTES).map(drop)
     }
 
+    /// Counts a default value, which costs memory and time but no bytes of the file.
+    pub(super) fn use_default<'v>(&mut self, value: &'v str) -> Result<&'v str, Cause> {
+        self.default_bytes += 16 + value.len() as u64;
+        let limit = FREELY_UNPACKED_BYTES + MAX_DEFAULT_BYTES * (self.listed.len() + self.edges.len());
+        within("bytes of default values", self.default_bytes, limit).map(|_| value)
+    }
+
     /// Gives an edge an attribute. All of one edge's come before [`edge`](Self::edge) takes it.
     pub(super) fn edge_value(&mut self, edge: &mut OpenEdge, field: &str, value: &str) -> Result<(), Cause> {
         let (at, value) = (self.edge_fields.intern(field) as usize, value.trim());
@@ -106,10 +127,14 @@ impl<'a> Document<'a> {
         }
         match &mut self.roles[at] {
             _ if value.is_empty() => {}
-            &mut Role::Weight { rank } if rank <= self.ranks[0] && !is_missing(value) => {
+            Role::Weight { .. } if is_missing(value) && value.parse::<f32>().is_err() => {}
+            role @ Role::Weight { is_sure: false, .. } if !looks_numeric(value) => {
+                *role = Role::Unused { is_numeric: false }
+            }
+            Role::Weight { rank, is_sure } if *rank <= self.ranks[0] => {
                 let weight = value.parse().ok().filter(|weight: &f32| weight.is_finite());
-                (edge.weight, self.ranks[0]) =
-                    (Some(weight.ok_or_else(|| Cause::BadWeight(excerpt(value)))?), rank);
+                edge.weight = Some(weight.ok_or_else(|| Cause::BadWeight(excerpt(value)))?);
+                (self.ranks[0], *is_sure) = (*rank, true);
             }
             // Gephi calls the direction a type.
             Role::Type { .. } if field.eq_ignore_ascii_case("type") && says_directed(value).is_some() => {
@@ -135,7 +160,7 @@ impl<'a> Document<'a> {
                 Role::Type { rank }
             }
             (Some(_), _) if self.options.unweighted => Role::Bookkeeping,
-            (Some(rank), _) => Role::Weight { rank },
+            (Some(rank), _) => Role::Weight { rank, is_sure: rank == 0 },
             _ if BOOKKEEPING.contains(&name.as_str()) => Role::Bookkeeping,
             _ => Role::Unused { is_numeric: true },
         }
@@ -160,6 +185,10 @@ impl<'a> Document<'a> {
 
     fn contents(self, mut report: FileReport, rules: &Rules) -> Result<Contents, Cause> {
         self.note_edge_attributes(&mut report)?;
+        report.notes.extend(
+            self.has_times
+                .then(|| "times dropped: every edge counts, with its weight farthest from 0".into()),
+        );
         let meant = self.nodes_meant(rules)?;
         let mut names: Vec<&str> = self.values.nodes.iter().collect();
         let name_attribute = self.rename(&mut names, &meant, rules, &mut report)?;
@@ -179,9 +208,9 @@ impl<'a> Document<'a> {
             "without a weight given the weight 1",
         );
         let mut attributes = NodeValues::default();
-        self.values
-            .iter()
-            .for_each(|(id, field, value)| attributes.add(name(id), self.values.fields.get(field), value));
+        for (field, column) in self.values.fields.iter().zip(&self.values.columns) {
+            column.iter().for_each(|(id, value)| attributes.add(name(id), field, value));
+        }
         let says_directions =
             self.directed.is_some() || self.edges.iter().any(|edge| edge.directed.is_some());
         Ok(Contents { attributes, name_attribute, ..Contents::new(builder, report, says_directions) })
@@ -195,7 +224,7 @@ impl<'a> Document<'a> {
                 return Err(Cause::NoSuchAttribute { owner: "edge", wanted: excerpt(wanted), known });
             }
         }
-        let rank = |role: &Role| if let Role::Weight { rank } = role { Some(*rank) } else { None };
+        let rank = |role: &Role| if let Role::Weight { rank, .. } = role { Some(*rank) } else { None };
         let weights = fields().filter_map(|(field, role)| Some((rank(role)?, field))).min();
         report.notes.extend(
             weights
@@ -250,18 +279,17 @@ impl<'a> Document<'a> {
         let nodes =
             || (0..).zip(meant).filter(|(id, meant)| id == *meant).map(|(id, _): (u32, _)| id as usize);
         let values_of = |wanted: &str| {
-            let field = self.values.find_field(wanted)?;
-            let mut values = vec![""; meant.len()];
-            self.values
-                .iter()
-                .filter(|cell| cell.1 == field)
-                .for_each(|cell| values[cell.0 as usize] = cell.2);
+            let (field, mut values) = (self.values.find_field(wanted)?, vec![""; meant.len()]);
+            self.values.columns[field].iter().for_each(|(id, value)| values[id as usize] = value);
             let distinct: Names = nodes().map(|id| values[id]).filter(|value| !value.is_empty()).collect();
-            Some((self.values.fields.get(field), (distinct.len() == nodes().count()).then_some(values)))
+            Ok::<_, Cause>((
+                self.values.fields.get(field as u32),
+                (distinct.len() == nodes().count()).then_some(values),
+            ))
         };
         let (field, values) = match self.options.name_attribute.as_deref() {
             Some("id") => return Ok(None),
-            Some(wanted) => match values_of(wanted).ok_or_else(|| self.values.no_such_field(wanted))? {
+            Some(wanted) => match values_of(wanted)? {
                 (field, Some(values)) => (field, values),
                 _ => {
                     return Err(Cause::Unclear(format!(
@@ -272,7 +300,7 @@ impl<'a> Document<'a> {
             None if !are_serial(nodes().map(|id| names[id])) => return Ok(None),
             None => {
                 let found: Vec<_> =
-                    rules.name_attributes.iter().filter_map(|wanted| values_of(wanted)).collect();
+                    rules.name_attributes.iter().filter_map(|wanted| values_of(wanted).ok()).collect();
                 if let Some((field, None)) =
                     found.first().filter(|_| found.iter().all(|found| found.1.is_none()))
                 {

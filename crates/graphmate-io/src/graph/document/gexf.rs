@@ -1,4 +1,4 @@
-//! Gephi's GEXF. Nested nodes are flattened, and times are ignored.
+//! Gephi's GEXF. Nested nodes are flattened, and times are dropped.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,8 @@ use crate::limits::{MAX_ATTRIBUTES, within};
 enum Element {
     /// With the ids of the attributes that it has given values to.
     Node(u32, Vec<String>),
-    Edge(OpenEdge),
+    /// With the `(title, value)` of its attributes.
+    Edge(OpenEdge, Vec<(String, String)>),
     /// The declarations for nodes or for edges.
     Attributes(Owner),
     Attribute(Owner, String),
@@ -46,8 +47,11 @@ impl Gexf {
         let id = tag.get("for")?.map_or_else(|| tag.required("id"), Ok)?.into_owned();
         let value = tag.get("value")?.unwrap_or_default();
         let title = |owner| self.titles.get(&(owner, id.clone())).unwrap_or(&id);
-        match self.open.iter_mut().rfind(|open| matches!(open, Element::Node(..) | Element::Edge(_))) {
-            Some(Element::Edge(edge)) => document.edge_value(edge, title(Owner::Edge), &value),
+        match self.open.iter_mut().rfind(|open| matches!(open, Element::Node(..) | Element::Edge(..))) {
+            Some(Element::Edge(_, values)) => {
+                values.push((title(Owner::Edge).clone(), value.into()));
+                Ok(())
+            }
             Some(Element::Node(node, given)) => {
                 given.extend((!self.defaults.is_empty()).then(|| id.clone()));
                 document.node_value(*node, title(Owner::Node), &value)
@@ -63,6 +67,11 @@ impl Dialect for Gexf {
     }
 
     fn start(&mut self, document: &mut Document<'_>, tag: &Tag<'_>) -> Result<(), Cause> {
+        document.has_times = document.has_times
+            || tag.name() == "spell"
+            || ["start", "end", "timestamp", "timestamps", "intervals"]
+                .iter()
+                .any(|time| matches!(tag.get(time), Ok(Some(_))));
         let element = match (tag.name(), self.open.last()) {
             ("graph", _) if std::mem::replace(&mut self.has_graph, true) => return Err(several_graphs()),
             ("graph", _) => {
@@ -91,7 +100,9 @@ impl Dialect for Gexf {
                 let mut edge = OpenEdge::default();
                 edge.ends = [document.id(&tag.required("source")?)?, document.id(&tag.required("target")?)?];
                 for (_, title, value) in self.defaults_for(Owner::Edge) {
-                    document.edge_value(&mut edge, title, value)?;
+                    document
+                        .use_default(value)
+                        .and_then(|value| document.edge_value(&mut edge, title, value))?;
                 }
                 // NetworkX puts an attribute of its own called `type` where the direction belongs.
                 for name in ["type", "weight", "kind", "label"] {
@@ -99,7 +110,7 @@ impl Dialect for Gexf {
                         .iter()
                         .try_for_each(|value| document.edge_value(&mut edge, name, value))?;
                 }
-                Element::Edge(edge)
+                Element::Edge(edge, Vec::new())
             }
             ("attvalue", _) => self.take_value(document, tag).map(|()| Element::Other)?,
             _ => Element::Other,
@@ -110,11 +121,20 @@ impl Dialect for Gexf {
 
     fn end(&mut self, document: &mut Document<'_>, text: &str) -> Result<(), Cause> {
         match self.open.pop() {
-            Some(Element::Edge(edge)) => document.edge(edge)?,
+            Some(Element::Edge(mut edge, mut values)) => {
+                // Of an attribute's values at several times, the last stays.
+                values.sort_by_cached_key(|(_, value)| {
+                    (value.parse().map_or(0, |size: f32| size.abs().to_bits()), value.clone())
+                });
+                values.iter().try_for_each(|(title, value)| document.edge_value(&mut edge, title, value))?;
+                document.edge(edge)?;
+            }
             Some(Element::Default(owner, id)) => self.defaults.push((owner, id, text.into())),
             Some(Element::Node(node, given)) => {
                 let mut lacking = self.defaults_for(Owner::Node).filter(|default| !given.contains(default.0));
-                lacking.try_for_each(|(_, title, value)| document.node_value(node, title, value))?;
+                lacking.try_for_each(|(_, title, value)| {
+                    document.use_default(value).and_then(|value| document.node_value(node, title, value))
+                })?;
             }
             _ => {}
         }

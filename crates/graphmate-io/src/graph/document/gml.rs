@@ -12,6 +12,15 @@ use crate::{Cause, FileError, ReadOptions};
 
 const RULES: Rules = Rules { format: "GML", name_attributes: &["label", "name"], allows_unlisted: false };
 
+/// The names of the characters from U+00A0 on, which GML writes as entities.
+const LATIN_1: &str = "\
+    nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg macr deg plusmn sup2 \
+    sup3 acute micro para middot cedil sup1 ordm raquo frac14 frac12 frac34 iquest Agrave Aacute Acirc \
+    Atilde Auml Aring AElig Ccedil Egrave Eacute Ecirc Euml Igrave Iacute Icirc Iuml ETH Ntilde Ograve \
+    Oacute Ocirc Otilde Ouml times Oslash Ugrave Uacute Ucirc Uuml Yacute THORN szlig agrave aacute \
+    acirc atilde auml aring aelig ccedil egrave eacute ecirc euml igrave iacute icirc iuml eth ntilde \
+    ograve oacute ocirc otilde ouml divide oslash ugrave uacute ucirc uuml yacute thorn yuml";
+
 enum Token {
     Open,
     Close,
@@ -143,8 +152,7 @@ impl Parser {
     fn string(&mut self) -> Result<String> {
         loop {
             if let Some((inside, _)) = self.text.rest()[1..].split_once('"') {
-                let (length, string) =
-                    (inside.len() + 2, unescape(inside).unwrap_or(inside.into()).into_owned());
+                let (length, string) = (inside.len() + 2, unescaped(inside));
                 self.take(length);
                 return Ok(string);
             }
@@ -162,6 +170,20 @@ impl Parser {
     fn fault(&self, cause: Cause) -> FileError {
         cause.at(self.text.path(), self.text.line)
     }
+}
+
+/// The text with each entity replaced. A bare `&` stays.
+fn unescaped(text: &str) -> String {
+    let mut parts = text.split('&');
+    let first = parts.next().unwrap_or("").to_owned();
+    parts.fold(first, |text, part| {
+        let replaced = part.split_once(';').and_then(|(name, rest)| {
+            let letter = LATIN_1.split_whitespace().zip('\u{a0}'..).find(|entity| entity.0 == name);
+            let letter = letter.map(|entity| entity.1.into());
+            Some(letter.or_else(|| Some(unescape(&format!("&{name};")).ok()?.into_owned()))? + rest)
+        });
+        text + &replaced.unwrap_or_else(|| format!("&{part}"))
+    })
 }
 
 fn required<'a>(entries: &'a [(String, String)], owner: &str, key: &str) -> Result<&'a str, Cause> {

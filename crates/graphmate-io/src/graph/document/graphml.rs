@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use graphmate_graph::{Graph, Names};
+use graphmate_graph::{Edge, Graph, Names};
 use quick_xml::escape::escape;
 
 use super::collect::{Document, OpenEdge, Rules};
@@ -85,8 +85,11 @@ impl Dialect for Graphml {
                 edge.ends = [document.id(&tag.required("source")?)?, document.id(&tag.required("target")?)?];
                 let usual = if let Some(&Element::Graph(directed)) = parent { directed } else { None };
                 edge.directed = tag.get("directed")?.map(|value| value == "true" || value == "1").or(usual);
-                self.defaults_for("edge")
-                    .try_for_each(|(_, name, value)| document.edge_value(&mut edge, name, value))?;
+                for (_, name, value) in self.defaults_for("edge") {
+                    document
+                        .use_default(value)
+                        .and_then(|value| document.edge_value(&mut edge, name, value))?;
+                }
                 Element::Edge(edge)
             }
             ("key", _) => {
@@ -113,7 +116,9 @@ impl Dialect for Graphml {
             (Some(Element::Edge(edge)), _) => document.edge(edge),
             (Some(Element::Node(node, given)), _) => {
                 let mut lacking = self.defaults_for("node").filter(|default| !given.contains(&default.0));
-                lacking.try_for_each(|(_, name, value)| document.node_value(node, name, value))
+                lacking.try_for_each(|(_, name, value)| {
+                    document.use_default(value).and_then(|value| document.node_value(node, name, value))
+                })
             }
             (Some(Element::Default(key)), _) => {
                 self.defaults.retain(|default| default.0 != key);
@@ -158,11 +163,24 @@ pub(crate) fn write(sink: &mut dyn Write, graph: &Graph) -> io::Result<()> {
     if !relations.is_empty() {
         writeln!(sink, r#"  <key id="relation" for="edge" attr.name="relation" attr.type="string"/>"#)?;
     }
+    // NetworkX refuses mixed directions, so an edge without one goes both ways, marked in Gephi's words.
+    let is_marked = |edge: &Edge| edge.directed != graph.is_directed();
+    if graph.typed_edges().any(|edge| is_marked(&edge)) {
+        writeln!(sink, r#"  <key id="type" for="edge" attr.name="type" attr.type="string"/>"#)?;
+    }
+    let back =
+        graph.typed_edges().filter(is_marked).map(|edge| Edge { from: edge.to, to: edge.from, ..edge });
     writeln!(sink, r#"  <graph edgedefault="{}directed">"#, if graph.is_directed() { "" } else { "un" })?;
     ids.iter().try_for_each(|id| writeln!(sink, r#"    <node id="{id}"/>"#))?;
-    for edge in graph.typed_edges() {
-        write!(sink, r#"    <edge source="{}" target="{}""#, ids[edge.from as usize], ids[edge.to as usize])?;
-        write!(sink, "{}>", if edge.directed == graph.is_directed() { "" } else { r#" directed="false""# })?;
+    for edge in graph.typed_edges().chain(back) {
+        write!(
+            sink,
+            r#"    <edge source="{}" target="{}">"#,
+            ids[edge.from as usize], ids[edge.to as usize]
+        )?;
+        if is_marked(&edge) {
+            write!(sink, r#"<data key="type">Undirected</data>"#)?;
+        }
         if graph.is_weighted() {
             write!(sink, r#"<data key="weight">{}</data>"#, edge.weight)?;
         }

@@ -1,11 +1,12 @@
 //! Node-link JSON: lists of nodes and of edges, as NetworkX, D3, Cytoscape and graphology write them, or a
-//! list of edges alone. One node or edge is held at a time.
+//! list of edges alone. One edge is held at a time.
 
 use std::cell::Cell;
 use std::fmt;
-use std::io::BufReader;
+use std::io::{self, BufReader, Read};
 use std::rc::Rc;
 
+use graphmate_graph::Names;
 use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::{Map, Value};
 
@@ -13,6 +14,7 @@ use super::collect::{Document, OpenEdge, Rules};
 use super::metered::Metered;
 use crate::error::{Result, listed, printable_up_to};
 use crate::graph::contents::Contents;
+use crate::limits::{MAX_NODES, within};
 use crate::source::Source;
 use crate::table::vocabulary::end_columns;
 use crate::{Cause, ReadOptions};
@@ -27,6 +29,8 @@ struct State<'a> {
     /// The keys of the edges' ends.
     ends: Option<[String; 2]>,
     has_edges: bool,
+    /// The `(key, value)` entries of the nodes without an `id`.
+    nameless: Vec<Vec<(String, String)>>,
     /// The fault that stopped the parser, whose own errors hold only text.
     fault: Option<Cause>,
 }
@@ -44,12 +48,13 @@ pub(crate) fn read(source: Source, options: &ReadOptions) -> Result<Contents> {
     let path = source.path().to_owned();
     let bytes = Metered::new(source.decode(options.encoding.as_deref())?.0);
     let (document, taken) = (Document::new(options), bytes.taken.clone());
-    let mut state = State { document, options, taken, ends: None, has_edges: false, fault: None };
-    let mut parser = serde_json::Deserializer::from_reader(BufReader::new(bytes));
+    let mut state =
+        State { document, options, taken, ends: None, has_edges: false, nameless: Vec::new(), fault: None };
+    let mut parser = serde_json::Deserializer::from_reader(BufReader::new(WithoutNan(bytes, Place::Outside)));
     if let Err(error) = Seed(&mut state, Part::Graph).deserialize(&mut parser).and_then(|()| parser.end()) {
         let line = error.line().max(1) as u64;
         let cause = state.fault.unwrap_or_else(|| match error.is_io() {
-            true => std::io::Error::from(error).into(),
+            true => io::Error::from(error).into(),
             false => malformed(printable_up_to(&error.to_string(), 200)),
         });
         return Err(cause.at(&path, line));
@@ -60,7 +65,40 @@ pub(crate) fn read(source: Source, options: &ReadOptions) -> Result<Contents> {
             Cause::WrongFormat { found: "JSON without a list of links or edges", advice }.in_file(&path)
         );
     }
+    state.name_nodes().map_err(|cause| cause.in_file(&path))?;
     state.document.finish(&path, &RULES)
+}
+
+/// Turns Python's `NaN`, which is not JSON, into an empty string of the same length.
+struct WithoutNan(Metered, Place);
+
+#[derive(Clone, Copy)]
+enum Place {
+    Outside,
+    InString,
+    Escaped,
+    AfterN,
+    AfterNa,
+}
+
+impl Read for WithoutNan {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer)?;
+        for byte in &mut buffer[..count] {
+            (self.1, *byte) = match (self.1, *byte) {
+                (Place::InString, b'\\') => (Place::Escaped, *byte),
+                (Place::InString, b'"') => (Place::Outside, *byte),
+                (Place::InString | Place::Escaped, _) | (Place::Outside, b'"') => (Place::InString, *byte),
+                (Place::Outside, b'N') => (Place::AfterN, b'"'),
+                (Place::AfterN, b'a') => (Place::AfterNa, b'"'),
+                (Place::AfterNa, b'N') => (Place::Outside, b' '),
+                // A control character is an error both in a string and after one.
+                (Place::AfterN | Place::AfterNa, _) => (Place::Outside, 0),
+                (Place::Outside, _) => (Place::Outside, *byte),
+            };
+        }
+        Ok(count)
+    }
 }
 
 struct Seed<'s, 'a>(&'s mut State<'a>, Part);
@@ -126,17 +164,39 @@ impl State<'_> {
             Value::Object(entries) => flattened(entries),
             id => Map::from_iter([("id".into(), id)]),
         };
-        // Without any name, the edges count places in the list.
-        let id = ["id", "key", "name"].iter().find_map(|key| entries.remove(*key)).map(text);
-        let id = id.unwrap_or_else(|| self.document.listed_count().to_string());
-        let node = self.document.node(filled(&id, "node has no id")?)?;
-        entries.into_iter().try_for_each(|(key, value)| match value {
-            Value::Array(values) => {
-                values.into_iter().try_for_each(|value| self.document.node_value(node, &key, &text(value)))
+        let (id, mut values) = (entries.remove("id").map(text), Vec::new());
+        for (key, value) in entries {
+            match value {
+                Value::Array(list) => values.extend(list.into_iter().map(|value| (key.clone(), text(value)))),
+                Value::Object(_) => {}
+                value => values.push((key, text(value))),
             }
-            Value::Object(_) => Ok(()),
-            value => self.document.node_value(node, &key, &text(value)),
-        })
+        }
+        match id {
+            Some(id) => self.list(&id, &values),
+            None => {
+                self.nameless.push(values);
+                within("nodes", self.nameless.len() as u64, MAX_NODES).map(drop)
+            }
+        }
+    }
+
+    fn list(&mut self, id: &str, values: &[(String, String)]) -> Result<(), Cause> {
+        let node = self.document.node(filled(id, "node has no id")?)?;
+        values.iter().try_for_each(|(key, value)| self.document.node_value(node, key, value))
+    }
+
+    /// Gives the nodes without an id the first of their keys that tells them apart, or else their places.
+    fn name_nodes(&mut self) -> Result<(), Cause> {
+        let (nodes, first) = (std::mem::take(&mut self.nameless), self.document.listed_count());
+        let ids = |key: &str| {
+            let ids: Names =
+                nodes.iter().filter_map(|node| Some(&node.iter().find(|entry| entry.0 == key)?.1)).collect();
+            (ids.len() == nodes.len()).then_some(ids)
+        };
+        let places = || (first..first + nodes.len()).map(|place| place.to_string()).collect();
+        let ids = ids("key").or_else(|| ids("name")).unwrap_or_else(places);
+        ids.iter().zip(&nodes).try_for_each(|(id, values)| self.list(id, values))
     }
 
     fn edge(&mut self, item: Value) -> Result<(), Cause> {

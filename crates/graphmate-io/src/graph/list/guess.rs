@@ -6,7 +6,10 @@
 use graphmate_graph::Names;
 
 use crate::error::{Result, excerpt, listed};
-use crate::table::vocabulary::{ROW_ID_NAMES, TIME_NAMES, TYPE_NAMES, names_a_measure, plain, sort_of};
+use crate::table::vocabulary::{
+    ID_NAMES, RECORD_WORDS, ROW_ID_NAMES, TIME_NAMES, TYPE_NAMES, find_column, has_word, names_a_measure,
+    plain, sort_of,
+};
 use crate::table::{Overlap, Table, is_dictionary, is_index, is_missing, is_whole, looks_numeric};
 use crate::{Cause, FileError, Hint, Separator};
 
@@ -69,13 +72,12 @@ fn among(table: &Table, columns @ [a, b, c]: [usize; 3]) -> Result<Guess> {
         return Ok(Guess::ends([a, b]));
     }
     let overlap = Overlap::new(table, columns);
-    let is_named_triples = table.name().to_string_lossy().to_lowercase().contains("triple");
     // A third column of few values holds weights or types.
     let has_few_values = 2 * table.distinct(c) <= table.distinct(b);
     match () {
-        () if has_few_values && !is_named_triples && !are_outer_alike(&overlap) => Ok(Guess::ends([a, b])),
-        () if is_text(table, c) => among_words(table, columns, &overlap, is_named_triples),
-        () if table.sampled(c).all(is_whole) => among_numbers(table, columns, &overlap, is_named_triples),
+        () if has_few_values && !are_outer_alike(&overlap) => Ok(Guess::ends([a, b])),
+        () if is_text(table, c) => among_words(table, columns, &overlap),
+        () if table.sampled(c).all(is_whole) => among_numbers(table, columns, &overlap),
         () => Ok(Guess::ends([a, b])),
     }
 }
@@ -85,17 +87,12 @@ fn are_outer_alike(overlap: &Overlap<3>) -> bool {
     overlap.shared(0, 1) == 0 && overlap.likeness(0, 2) >= 0.5 && overlap.distinct(2) > FEWEST_TELLING_ROWS
 }
 
-fn among_words(
-    table: &Table,
-    columns @ [a, b, c]: [usize; 3],
-    overlap: &Overlap<3>,
-    is_named_triples: bool,
-) -> Result<Guess> {
+fn among_words(table: &Table, columns @ [a, b, c]: [usize; 3], overlap: &Overlap<3>) -> Result<Guess> {
     let [ab, ac, bc] = [(0, 1), (0, 2), (1, 2)].map(|(one, other)| overlap.shared(one, other));
     let ([of_b, of_c], first_number) = ([1, 2].map(|at| overlap.distinct(at)), counts_from(table, a));
     let has_more_words =
         table.separator == Separator::Space && table.header.is_none() && is_text(table, c + 1);
-    let has_predicates = is_named_triples || table.sampled(b).all(|cell| cell.contains(['/', ':']));
+    let has_predicates = table.sampled(b).all(|cell| cell.contains(['/', ':']));
     let shares_nothing = ab + ac + bc == 0 && !starts_with_digits(table, c);
     match () {
         () if has_more_words && !starts_with_digits(table, c + 1) && (ab == 0 || ab < ac.max(bc)) => Err(
@@ -117,12 +114,7 @@ fn among_words(
 }
 
 /// Among numbers, any two columns share some by chance, so the signs must be strong.
-fn among_numbers(
-    table: &Table,
-    columns @ [a, b, c]: [usize; 3],
-    overlap: &Overlap<3>,
-    is_named_triples: bool,
-) -> Result<Guess> {
+fn among_numbers(table: &Table, columns @ [a, b, c]: [usize; 3], overlap: &Overlap<3>) -> Result<Guess> {
     let [ab, ac] = [1, 2].map(|other| overlap.shared(0, other));
     let [of_a, of_b, of_c] = [0, 1, 2].map(|at| overlap.distinct(at));
     let [like_ab, like_bc] = [overlap.likeness(0, 1), overlap.likeness(1, 2)];
@@ -143,9 +135,7 @@ fn among_numbers(
     let is_layered = are_last_alike && is_long && overlap.repetition(0, 1) > overlap.repetition(1, 2) + 0.15;
     let is_dated = are_last_alike && like_bc >= 0.3 && !table.sampled(a).all(is_whole);
     match () {
-        () if (is_like_triples && is_text(table, b)) || (is_named_triples && ac > ab) => {
-            Ok(Guess::triples(columns))
-        }
+        () if is_like_triples && is_text(table, b) => Ok(Guess::triples(columns)),
         () if is_like_triples || are_outer_alike(overlap) => Err(doubt(table, MAY_BE_TRIPLES, &[a, c, b])),
         () if of_c > 2 && (is_layered || (of_a > 2 && (is_indexed || is_timed || is_dated))) => {
             Err(doubt(table, MAY_BE_INDEXED, &[b, c]))
@@ -154,10 +144,32 @@ fn among_numbers(
     }
 }
 
+/// Refuses a table with a record a row: it has a column of ids, or two columns that describe people or goods.
+pub(super) fn refuse_records(table: &Table) -> Result<()> {
+    let Some(names) = table.header.as_ref().or(table.sample.first().map(|row| &row.cells)) else {
+        return Ok(());
+    };
+    let first = usize::from(is_index(&names[0]));
+    let has_ids = find_column(names, ID_NAMES) == Some(first) && table.distinct(first) == table.sample.len();
+    let described = names.iter().filter(|name| has_word(name, RECORD_WORDS)).count();
+    let have_common_names = || {
+        let overlap = Overlap::new(table, [first, first + 1, first + 2]);
+        [(0, 1), (0, 2), (1, 2)].iter().any(|&(a, b)| overlap.likeness(a, b) >= 0.1)
+    };
+    let is_described = described >= 2 && names.len() > first + 2;
+    if table.names_ends() || !(is_described || (has_ids && (described > 0 || !have_common_names()))) {
+        return Ok(());
+    }
+    Err(Cause::Records(listed(names)).in_file(table.path()).with_hint(insist()))
+}
+
+pub(super) fn insist() -> Hint {
+    Hint::value("if it is an edge list after all", "format", "edges")
+}
+
 /// Refuses ends that cannot well be the names of one graph's nodes.
 pub(super) fn check(table: &Table, ends @ [a, b]: [usize; 2]) -> Result<()> {
     let refuse = |problem: &str| Cause::Unclear(problem.into()).in_file(table.path());
-    let insist = || Hint::value("if it is an edge list after all", "format", "edges");
     let shares_names = || Overlap::new(table, ends).shared(0, 1) > 0;
     if !names_ends_firmly(table) && is_table_of_numbers(table, ends) {
         return Err(refuse("it looks like a table of numbers, not like an edge list or a square matrix")
@@ -217,8 +229,7 @@ pub(super) fn refuse_damaged_matrix(table: &Table) -> Result<()> {
         Some(cell) => format!("it looks like an adjacency matrix, but {:?} is not a number", excerpt(cell)),
         None => "it looks like an adjacency matrix, but its rows do not match its columns".into(),
     };
-    let hint = Hint::value("if it is an edge list after all", "format", "edges");
-    Err(Cause::Unclear(problem).in_file(table.path()).with_hint(hint))
+    Err(Cause::Unclear(problem).in_file(table.path()).with_hint(insist()))
 }
 
 /// Whether the header names the ends by more than `i j` or `node1 node2 node3`, as a matrix's columns may be called.

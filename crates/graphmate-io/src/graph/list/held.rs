@@ -9,7 +9,7 @@ use super::plan::Plan;
 use crate::error::Result;
 use crate::graph::contents::{Contents, check_size};
 use crate::graph::matrix::table::Frame;
-use crate::held::as_text;
+use crate::source::Source;
 use crate::table::{Subject, Table};
 use crate::{Cause, FileReport, HeldColumn, HeldEdges, Hint, ReadOptions};
 
@@ -41,7 +41,14 @@ impl EdgeColumns {
         name: &Path,
         options: &ReadOptions,
     ) -> Result<Option<Self>> {
-        let (text, options) = as_text(first_rows, has_header, name, options)?;
+        let fields =
+            crate::HeldInput::Table(first_rows.to_vec()).to_table().map_err(|cause| cause.in_file(name))?.0;
+        let held = crate::Held::new([(
+            name,
+            crate::HeldInput::Fields(crate::HeldTable { fields, has_header, ..Default::default() }),
+        )]);
+        let options = ReadOptions { held, header: Some(has_header), ..options.clone() };
+        let text = Source::chosen(name, &options, &[])?.into_text(&options)?;
         let mut table = Table::new(text, &options, Some(Subject::Pairs(&[])))?;
         let is_told =
             options.format.is_some() || options.columns.source.is_some() || options.columns.target.is_some();
@@ -57,7 +64,7 @@ impl EdgeColumns {
         if let Some(reason) =
             suggestion.filter(|_| options.directed.is_none() && direction.is_none() && !is_triples)
         {
-            super::suggest_directions(&mut report, reason);
+            crate::graph::contents::suggest_directions(&mut report, reason);
         }
         hints.extend(report.hints);
         Ok(Some(Self { ends, weight, relation, direction, is_triples, notes: report.notes, hints }))

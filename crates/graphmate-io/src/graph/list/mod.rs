@@ -13,24 +13,12 @@ pub(super) use banner::own_banner;
 use graphmate_graph::Repeats;
 use plan::Plan;
 
-use super::contents::Contents;
+use super::contents::{Contents, suggest_directions};
 use super::matrix::table::{self as matrix, Frame};
 use crate::error::Result;
 use crate::source::Text;
 use crate::table::{Subject, Table, wanted_names};
-use crate::{Cause, Columns, FileReport, Format, Hint, ReadOptions, Separator};
-
-/// What comes before the names of a bipartite graph's two sides.
-pub(super) const LEFT: &str = "L";
-pub(super) const RIGHT: &str = "R";
-pub(super) const TWO_SIDES: &str = "bipartite: the first side's names start with L, and the second's with R";
-
-/// Points out, once, that edges which are read as undirected may be meant otherwise.
-pub(super) fn suggest_directions(report: &mut FileReport, reason: &str) {
-    if report.hints.iter().all(|hint| hint.option != "directed") {
-        report.hints.push(Hint::switch(format!("{reason}: if the edges have directions"), "directed"));
-    }
-}
+use crate::{Cause, Columns, Format, ReadOptions, Separator};
 
 /// Reads a table as what it looks like, unless the options say what it is.
 pub(super) fn read(text: Text, options: &ReadOptions) -> Result<Contents> {
@@ -59,7 +47,7 @@ pub(super) fn read(text: Text, options: &ReadOptions) -> Result<Contents> {
                 );
             }
             None if rows::has_two_rows_of_ends(&table) => return rows::read_two_rows(table, options),
-            None => guess::refuse_damaged_matrix(&table)?,
+            None => guess::refuse_records(&table).and_then(|()| guess::refuse_damaged_matrix(&table))?,
         }
     }
     let mut plan = Plan::of(&mut table, options, is_told)?;

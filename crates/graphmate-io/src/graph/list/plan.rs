@@ -7,7 +7,7 @@ use crate::table::vocabulary::{
     ROW_ID_NAMES, TIME_NAMES, TYPE_NAMES, VALUE_NAMES, has_word, plain, suggests_direction,
 };
 use crate::table::{Table, is_dictionary, is_index, is_missing, is_whole, looks_numeric, says_directed};
-use crate::{Cause, Format, Hint, ReadOptions, Separator};
+use crate::{Cause, Format, Hint, ReadOptions, Role, Separator};
 
 /// Where NetworkX puts an edge's dictionary.
 const DICTIONARY_COLUMN: usize = 2;
@@ -65,9 +65,14 @@ impl Plan {
         if ends != [0, 1] && !plan.is_triples && table.column_count() > 3 || ends[0] > ends[1] {
             table.note(format!("ends: {}", listed(ends.map(|at| table.label_of(at)))));
         }
-        let used: Vec<usize> =
-            ends.into_iter().chain(plan.weight).chain(plan.relation).chain(plan.direction).collect();
-        table.note_unused(&used);
+        let columns = [plan.direction, plan.relation, plan.weight, Some(ends[0]), Some(ends[1])];
+        table.assign(columns.into_iter().zip([
+            Role::Direction,
+            Role::Type,
+            Role::Weight,
+            Role::Source,
+            Role::Target,
+        ]));
         if options.columns == Default::default() {
             table.limit_width();
         }
@@ -144,7 +149,11 @@ impl Plan {
 
         // BioGRID's scores come from many studies, each on its own scale, and most rows have none.
         let usual = named(&free, VALUE_NAMES)
-            .filter(|_| !names.first().is_some_and(|name| name.starts_with("biogrid")));
+            .filter(|_| !names.first().is_some_and(|name| name.starts_with("biogrid")))
+            // A confidence may be `high`.
+            .filter(|&at| {
+                names[at] == "weight" || table.has_numbers(at) || table.sampled(at).all(is_missing)
+            });
         let by_word = || {
             free.iter().copied().find(|&at| has_word(table.name_of(at), &["weight"]) && table.has_numbers(at))
         };

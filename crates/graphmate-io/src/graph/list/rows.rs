@@ -2,10 +2,10 @@
 
 use graphmate_graph::GraphBuilder;
 
+use super::dictionary;
 use super::plan::Plan;
-use super::{LEFT, RIGHT, TWO_SIDES, dictionary};
 use crate::error::{Result, excerpt};
-use crate::graph::contents::{Contents, check_size};
+use crate::graph::contents::{Contents, SIDES, TWO_SIDES, check_size};
 use crate::table::{Table, is_dictionary, is_missing, is_whole, says_directed};
 use crate::{Cause, FileReport, ReadOptions};
 
@@ -30,7 +30,7 @@ pub(super) fn read(table: &mut Table, plan: &Plan) -> Result<(GraphBuilder, File
         let [mut a, mut b] = table.ends(plan.ends)?;
         let sides;
         if plan.is_bipartite {
-            sides = [[LEFT, a].concat(), [RIGHT, b].concat()];
+            sides = [[SIDES[0], a].concat(), [SIDES[1], b].concat()];
             [a, b] = [&sides[0], &sides[1]];
         }
         let weight = match plan.weight.map_or("", |column| value(table.cell(column), &plan.keys[0])) {
@@ -98,9 +98,9 @@ fn value<'a>(cell: &'a str, key: &str) -> &'a str {
 
 #[inline]
 fn parse_weight(table: &Table, cell: &str) -> Result<Option<f32>> {
-    match table.number::<f32>(cell) {
+    match table.notation.parse::<f32>(cell) {
         Some(weight) if weight.is_finite() => Ok(Some(weight)),
-        _ if is_missing(cell) => Ok(None),
+        None if is_missing(cell) => Ok(None),
         _ => Err(table.fault(Cause::BadWeight(excerpt(cell)))),
     }
 }
@@ -128,8 +128,7 @@ pub(super) fn has_two_rows_of_ends(table: &Table) -> bool {
 }
 
 pub(super) fn read_two_rows(table: Table, options: &ReadOptions) -> Result<Contents> {
-    let (mut builder, sides) =
-        (GraphBuilder::default(), if options.bipartite { [LEFT, RIGHT] } else { ["", ""] });
+    let (mut builder, sides) = (GraphBuilder::default(), if options.bipartite { SIDES } else { ["", ""] });
     for (a, b) in table.sample[0].cells.iter().zip(&table.sample[1].cells) {
         builder.add_edge(&[sides[0], a].concat(), &[sides[1], b].concat());
     }

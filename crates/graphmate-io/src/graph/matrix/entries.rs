@@ -3,8 +3,7 @@
 
 use graphmate_graph::{GraphBuilder, Names, Repeats, Rows};
 
-use crate::graph::contents::Contents;
-use crate::graph::list::{LEFT, RIGHT, TWO_SIDES, suggest_directions};
+use crate::graph::contents::{Contents, SIDES, TWO_SIDES, suggest_directions};
 use crate::limits::{MAX_EDGES, MAX_NODES, MAX_UNLISTED_NODES, within};
 use crate::{Cause, FileReport, ReadOptions};
 
@@ -105,8 +104,8 @@ impl<'a> Entries<'a> {
             let of_columns = of_columns.unwrap_or_else(|| numbered(size[1]));
             let sides = names
                 .iter()
-                .map(|name| [LEFT, name].concat())
-                .chain(of_columns.iter().map(|name| [RIGHT, name].concat()));
+                .map(|name| [SIDES[0], name].concat())
+                .chain(of_columns.iter().map(|name| [SIDES[1], name].concat()));
             (names, shift) = (sides.collect(), size[0] as u32);
             report.notes.push(TWO_SIDES.into());
         }

@@ -12,7 +12,7 @@ use crate::error::{Result, excerpt};
 use crate::graph::contents::Contents;
 use crate::limits::{MAX_EDGES, within};
 use crate::source::Text;
-use crate::table::{Table, parse_number};
+use crate::table::Table;
 use crate::{Cause, FileReport, ReadOptions, Separator};
 
 /// The comment above the names, with the version of their form: one a line, after [`NAME_START`].
@@ -92,8 +92,7 @@ pub(crate) fn read(mut text: Text, options: &ReadOptions) -> Result<Contents> {
         };
         let value = |column: usize| {
             let cell = table.required(column, "value")?;
-            parse_number::<f32>(cell, Separator::Space)
-                .ok_or_else(|| table.bad_value("value", cell, "a number"))
+            table.notation.parse::<f32>(cell).ok_or_else(|| table.bad_value("value", cell, "a number"))
         };
         let (ends, column) = if banner.is_dense {
             (places.next().unwrap_or_default(), 0)

@@ -142,7 +142,10 @@ impl<'a> Block<'a> {
                 && (self.width > WIDEST_LIKE_A_LIST
                     || (self.width > 2
                         && (self.is_binary() || is_hollow() || (is_symmetric() && is_unlike_edges()))));
-        is_plausible && !names_ends
+        // Nodes may be called `source` and `target` too.
+        let is_no_list =
+            || self.width > 3 && (self.is_binary() || (is_hollow() && (is_symmetric() || self.width > 6)));
+        is_plausible && (!names_ends || is_no_list())
     }
 }
 
@@ -194,7 +197,10 @@ pub(crate) fn read(mut table: Table, frame: Frame, options: &ReadOptions) -> Res
         for column in (first_column..table.len()).filter(|_| row < most_rows) {
             let value = match table.cell(column) {
                 "0" | "" => continue,
-                cell => table.number(cell).or_else(|| is_missing(cell).then(|| missing += 1).map(|()| 0.0)),
+                cell => table
+                    .notation
+                    .parse(cell)
+                    .or_else(|| is_missing(cell).then(|| missing += 1).map(|()| 0.0)),
             };
             let value = value.ok_or_else(|| table.fault(Cause::BadWeight(excerpt(table.cell(column)))))?;
             entries
