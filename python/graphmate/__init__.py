@@ -8,7 +8,7 @@
 """
 
 from . import _core
-from ._align import Alignment, align, compare, methods
+from ._align import Alignment, align, compare, link, methods
 from ._graph import Graph, NoisyCopy, perturb, read_graph, write_graph
 from ._many import Groups, align_many
 from ._quadratic import QuadraticResult, quadratic_assignment
@@ -35,6 +35,7 @@ __all__ = [
     "coarsen",
     "compare",
     "embed",
+    "link",
     "methods",
     "perturb",
     "quadratic_assignment",

@@ -1,42 +1,43 @@
-"""Aligning two graphs."""
+"""Aligning two graphs, and linking two tables."""
 
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from . import _core, _pairs
-from ._attributes import Side
+from ._attributes import describe, spells_a_path
+from ._call import Call, Choice, MethodOptions, Names
 from ._graph import Graph
-from ._held import FilePath, is_file
-from ._nodes import Namer, Nodes
-from ._request import Choice, Pair, Request, choice, count, finite, names, naming
+from ._held import FilePath, is_a
+from ._nodes import Nodes
 from ._results import Summary, Table, column, numbers
+from ._side import Side
 
 if TYPE_CHECKING:
     import pandas
     import polars
 
+_SIDES = ("source", "target")
+
 
 class Alignment(Mapping[Any, Any]):
-    """The result of `align`: a mapping from each matched source node to its target node, and much else.
+    """The result of `align` or `link`: a mapping from each matched source node to its target, and more.
 
     Attributes:
         verdict: Whether the graphs correspond: "found", "weak", "ambiguous", "none" or "unjudged".
     """
 
-    def __init__(self, core: _core.Alignment, sides: list[Side], request: Request) -> None:
-        self._core, self._worker, self._notes = core, request.worker.silent(), request.notes
-        self._sides = [
-            Nodes(graph, side.namer, side.order) for graph, side in zip(core.graphs(), sides, strict=True)
-        ]
+    def __init__(self, core: _core.Alignment, sides: list[Side], uses_polars: bool) -> None:
+        self._core, self._uses_polars = core, uses_polars
+        self._sides = [side.nodes(graph) for graph, side in zip(core.graphs(), sides, strict=True)]
         self.verdict: str = core.verdict()
 
     @cached_property
     def summary(self) -> Summary:
         """How the alignment was made, how well it fits, and how far to trust it."""
-        return Summary(self._core.summary(self._worker), self._notes)
+        return Summary(self._core.summary())
 
     def to_dict(self, min_score: float | None = None) -> dict[Any, Any]:
         """Each matched source node's target node. `min_score=0.9` keeps those that can be relied on."""
@@ -45,17 +46,16 @@ class Alignment(Mapping[Any, Any]):
         return dict(zip(matches["source"][kept].tolist(), matches["target"][kept].tolist(), strict=True))
 
     def matches(self, *, top_k: int | None = None, explain: bool = False) -> Table:
-        """The one-to-one matching, as source, target and score.
+        """The matching, as source, target and score.
 
         Args:
             top_k: Instead list each source node's best candidates, with their rank. There are 10, unless
                 `align` was asked for more.
-            explain: Add what spoke for and against each pair, the runner-up, and the nodes' text.
+            explain: Add what spoke for and against each pair, the runner-up, and the nodes' own values.
         """
-        top_k = count("top_k", top_k)
         if explain:
             return self._table("explained", top_k)
-        packed = self._core.pairs(top_k)
+        packed = self._core.pairs(Call({}, top_k=top_k))
         sources, targets = numbers(packed[0]), numbers(packed[1])
         columns = {"source": self._sides[0].all[sources], "target": self._sides[1].all[targets]}
         columns["score"] = np.frombuffer(packed[2], np.float32)
@@ -70,6 +70,11 @@ class Alignment(Mapping[Any, Any]):
     def to_polars(self, *, top_k: int | None = None, explain: bool = False) -> "polars.DataFrame":
         """The table of `matches` as a polars DataFrame."""
         return self.matches(top_k=top_k, explain=explain).to_polars()
+
+    def joined(self) -> Any:
+        """The matches with both tables' own columns, as a DataFrame of polars' if the source was, or pandas'."""
+        table = Table(self.matches().columns | {name: column(cells) for name, cells in self._core.joined()})
+        return table.to_polars() if self._uses_polars else table.to_pandas()
 
     def candidates(self, node: Hashable) -> list[tuple[Any, float]]:
         """A source node's `(target, score)` candidates, best first. An unknown node is a KeyError."""
@@ -86,8 +91,11 @@ class Alignment(Mapping[Any, Any]):
 
     def conserved(self) -> Graph | None:
         """The common subgraph, whose nodes are named `source=target`, or None if no edge is conserved."""
-        common = self._core.conserved(self._worker)
-        return None if common is None else Graph(Nodes(common, Namer()), self._worker)
+        return None if (common := self._core.conserved()) is None else Graph(Nodes(common))
+
+    def merged(self) -> Graph:
+        """The two graphs as one, with nodes named `source=target`. A weight counts an edge's graphs."""
+        return Graph(Nodes(self._core.merged()))
 
     def evaluate(
         self,
@@ -108,31 +116,33 @@ class Alignment(Mapping[Any, Any]):
         Returns:
             Among its figures are `precision`, `recall`, `hits_at_1`, `mrr` and `s3`.
         """
-        if (source_terms is None) != (target_terms is None):
-            raise TypeError("source_terms and target_terms need each other")
-        request = Request({"threads": self._worker.threads, "progress": False})
-        place = None if truth is None else request.hold("truth", _pairs.pairs(truth, self._sides, "truth"))
-        given = zip(("source_terms", "target_terms"), (source_terms, target_terms), self._sides, strict=True)
-        terms = [
-            request.hold(what, _pairs.terms(value, side, what))
-            for what, value, side in given
-            if value is not None
-        ]
-        return Summary(self._core.evaluate(request, place, complete_truth, terms or None))
+        call = Call({"progress": False, "complete_truth": complete_truth}, truth=truth)
+        call.convert("truth", _pairs.pairs, *(side.namer for side in self._sides))
+        for name, terms, side in zip(_SIDES, (source_terms, target_terms), self._sides, strict=True):
+            call.keywords[f"{name}_terms"] = terms
+            call.convert(f"{name}_terms", _pairs.terms, side.namer)
+        return Summary(call.run(self._core.evaluate))
 
     def report(self, path: FilePath | None = None) -> str:
         """A self-contained web page about the result. It is also written to `path`, if that is given."""
-        return self._core.report(self._worker, path)
+        page = self._core.report()
+        if path is not None:
+            self._sides[0].graph.write_page(page, path)
+        return page
 
     def write(self, path: FilePath, *, top_k: int | None = None, explain: bool = False) -> None:
         """Writes the table of `matches` as the command line does, to a .tsv or .csv file."""
-        self._core.write(self._worker, path, count("top_k", top_k), explain)
+        self._core.write(path, Call({}, top_k=top_k, explain=explain))
+
+    def write_joined(self, path: FilePath) -> None:
+        """Writes the table of `joined` as the command line does, to a .csv, .tsv or .parquet file."""
+        self._core.write_joined(path)
 
     def _table(self, name: str, top_k: int | None = None) -> Table:
         def restored(cell: Any) -> Any:
             return self._sides[cell[0]].all.item(cell[1]) if type(cell) is tuple else cell
 
-        columns = self._core.table(self._worker, name, top_k)
+        columns = self._core.table(name, Call({}, top_k=top_k))
         return Table({heading: column(list(map(restored, cells))) for heading, cells in columns})
 
     @cached_property
@@ -157,82 +167,76 @@ class Alignment(Mapping[Any, Any]):
         return Table({name: cells[surest] for name, cells in matches.items()}, self.summary)._repr_html_()
 
 
-def _pair(request: Request, graphs: list[Any], inputs: dict[str, Any]) -> tuple[Pair, list[Side]]:
-    columns = [None, choice("target_columns", inputs["target_columns"])]
-    sides = [Side(request, *side) for side in zip(("source", "target"), graphs, columns, strict=True)]
-    for at, side in enumerate(sides):
-        own = {}
-        for role in ("features", "text", "kinds"):
-            both, own[role] = inputs[role], inputs[f"{side.what}_{role}"]
-            if both is not None and own[role] is not None:
+class KnownOptions(MethodOptions, total=False):
+    """The keywords that `align_many` shares with `align`."""
+
+    anchors: Any
+    truth: Any
+    complete_truth: bool
+    features: Any
+    text: Any
+    kinds: Any
+    compare_names: bool
+    ignore_names: bool
+    min_score: float | None
+
+
+class AlignOptions(KnownOptions, total=False):
+    """The keywords of `align`, `link` and `compare`."""
+
+    forbid: Any
+    prior: Any
+    source_features: Any
+    target_features: Any
+    source_text: Any
+    target_text: Any
+    source_kinds: Any
+    target_kinds: Any
+    target_columns: Choice | None
+    field: Names | None
+    many_to_one: bool
+    top_k: int | None
+    save_model: FilePath | None
+    load_model: FilePath | None
+
+
+def describe_each(call: Call, sides: list[Side]) -> None:
+    """Hands each graph its features, text and kinds. Attribute names hold for every graph."""
+    for role in ("features", "text", "kinds"):
+        both = call.keywords.pop(role, None)
+        is_list = isinstance(both, list | tuple)
+        are_names = is_list and set(map(type, both)) == {str} and not all(map(spells_a_path, both))
+        each = [both] * len(sides) if both is None or isinstance(both, str) or are_names else both
+        if not isinstance(each, list | tuple) or len(each) != len(sides):
+            raise TypeError(f"{role} must be names of node attributes, or a list with an item for each graph")
+        for side, value in zip(sides, each, strict=True):
+            own = call.keywords.pop(f"{side.what}_{role}", None)
+            if own is not None and value is not None:
                 raise TypeError(f"{role} and {side.what}_{role} exclude each other")
-            if both is not None:
-                own[role] = for_each(both, len(sides), role)[at]
-        side.describe(**own)
-
-    def place(what: str) -> str | None:
-        if (value := inputs[what]) is None:
-            return None
-        return request.hold(
-            what, _pairs.prior(value, sides) if what == "prior" else _pairs.pairs(value, sides, what)
-        )
-
-    anchors, forbid, prior, truth = map(place, ("anchors", "forbid", "prior", "truth"))
+            describe(side, **{role: value if own is None else own})
     # No anchors are as good as none given, which a file would be unlikely to mean.
-    anchors = None if is_empty(inputs["anchors"]) else anchors
-    named = naming(inputs["compare_names"], inputs["ignore_names"])
-    pair = Pair(
-        sides[0].places, sides[1].places, anchors, forbid, prior, truth, inputs["complete_truth"], named
-    )
-    return pair, sides
+    if type(anchors := call.keywords.get("anchors")) in (dict, list, tuple, set) and not anchors:
+        del call.keywords["anchors"]
 
 
-def is_empty(value: Any) -> bool:
-    return isinstance(value, dict | list | tuple | set) and not value
+def _sides(call: Call, graphs: Iterable[Any], tables: Iterable[Any] | None = None) -> list[Side]:
+    call.known += AlignOptions.__annotations__
+    parts = zip(_SIDES, graphs, tables or (None, None), strict=True)
+    sides = [Side(call, *own, of_records=tables is not None) for own in parts]
+    describe_each(call, sides)
+    for name in ("anchors", "forbid", "prior", "truth"):
+        call.convert(name, _pairs.prior if name == "prior" else _pairs.pairs, *(side.namer for side in sides))
+    return sides
 
 
-def for_each(value: Any, graphs: int, role: str) -> list[Any]:
-    """Attribute names hold for every graph. Anything else has an item for each."""
-
-    is_list = isinstance(value, list | tuple)
-    are_names = is_list and all(isinstance(item, str) for item in value) and not all(map(is_file, value))
-    if isinstance(value, str) or are_names:
-        return [value] * graphs
-    if not is_list or len(value) != graphs:
-        raise TypeError(
-            f"{role} must be names of node attributes, or a list with an item for each of {graphs} graphs"
-        )
-    return list(value)
+def _aligned(call: Call, sides: list[Side], source: Any) -> Alignment:
+    found = Alignment(call.run(_core.align), sides, is_a(source, "polars", "DataFrame"))
+    if found.verdict == "none":
+        found.summary._sound_alarms(depth=1)
+    return found
 
 
-def align(
-    source: Any,
-    target: Any,
-    *,
-    method: str = "belief",
-    anchors: Any = None,
-    forbid: Any = None,
-    prior: Any = None,
-    truth: Any = None,
-    complete_truth: bool = False,
-    features: Any = None,
-    text: Any = None,
-    kinds: Any = None,
-    source_features: Any = None,
-    target_features: Any = None,
-    source_text: Any = None,
-    target_text: Any = None,
-    source_kinds: Any = None,
-    target_kinds: Any = None,
-    compare_names: bool = False,
-    ignore_names: bool = False,
-    target_columns: Mapping[str, str | int] | str | None = None,
-    top_k: int | None = None,
-    min_score: float | None = None,
-    save_model: FilePath | None = None,
-    load_model: FilePath | None = None,
-    **options: Any,
-) -> Alignment:
+def align(source: Any, target: Any, *, method: str = "belief", **options: Unpack[AlignOptions]) -> Alignment:
     """Finds which node of one graph is which node of another.
 
     Args:
@@ -255,6 +259,8 @@ def align(
             serial.
         ignore_names: Let the nodes' own names count for nothing.
         target_columns: The target's `columns`, if they are not the source's.
+        field: Rules for the nodes' columns, such as `["dob=born:date", "notes:ignore", "country:equal"]`.
+        many_to_one: Let several source nodes have one target.
         top_k: Keep at least this many candidates for each source node.
         min_score: Leave out matches and candidates that score under this.
         save_model: Save what faros or galign learned.
@@ -278,26 +284,40 @@ def align(
     >>> found.verdict, found[0] == truth[0], found.evaluate(truth)["recall"] > 0.95
     ('found', True, True)
     """
-    inputs, request = dict(locals()), Request(options)
-    if load_model is not None and (save_model is not None or method != "belief"):
-        raise ValueError("load_model excludes method and save_model")
-    pair, sides = _pair(request, [source, target], inputs)
-    chosen = Choice(method, count("top_k", top_k), finite("min_score", min_score), save_model, load_model)
-    with request.worker:
-        found = Alignment(_core.align(request, pair, chosen), sides, request)
-    if found.verdict == "none":
-        found.summary._sound_alarms()
-    return found
+    call = Call(options, method=method)
+    return _aligned(call, _sides(call, (source, target)), source)
 
 
-_INPUTS = {
-    name: default
-    for name, default in (align.__kwdefaults__ or {}).items()
-    if name not in ("method", "top_k", "min_score", "save_model", "load_model")
-}
+def link(
+    source: Any,
+    target: Any,
+    *,
+    source_edges: Any = None,
+    target_edges: Any = None,
+    **options: Unpack[AlignOptions],
+) -> Alignment:
+    """Finds which row of one table is which row of another, by comparing column with column.
+
+    Args:
+        source: A path, a pandas, polars or PyArrow table, a dict of columns, or a list of dicts. A row goes
+            by its id or, without such a column, by its index.
+        target: The table in which to find the source's rows. Its columns may have other names.
+        source_edges, target_edges: Relations between a table's rows, as any graph that `align` takes.
+        **options: Those of `align`, such as `field`, `many_to_one` and `min_score`, and `id_column`.
+
+    >>> staff = {"name": ["Ada Lovelace", "Emmy Noether", "Kurt Gödel"], "born": [1815, 1882, 1906]}
+    >>> guests = {"who": ["Goedel, Kurt", "Lovelace, Ada", "Noether, Emmy"], "year": [1906, 1815, 1882]}
+    >>> link(staff, guests).to_dict()
+    {0: 1, 1: 2, 2: 0}
+    """
+    call = Call(options)
+    call.known += ["source_edges", "target_edges"]
+    return _aligned(call, _sides(call, (source_edges, target_edges), (source, target)), source)
 
 
-def compare(source: Any, target: Any, *, methods: str | Iterable[str] | None = None, **inputs: Any) -> Table:
+def compare(
+    source: Any, target: Any, *, methods: str | Iterable[str] | None = None, **inputs: Unpack[AlignOptions]
+) -> Table:
     """Runs every aligner that fits the inputs, and lists their accuracy and time.
 
     Args:
@@ -313,13 +333,9 @@ def compare(source: Any, target: Any, *, methods: str | Iterable[str] | None = N
     >>> table["method"].tolist(), float(table["hits_at_1"][0])
     (['belief', 'regal'], 1.0)
     """
-    request = Request({name: inputs[name] for name in inputs if name not in _INPUTS}, has_parameters=False)
-    pair, _ = _pair(request, [source, target], {**_INPUTS, **inputs})
-    chosen = [name for name, _ in _core.methods()] if methods is None else names(methods)
-    if not chosen:
-        raise ValueError("methods is empty")
-    with request.worker:
-        summary = Summary(_core.compare(request, pair, chosen), request.notes)
+    call = Call(inputs, methods=methods)
+    _sides(call, (source, target))
+    summary = Summary(call.run(_core.compare))
     summary._sound_alarms()
     rows = [{**row, "inputs": "+".join(row["inputs"])} for row in summary["methods"]]
     order = ["method", "hits_at_1", "hits_at_10", "mrr", "recall", "precision", "s3", "seconds", *rows[0]]

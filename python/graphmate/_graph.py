@@ -1,19 +1,18 @@
 """Graphs: reading, writing, converting and noisy copies."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
-from ._attributes import Side
-from ._edges import Given
-from ._held import Edges, FilePath
-from ._nodes import Namer, Nodes, objects
-from ._request import Request, Worker, given
+from ._call import Call, MethodOptions, Options
+from ._held import FilePath
+from ._nodes import Nodes, objects
 from ._results import Summary, Table, numbers
+from ._side import Side
 
 if TYPE_CHECKING:
     import pandas
@@ -29,8 +28,8 @@ class Graph:
         is_weighted: Whether the edges have weights.
     """
 
-    def __init__(self, nodes: Nodes, worker: Worker, notes: Sequence[str] = ()) -> None:
-        self._nodes, self._worker, self._notes = nodes, worker.silent(), notes
+    def __init__(self, nodes: Nodes) -> None:
+        self._nodes = nodes
         self.node_count, self.edge_count, self.is_directed, self.is_weighted = nodes.graph.shape()
 
     @property
@@ -41,7 +40,7 @@ class Graph:
     @cached_property
     def summary(self) -> Summary:
         """How the graph was read, its degrees and its components."""
-        return Summary(self._nodes.graph.summary(self._worker), self._notes)
+        return Summary(self._nodes.graph.summary())
 
     def edges(self) -> Table:
         """The columns source and target, and weight, relation and directed where they apply."""
@@ -97,7 +96,7 @@ class Graph:
 
     def write(self, path: FilePath) -> None:
         """Writes the graph in the format that the name ends in: .edges, .csv, .triples, .mtx or .graphml."""
-        self._nodes.graph.write(self._worker, path)
+        self._nodes.graph.write(path)
 
     def __repr__(self) -> str:
         kinds = "directed " * self.is_directed + "weighted " * self.is_weighted
@@ -107,18 +106,8 @@ class Graph:
         edges, weights, types = self._nodes.graph.edges()
         return numbers(edges, 4), np.frombuffer(weights, np.float32), types
 
-    def _as_given(self) -> Given:
-        columns, weights, types = self._edges()
-        sources, targets, relations, directed = map(np.ascontiguousarray, columns)
-        names = self._nodes.graph.names()
-        edges = Edges(names, sources, targets, weights if self.is_weighted else None)
-        edges.types = None if types is None else (types, relations)
-        if self.is_directed:
-            edges.directed = [True] if directed.all() else directed.astype(bool).tolist()
-        return Given(edges, self._nodes.namer, [names[at] for at in self._nodes.as_given.tolist()])
 
-
-def read_graph(graph: Any, **options: Any) -> Graph:
+def read_graph(graph: Any, **options: Unpack[Options]) -> Graph:
     """Reads a file in any of graphmate's formats, or converts any other kind of graph.
 
     Args:
@@ -128,14 +117,11 @@ def read_graph(graph: Any, **options: Any) -> Graph:
     >>> read_graph([("ada", "bo", 2.5), ("bo", "cy", 1.0)])
     <graphmate.Graph of 3 nodes and 2 weighted edges>
     """
-    request = Request(options, has_parameters=False)
-    side = Side(request, "graph", graph)
-    with request.worker:
-        nodes = Nodes(_core.read_graph(request, side.places), side.namer, side.order)
-    return Graph(nodes, request.worker, request.notes)
+    call = Call(options)
+    return Graph(Side(call, "graph", graph).nodes(call.run(_core.read_graph)))
 
 
-def write_graph(graph: Any, path: FilePath, **options: Any) -> None:
+def write_graph(graph: Any, path: FilePath, **options: Unpack[Options]) -> None:
     """Writes any kind of graph, whole or not at all, in the format that the name ends in.
 
     Args:
@@ -163,7 +149,7 @@ def perturb(
     remove_edges: float | None = None,
     add_edges: float | None = None,
     remove_nodes: float | None = None,
-    **options: Any,
+    **options: Unpack[MethodOptions],
 ) -> NoisyCopy:
     """Makes a damaged, renamed copy of a graph, to test an aligner on.
 
@@ -178,12 +164,9 @@ def perturb(
     >>> copy.edge_count, len(truth)
     (90, 101)
     """
-    request = Request(
-        {**options, **given(remove_edges=remove_edges, add_edges=add_edges, remove_nodes=remove_nodes)}
-    )
-    side = Side(request, "graph", graph)
-    with request.worker:
-        original, copied, truth = _core.perturb(request, side.places)
-    copy, (old, new) = Nodes(copied, Namer()), numbers(truth, 2)
-    pairs = zip(Nodes(original, side.namer).all[old].tolist(), copy.all[new].tolist(), strict=True)
-    return NoisyCopy(Graph(copy, request.worker), dict(pairs))
+    call = Call(options, remove_edges=remove_edges, add_edges=add_edges, remove_nodes=remove_nodes)
+    side = Side(call, "graph", graph)
+    original, copied, truth = call.run(_core.perturb)
+    copy, (old, new) = Nodes(copied), numbers(truth, 2)
+    pairs = zip(side.nodes(original).all[old].tolist(), copy.all[new].tolist(), strict=True)
+    return NoisyCopy(Graph(copy), dict(pairs))

@@ -1,18 +1,18 @@
 """Aligning three or more graphs."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from . import _core, _pairs
-from ._align import for_each, is_empty
-from ._attributes import Side
+from ._align import KnownOptions, describe_each
+from ._call import Call
 from ._graph import Graph
 from ._held import FilePath, is_frame, is_path, wrong_type
-from ._nodes import Namer, Nodes
-from ._request import Request, Several, finite, naming
+from ._nodes import numbered
 from ._results import Summary, Table, numbers
+from ._side import Side
 
 if TYPE_CHECKING:
     import pandas
@@ -28,10 +28,10 @@ class Groups:
         verdicts: For each graph, whether it corresponds to others, as `Alignment.verdict` says it.
     """
 
-    def __init__(self, core: _core.Groups, summary: Summary, sides: list[Side], request: Request) -> None:
-        self._core, self._worker, self.summary = core, request.worker.silent(), summary
-        self._sides = [Nodes(graph, side.namer) for graph, side in zip(core.graphs(), sides, strict=True)]
-        self.verdicts: list[str] = summary["correspondence"]
+    def __init__(self, core: _core.Groups, sides: list[Side]) -> None:
+        self._core, self.summary = core, Summary(core.summary())
+        self._sides = [side.nodes(graph) for graph, side in zip(core.graphs(), sides, strict=True)]
+        self.verdicts: list[str] = self.summary["correspondence"]
         members, scores = core.members()
         self._members, self._scores = numbers(members, 3).astype(np.int64), np.frombuffer(scores, np.float32)
 
@@ -59,20 +59,20 @@ class Groups:
 
     def merged(self) -> Graph:
         """The graph of the groups. An edge's weight is the number of graphs that have it."""
-        return Graph(Nodes(self._core.merged(self._worker), Namer(whole=True)), self._worker)
+        return Graph(numbered(self._core.merged()))
 
     def evaluate(self, truth: Any, *, complete_truth: bool = False) -> Summary:
         """Scores the groups against true ones, which take the forms of `align_many`'s anchors.
 
         Among its figures are `wholly_right`, and the `precision` and `recall` of the pairs within groups.
         """
-        request = Request({"threads": self._worker.threads, "progress": False})
-        place = request.hold("truth", _pairs.groups(truth, self._sides, "truth"))
-        return Summary(self._core.evaluate(request, place, complete_truth))
+        call = Call({}, truth=truth, complete_truth=complete_truth, progress=False)
+        call.convert("truth", _pairs.groups, *(side.namer for side in self._sides))
+        return Summary(call.run(self._core.evaluate))
 
     def write(self, path: FilePath) -> None:
         """Writes the members as the command line does, with the graphs counted from 1."""
-        self._core.write(self._worker, path)
+        self._core.write(path)
 
     def __len__(self) -> int:
         return int(self._members[0][-1]) + 1
@@ -89,20 +89,7 @@ class Groups:
         return Table(self.members().columns, self.summary)._repr_html_()
 
 
-def align_many(
-    graphs: Iterable[Any],
-    *,
-    anchors: Any = None,
-    truth: Any = None,
-    complete_truth: bool = False,
-    features: Any = None,
-    text: Any = None,
-    kinds: Any = None,
-    compare_names: bool = False,
-    ignore_names: bool = False,
-    min_score: float | None = None,
-    **options: Any,
-) -> Groups:
+def align_many(graphs: Iterable[Any], **options: Unpack[KnownOptions]) -> Groups:
     """Gathers the nodes of three or more graphs into groups that are one entity each.
 
     Args:
@@ -113,10 +100,9 @@ def align_many(
         complete_truth: No other two nodes are the same.
         features, text, kinds: Names of node attributes, or a list with an item for each graph, as `align`
             takes them for one.
-        compare_names: As for `align`.
-        ignore_names: As for `align`.
         min_score: Leave a node alone if it scores under this.
-        **options: As for `align`. The one parameter is `turns`.
+        **options: `compare_names`, `ignore_names`, and those for running and reading, as for `align`. The
+            one parameter is `turns`.
 
     Warns:
         CorrespondenceWarning: A graph corresponds to none of the others.
@@ -135,18 +121,12 @@ def align_many(
         or hasattr(graphs, "is_directed")
     ):
         raise wrong_type("graphs", graphs, "a list of graphs")
-    request = Request(options)
-    sides = [Side(request, f"graphs[{at}]", graph) for at, graph in enumerate(graphs)]
-    roles = {"features": features, "text": text, "kinds": kinds}
-    each = {role: for_each(value, len(sides), role) for role, value in roles.items() if value is not None}
-    places = [side.describe(**{role: each[role][at] for role in each}) for at, side in enumerate(sides)]
-    known, true = (
-        None if value is None else request.hold(what, _pairs.groups(value, sides, what))
-        for what, value in (("anchors", None if is_empty(anchors) else anchors), ("truth", truth))
-    )
-    named, least = naming(compare_names, ignore_names), finite("min_score", min_score)
-    with request.worker:
-        core, told = _core.align_many(request, Several(places, known, true, complete_truth, named, least))
-    groups = Groups(core, Summary(told, request.notes), sides, request)
+    call = Call(options)
+    call.known += KnownOptions.__annotations__
+    sides = [Side(call, f"graphs[{at}]", graph) for at, graph in enumerate(graphs)]
+    describe_each(call, sides)
+    for name in ("anchors", "truth"):
+        call.convert(name, _pairs.groups, *(side.namer for side in sides))
+    groups = Groups(call.run(_core.align_many), sides)
     groups.summary._sound_alarms()
     return groups

@@ -3,16 +3,16 @@
 import sys
 import warnings
 from collections.abc import Mapping
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _core
+from ._call import Call
 from ._held import is_sparse
-from ._nodes import as_whole
-from ._request import Worker, count, finite
+
+_PASSED_ON = ("maxiter", "tol", "effort", "threads", "progress")
 
 
 class QuadraticResult(dict[str, Any]):
@@ -32,15 +32,6 @@ class QuadraticResult(dict[str, Any]):
     def nit(self) -> int:
         """How many times every swap of two rows was tried."""
         return int(self["nit"])
-
-
-@dataclass
-class Settings:
-    maximize: bool
-    fixed: list[tuple[int, int]]
-    start: list[tuple[int, int]]
-    effort: float
-    seed: int
 
 
 def quadratic_assignment(
@@ -71,23 +62,25 @@ def quadratic_assignment(
     if a.shape != b.shape:
         raise ValueError(f"A has {len(a)} rows and B has {len(b)}, but they must have the same number")
     fixed, start = (_pairs(rest.pop(name, None), name, len(a)) for name in ("partial_match", "partial_guess"))
-    start = start or _rounded(rest.pop("P0", None), fixed, len(a))
-    count("maxiter", rest.pop("maxiter", None))
-    if (tolerance := finite("tol", rest.pop("tol", None))) is not None and tolerance <= 0:
-        raise ValueError(f"tol must be above 0, not {tolerance}")
-    effort = finite("effort", rest.pop("effort", 1.0)) or 0.0
-    settings = Settings(bool(rest.pop("maximize", False)), fixed, start, effort, _seed(rest.pop("rng", None)))
-    worker = Worker.of(rest.pop("threads", None), rest.pop("progress", None))
-    if unknown := sorted(set(rest) - {"shuffle_input", "P0"}):
+    guess, rng = rest.pop("P0", None), rest.pop("rng", None)
+    if rng is None and isinstance(guess, str) and guess == "randomized":
+        # Callers restart it to get other results. As in SciPy, numpy.random.seed fixes them.
+        rng = np.random
+    seed = int.from_bytes(rng.bytes(8), "little") if hasattr(rng, "bytes") else rng
+    call = Call({name: rest.pop(name, None) for name in _PASSED_ON}, a=a, b=b, seed=seed, fixed=fixed)
+    call.keywords |= {
+        "start": start or _rounded(guess, fixed, len(a)),
+        "maximize": bool(rest.pop("maximize", 0)),
+    }
+    if unknown := sorted(set(rest) - {"shuffle_input"}):
         kind = getattr(sys.modules.get("scipy.optimize"), "OptimizeWarning", UserWarning)
         warnings.warn(f"these options are not known: {', '.join(unknown)}", kind, stacklevel=2)
-    with worker:
-        permutation, value, sweeps = _core.quadratic_assignment(worker, a, b, settings)
+    permutation, value, sweeps = call.run(_core.quadratic_assignment)
     return QuadraticResult(col_ind=np.array(permutation, dtype=np.intp), fun=value, nit=sweeps)
 
 
 def _square(values: Any, name: str) -> NDArray[np.float64]:
-    found = np.atleast_2d(values.toarray() if is_sparse(values) else values)
+    found = np.atleast_2d(values.toarray() if is_sparse(values) else np.ma.filled(values, 0))
     if found.ndim != 2 or found.shape[0] != found.shape[1]:
         raise ValueError(f"{name} must be a square matrix, not of shape {found.shape}")
     if found.dtype.kind not in "biufO":
@@ -98,14 +91,14 @@ def _square(values: Any, name: str) -> NDArray[np.float64]:
 def _pairs(values: Any, name: str, size: int) -> list[tuple[int, int]]:
     if values is None or np.size(values) == 0:
         return []
-    pairs = as_whole(np.atleast_2d(values))
-    if pairs is None or pairs.ndim != 2 or pairs.shape[1] != 2:
+    pairs = np.atleast_2d(values)
+    if pairs.dtype.kind not in "iuf" or (pairs % 1).any() or pairs.shape[1:] != (2,):
         raise ValueError(f"{name} must be rows of two whole numbers")
     if pairs.min() < 0 or pairs.max() >= size:
         raise ValueError(f"{name} must hold numbers from 0 to {size - 1}")
     if any(len(np.unique(rows)) < len(pairs) for rows in pairs.T):
         raise ValueError(f"{name} gives one row two partners")
-    return [(a, b) for a, b in pairs.tolist()]
+    return [(int(a), int(b)) for a, b in pairs]
 
 
 def _rounded(start: Any, fixed: list[tuple[int, int]], size: int) -> list[tuple[int, int]]:
@@ -119,9 +112,3 @@ def _rounded(start: Any, fixed: list[tuple[int, int]], size: int) -> list[tuple[
     if (shares < 0).any() or not all(np.allclose(shares.sum(axis), 1) for axis in (0, 1)):
         raise ValueError("each row and each column of P0 must be shares that sum to 1")
     return [(int(free[0][a]), int(free[1][b])) for a, b in np.argwhere(shares > 0.5 + 1e-4)]
-
-
-def _seed(rng: Any) -> int:
-    if isinstance(rng, np.random.Generator | np.random.RandomState):
-        return int.from_bytes(rng.bytes(8), "little")
-    return count("rng", rng, least=0, most=2**64 - 1) or 0

@@ -3,6 +3,7 @@
 import json
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
 from html import escape
 from itertools import islice
 from typing import TYPE_CHECKING, Any
@@ -29,9 +30,9 @@ class Summary(Mapping[str, Any]):
         warnings: Those that say why the result should not be used as it is.
     """
 
-    def __init__(self, told: str, notes: Sequence[str] = ()) -> None:
+    def __init__(self, told: str) -> None:
         parts = json.loads(told)
-        self._words: str = "".join(f"{note}\n" for note in notes) + parts["words"].rstrip()
+        self._words: str = parts["words"].rstrip()
         self._figures: dict[str, Any] = parts["figures"]
         self._alarms: list[str] = parts["alarms"]
         self.sentences: list[str] = parts["sentences"]
@@ -55,9 +56,9 @@ class Summary(Mapping[str, Any]):
         )
         return f"<p>{'<br>'.join(lines)}</p>"
 
-    def _sound_alarms(self) -> None:
+    def _sound_alarms(self, depth: int = 0) -> None:
         for alarm in self._alarms:
-            warnings.warn(alarm, CorrespondenceWarning, stacklevel=3)
+            warnings.warn(alarm, CorrespondenceWarning, stacklevel=3 + depth)
 
 
 class Table:
@@ -102,7 +103,7 @@ class Table:
             if column.dtype.kind != "O":
                 return polars.Series(column)
             kinds = set(map(type, column)) - {type(None)}
-            is_plain = len(kinds) <= 1 and kinds <= {str, int, float}
+            is_plain = len(kinds) <= 1 and kinds <= {str, int, float, datetime, list}
             return polars.Series(column.tolist(), dtype=None if is_plain else polars.Object)
 
         return polars.DataFrame({name: series(column) for name, column in self.columns.items()})

@@ -2,18 +2,20 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _core, _frames, _pairs
-from ._attributes import Side
+from . import _core, _pairs
+from ._attributes import describe
+from ._call import Call, MethodOptions
 from ._graph import Graph
-from ._held import FilePath, is_a, is_array, is_frame, is_missing, is_path, is_row
-from ._nodes import Namer, Nodes, objects
-from ._request import Request, Scoring, Teaching, count, finite, given
+from ._held import FilePath, is_missing, listed
+from ._nodes import numbered, objects, spell
 from ._results import Summary, Table, numbers
+from ._side import Side
 
 if TYPE_CHECKING:
     import pandas
@@ -40,7 +42,7 @@ def coarsen(
     *,
     method: str = "variation-neighborhoods",
     eigenvalues: int | None = None,
-    **options: Any,
+    **options: Unpack[MethodOptions],
 ) -> Coarsening:
     """Makes a graph smaller by merging connected nodes into supernodes.
 
@@ -54,16 +56,11 @@ def coarsen(
     >>> coarsen([(node, node + 1) for node in range(99)], 0.5).graph.node_count
     50
     """
-    request = Request({**options, **given(ratio=ratio)})
-    side = Side(request, "graph", graph)
-    with request.worker:
-        fine, coarse, of_node, told = _core.coarsen(
-            request, side.places, method, count("eigenvalues", eigenvalues)
-        )
-    supernodes = dict(zip(Nodes(fine, side.namer).all.tolist(), numbers(of_node).tolist(), strict=True))
-    return Coarsening(
-        Graph(Nodes(coarse, Namer(whole=True)), request.worker), supernodes, Summary(told, request.notes)
-    )
+    call = Call(options, ratio=ratio, method=method, eigenvalues=eigenvalues)
+    side = Side(call, "graph", graph)
+    fine, coarse, of_node, told = call.run(_core.coarsen)
+    supernodes = dict(zip(side.nodes(fine).all.tolist(), numbers(of_node).tolist(), strict=True))
+    return Coarsening(Graph(numbered(coarse)), supernodes, Summary(told))
 
 
 def similarity(
@@ -76,7 +73,7 @@ def similarity(
     skip_edges: bool | None = None,
     hub_limit: int | None = None,
     base: float | None = None,
-    **options: Any,
+    **options: Unpack[MethodOptions],
 ) -> Table:
     """Scores pairs of nodes by the neighbors that they share, as source, target and score.
 
@@ -95,18 +92,15 @@ def similarity(
     source  target  score
     a       c       0.500
     """
-    if len(given(pairs=pairs, top_k=top_k, threshold=threshold)) > 1 or (skip_edges and pairs is not None):
+    if sum(way is not None for way in (pairs, top_k, threshold)) > 1 or (skip_edges and pairs is not None):
         raise ValueError("pairs, top_k and threshold exclude each other, and pairs excludes skip_edges")
-    request = Request({**options, **given(threshold=threshold, skip_edges=skip_edges, hub_limit=hub_limit)})
-    side = Side(request, "graph", graph)
-    listed = None if pairs is None else request.hold("pairs", _pairs.pairs(pairs, [side, side], "pairs"))
-    scoring = Scoring(index, finite("base", base), listed, count("top_k", top_k), threshold is not None)
-    with request.worker:
-        core, ends, scores, told = _core.similarity(request, side.places, scoring)
-    sources, targets = Nodes(core, side.namer).all[numbers(ends, 2)]
-    return Table(
-        {"source": sources, "target": targets, "score": np.frombuffer(scores)}, Summary(told, request.notes)
-    )
+    ways = {"pairs": pairs, "top_k": top_k, "threshold": threshold, "lists_all": threshold is not None}
+    call = Call(options, index=index, base=base, skip_edges=skip_edges, hub_limit=hub_limit, **ways)
+    side = Side(call, "graph", graph)
+    call.convert("pairs", _pairs.pairs, side.namer, side.namer)
+    core, ends, scores, told = call.run(_core.similarity)
+    sources, targets = side.nodes(core).all[numbers(ends, 2)]
+    return Table({"source": sources, "target": targets, "score": np.frombuffer(scores)}, Summary(told))
 
 
 @dataclass(frozen=True)
@@ -143,7 +137,7 @@ def embed(
     dimensions: int | None = None,
     features: Any = None,
     anchors: Iterable[Hashable] = (),
-    **options: Any,
+    **options: Unpack[MethodOptions],
 ) -> Embedding:
     """Gives each node a vector.
 
@@ -158,15 +152,14 @@ def embed(
     >>> embed([(node, node + 1) for node in range(20)], dimensions=8).vectors.shape
     (21, 8)
     """
-    request = Request({**options, **given(dimensions=dimensions)})
-    side = Side(request, "graph", graph)
-    known = [side.namer.find(node) for node in anchors]
-    with request.worker:
-        core, values, told = _core.embed(request, side.describe(features), method, known)
-    nodes = Nodes(core, side.namer, side.order)
+    call = Call(options, method=method, dimensions=dimensions)
+    side = Side(call, "graph", graph)
+    describe(side, features=features)
+    call.keywords["anchors"] = list(map(side.namer.name, anchors))
+    core, values, told = call.run(_core.embed)
+    nodes = side.nodes(core)
     vectors = np.frombuffer(values, np.float32).reshape(len(nodes.all), -1)
-    rows = slice(None) if side.order is None else nodes.as_given
-    return Embedding(nodes.all[rows].tolist(), vectors[rows], Summary(told, request.notes))
+    return Embedding(nodes.all[nodes.as_given].tolist(), vectors[nodes.as_given], Summary(told))
 
 
 class Classification:
@@ -180,19 +173,17 @@ class Classification:
         summary: The training, and the accuracy on each part of the split.
     """
 
-    def __init__(
-        self, core: _core.Classification, side: Side, classes: Mapping[str, Any], request: Request
-    ) -> None:
-        self._core, self._worker = core, request.worker.silent()
-        nodes, (names, chosen, probabilities) = Nodes(core.graph(), side.namer, side.order), core.prediction()
+    def __init__(self, core: _core.Classification, side: Side) -> None:
+        self._core, self._graph = core, core.graph()
+        nodes, (names, chosen, probabilities) = side.nodes(self._graph), core.prediction()
+        given = listed(side.tables["labels"].cells[-1]) if "labels" in side.tables else []
+        classes = {spell(label): label for label in given if not is_missing(label)}
         self._chosen = numbers(chosen)[nodes.as_given]
         self.nodes: list[Any] = nodes.all[nodes.as_given].tolist()
         self.classes: list[Any] = [classes.get(name, name) for name in names]
         self.labels: list[Any] = objects(self.classes)[self._chosen].tolist()
-        self.probabilities = np.frombuffer(probabilities, np.float32).reshape(len(self.nodes), -1)[
-            nodes.as_given
-        ]
-        self.summary = Summary(core.summary(), request.notes)
+        self.probabilities = np.frombuffer(probabilities, np.float32).reshape(-1, len(names))[nodes.as_given]
+        self.summary = Summary(core.summary())
 
     def to_dict(self) -> dict[Any, Any]:
         """Each node's predicted class."""
@@ -204,7 +195,17 @@ class Classification:
 
     def report(self, path: FilePath | None = None) -> str:
         """A self-contained web page about the result. It is also written to `path`, if that is given."""
-        return self._core.report(self._worker, path)
+        if path is not None:
+            self._graph.write_page(self._page, path)
+        return self._page
+
+    @cached_property
+    def _page(self) -> str:
+        return self._core.report()
+
+    def __getstate__(self) -> dict[str, Any]:
+        # The page is all that the library's result is still needed for.
+        return {"_page": self._page, **vars(self), "_core": None}
 
     def _table(self) -> Table:
         sure = self.probabilities[np.arange(len(self.nodes)), self._chosen]
@@ -228,7 +229,7 @@ def classify(
     model: str | None = None,
     save_model: FilePath | None = None,
     load_model: FilePath | None = None,
-    **options: Any,
+    **options: Unpack[MethodOptions],
 ) -> Classification:
     """Labels every node of a graph, from its features and a few known labels.
 
@@ -253,33 +254,9 @@ def classify(
         raise TypeError("classify needs labels, unless it applies a saved model to all nodes")
     if load_model is not None and (model is not None or save_model is not None):
         raise ValueError("load_model excludes model and save_model")
-    request = Request({**options, **given(model=model)})
-    side = Side(request, "graph", graph)
-    if isinstance(split, Mapping) and not any(
-        isinstance(part, str) or part is None for part in split.values()
-    ):
+    call = Call(options, model=model, save_model=save_model, load_model=load_model)
+    side = Side(call, "graph", graph)
+    if isinstance(split, Mapping) and not any(isinstance(part, str | None) for part in split.values()):
         split = {node: part for part, nodes in split.items() for node in nodes}
-    known, parts = (
-        None if value is None else side.hold(role, value)
-        for role, value in (("labels", labels), ("split", split))
-    )
-    with request.worker:
-        core = _core.classify(
-            request, side.describe(features), Teaching(known, parts, save_model, load_model)
-        )
-    return Classification(core, side, _classes(labels, side), request)
-
-
-def _classes(labels: Any, side: Side) -> dict[str, Any]:
-    """The caller's own object for the name of each class."""
-    values: Iterable[Any] = ()
-    if isinstance(labels, str) and labels in side.given.attributes():
-        values = side.given.attribute(labels)
-    elif isinstance(labels, Mapping):
-        values = labels.values()
-    elif is_frame(labels):
-        values = _frames.array(_frames.series(labels)[-1][1]).tolist()
-    elif not is_path(labels) and (is_array(labels) or is_row(labels) or is_a(labels, "pandas", "Series")):
-        values = _frames.array(labels).tolist()
-    known = [value for value in dict.fromkeys(values) if not is_missing(value)]
-    return {name: value for value in known for name in (Namer().find(value), str(value))}
+    describe(side, features=features, labels=labels, split=split)
+    return Classification(call.run(_core.classify), side)

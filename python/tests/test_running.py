@@ -1,6 +1,7 @@
 """Threads, progress and Ctrl-C."""
 
 import multiprocessing
+import re
 import signal
 import subprocess
 import sys
@@ -10,6 +11,7 @@ from typing import Any
 import graphmate
 import networkx as nx
 import pytest
+from graphmate._call import Options
 
 
 def train_for_ever(**options: Any) -> None:
@@ -76,3 +78,12 @@ def test_numpy_is_the_only_library_that_it_loads() -> None:
         [sys.executable, "-c", program], capture_output=True, text=True, check=True
     ).stdout.split()
     assert not {"pandas", "polars", "scipy", "networkx", "igraph"} & set(loaded)
+
+
+def test_the_typed_keywords_cover_the_programs_options_for_reading() -> None:
+    shown = subprocess.run(
+        [sys.executable, "-m", "graphmate", "info", "-h"], capture_output=True, text=True
+    ).stdout
+    flags = set(re.findall(r"^ +--([a-z-]+)", shown.split("Reading files:")[1], re.MULTILINE))
+    typed = {name.replace("_", "-") for name in Options.__annotations__}
+    assert flags - {"no-header", "undirected"} == typed - {"seed", "threads", "progress"}

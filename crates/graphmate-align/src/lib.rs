@@ -9,4 +9,7 @@ pub mod landmark;
 pub mod trained;
 
 pub use graphmate_belief::Belief;
-pub use graphmate_problem::{AlignError, Aligner, Answer, Input, Inputs, Naming, Need, Problem, Renumbered};
+pub use graphmate_problem::{
+    AlignError, Aligner, Answer, BadRule, FieldRule, Input, Inputs, Naming, Need, Problem, Renumbered,
+    Treatment,
+};

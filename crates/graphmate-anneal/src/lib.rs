@@ -90,7 +90,7 @@ impl Aligner for Anneal {
 
     fn inputs(&self) -> Inputs {
         let own =
-            [Input::Anchors, Input::Prior, Input::Forbidden, Input::Kinds, Input::Weights, Input::Labels];
+            [Input::Anchors, Input::Prior, Input::Forbidden, Input::Kinds, Input::Weights, Input::EdgeLabels];
         let of_start = self.starter().map(|belief| belief.inputs()).unwrap_or_default();
         own.into_iter().fold(of_start, |inputs, input| inputs.using(input, true))
     }

@@ -68,7 +68,7 @@ impl Aligner for Belief {
             Input::Text,
             Input::Names,
             Input::Weights,
-            Input::Labels,
+            Input::EdgeLabels,
         ])
     }
 

@@ -1,5 +1,6 @@
 //! The `graphmate` program: arguments and progress bars around the libraries.
 
+mod aligning;
 mod annealing;
 mod commands;
 #[cfg(unix)]
@@ -30,8 +31,9 @@ struct Program {
 }
 
 const AFTER_HELP: &str = "\
-Example:
+Examples:
   graphmate align old.edges new.edges -o matches.tsv --report report.html
+  graphmate link customers.csv accounts.csv --joined linked.csv
 
 Results go to standard output, and the summary to standard error.
 Exit codes: 0 done, 1 bad input or failure, 2 bad usage.";

@@ -3,18 +3,41 @@
 use std::path::PathBuf;
 
 use clap::Args;
-use graphmate::align::Naming;
-use graphmate::io::{self, Columns, GraphFiles};
+use graphmate::align::{FieldRule, Naming};
+use graphmate::graph::Cardinality;
+use graphmate::io::Columns;
 use graphmate::jobs::AlignJob;
 
 use crate::options::Scoring;
 
 #[derive(Args)]
-pub(crate) struct ProblemFiles {
+pub(crate) struct TwoGraphs {
     /// An edge list, triples, a matrix, GraphML, GEXF, GML, JSON or RDF; - is standard input
     source: PathBuf,
     /// The graph in which to find the source's nodes
     target: PathBuf,
+    #[command(flatten)]
+    files: ProblemFiles,
+}
+
+impl TwoGraphs {
+    pub(crate) fn job(self) -> AlignJob {
+        self.files.added_to(AlignJob::new(self.source, self.target))
+    }
+}
+
+/// All that may be known beside the two graphs or tables.
+#[derive(Args)]
+pub(crate) struct ProblemFiles {
+    /// Pair two columns, name their kind, or both: SOURCE[=TARGET][:HOW]; may be repeated
+    ///
+    /// HOW is text, name, code, category, number, date, point or vector; or ignore, to leave the column out; or
+    /// equal, to match only nodes that agree in it. Commas separate the columns of a point, as in lat,lon=y,x:point.
+    #[arg(long = "field", value_name = "RULE")]
+    field_rules: Vec<FieldRule>,
+    /// Let several source nodes have one target, as when orders are linked to a register
+    #[arg(long)]
+    many_to_one: bool,
     /// The target graph's columns, if they are not those of --columns
     #[arg(long, value_name = "CHOICE")]
     target_columns: Option<Columns>,
@@ -55,33 +78,18 @@ pub(crate) struct ProblemFiles {
 }
 
 impl ProblemFiles {
-    pub(crate) fn job(&self) -> AlignJob {
-        let source = GraphFiles {
-            graph: self.source.clone(),
-            table: None,
-            features: self.source_features.clone(),
-            text: self.source_text.clone(),
-            kinds: self.source_kinds.clone(),
-            columns: None,
-        };
-        let target = GraphFiles {
-            graph: self.target.clone(),
-            table: None,
-            features: self.target_features.clone(),
-            text: self.target_text.clone(),
-            kinds: self.target_kinds.clone(),
-            columns: self.target_columns.clone(),
-        };
-        let files = io::ProblemFiles {
-            graphs: [source, target],
-            anchors: self.anchors.clone(),
-            forbidden: self.forbid.clone(),
-            prior: self.prior.clone(),
-            naming: self.names.naming(),
-            truth: self.truth.clone(),
-            ..Default::default()
-        };
-        AlignJob { files, complete_truth: self.scoring.complete_truth, ..AlignJob::default() }
+    pub(crate) fn added_to(self, mut job: AlignJob) -> AlignJob {
+        let files = &mut job.files;
+        let [source, target] = &mut files.graphs;
+        (source.features, target.features) = (self.source_features, self.target_features);
+        (source.text, target.text) = (self.source_text, self.target_text);
+        (source.kinds, target.kinds) = (self.source_kinds, self.target_kinds);
+        target.columns = self.target_columns;
+        (files.anchors, files.forbidden, files.prior, files.truth) =
+            (self.anchors, self.forbid, self.prior, self.truth);
+        (files.naming, files.field_rules) = (self.names.naming(), self.field_rules);
+        files.cardinality = if self.many_to_one { Cardinality::ManyToOne } else { Cardinality::OneToOne };
+        AlignJob { complete_truth: self.scoring.complete_truth, ..job }
     }
 }
 

@@ -98,6 +98,7 @@ impl Session {
     fn render(&self, summary: &Summary) -> String {
         let mut files = self.reader.reports();
         files.iter_mut().for_each(|file| file.notes.extend(file.hints.iter().map(advice)));
+        let summary = summary.clone().advised(advice);
         if self.json { summary.to_json(&files) } else { summary.to_words(&files) }
     }
 }

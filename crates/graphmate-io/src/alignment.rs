@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use graphmate_graph::{Alignment, Graph, GraphBuilder, GraphError, Match, Names, Rows};
+use graphmate_graph::{Alignment, Cardinality, Graph, GraphBuilder, GraphError, Match, Names, Rows};
 
 use crate::error::{Result, excerpt, listed};
 use crate::graph::GraphFile;
@@ -19,7 +19,7 @@ pub struct NamedAlignment {
     pub graphs: [Graph; 2],
     /// The candidates and the matching.
     pub alignment: Alignment,
-    /// Whether the file lists ranked candidates rather than one-to-one matches.
+    /// Whether the file lists ranked candidates rather than a matching.
     pub is_ranked: bool,
     /// The truth, if a file was given.
     pub truth: Option<TruePairs>,
@@ -28,6 +28,7 @@ pub struct NamedAlignment {
 struct Candidate {
     names: [String; 2],
     score: f32,
+    /// 0 in a table without ranks.
     rank: f32,
     line: u64,
 }
@@ -36,8 +37,8 @@ impl Reader {
     /// Reads what [`Output::write_matches`] or [`Output::write_candidates`] wrote, or any table of pairs
     /// with or without scores, and the truth to score it against.
     ///
-    /// A one-to-one table is the matching. Otherwise the rows are candidates, ordered by score, and the
-    /// matching is the one with the largest total score.
+    /// A one-to-one table is the matching, and so is one without ranks that has each source once. Otherwise the
+    /// rows are candidates, ordered by score, and the matching is the one with the largest total score.
     pub fn alignment(
         &self,
         path: &Path,
@@ -83,7 +84,7 @@ impl Reader {
         };
         let mut rows = Vec::new();
         while table.advance()? {
-            let rank = ranks.map_or(Ok(1.0), |column| table.finite(column, "rank"))?;
+            let rank = ranks.map_or(Ok(0.0), |column| table.finite(column, "rank"))?;
             let score = scores.map_or(Ok(1.0 / rank.max(1.0)), |column| table.finite(column, "score"))?;
             rows.push(Candidate {
                 names: table.ends(columns)?.map(str::to_owned),
@@ -174,14 +175,18 @@ impl Reader {
     }
 }
 
-/// The alignment of rows of `(source, target, score, rank)`, and whether they are not one-to-one.
+/// The alignment of rows of `(source, target, score, rank)`, and whether they are only candidates.
 fn assemble(mut rows: Vec<(u32, u32, f32, f32)>, sizes: [usize; 2]) -> Result<(Alignment, bool), GraphError> {
     rows.sort_by(|a, b| a.0.cmp(&b.0).then(a.3.total_cmp(&b.3)));
     let mut listed_by = vec![u32::MAX; sizes[1]];
     rows.retain(|row| std::mem::replace(&mut listed_by[row.1 as usize], row.0) != row.0);
     let candidates = Rows::group(sizes[0], rows.iter().map(|row| (row.0, (row.1, row.2))));
     let matches = rows.iter().map(|&(source, target, score, _)| Match { source, target, score });
-    match Alignment::from_matching(candidates.clone(), sizes[1], matches) {
+    let are_matches = rows.iter().all(|row| row.3 == 0.0) && candidates.iter().all(|own| own.len() <= 1);
+    match Alignment::from_matching(candidates.clone(), sizes[1], matches.clone()) {
+        Err(GraphError::MatchedTwice { .. }) if are_matches => {
+            Ok((Alignment::from_matching_as(Cardinality::ManyToOne, candidates, sizes[1], matches)?, false))
+        }
         Err(GraphError::MatchedTwice { .. }) => Ok((Alignment::from_candidates(candidates, sizes[1])?, true)),
         matched => Ok((matched?, false)),
     }

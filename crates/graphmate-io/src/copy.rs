@@ -24,6 +24,7 @@ impl Output {
 
 /// Whether a file is empty or is what [`Output::write_truth_of_copy`] writes of a graph with names, so that
 /// replacing it loses nothing that cannot be made again. A copy's nodes are `n0`, `n1` and so on, with no gap.
+#[doc(hidden)]
 pub fn is_truth_of_a_copy(path: &Path) -> bool {
     let check = || -> Result<bool> {
         let mut table = Table::open(path, &ReadOptions::default(), Subject::Pairs(&[]))?;

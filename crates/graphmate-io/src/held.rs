@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use graphmate_graph::{Field, Fields, Names, SparseMatrix};
+use graphmate_graph::{Fields, Names, SparseMatrix};
 
 use crate::Cause;
 
@@ -12,19 +12,20 @@ use crate::Cause;
 /// follow the same rules as files, and the two can be mixed.
 ///
 /// ```
-/// use graphmate_io::{Held, HeldColumn, HeldEdges, HeldInput, ProblemFiles, ReadOptions, Reader};
+/// use graphmate_graph::{Field, Fields};
+/// use graphmate_io::{Held, HeldEdges, HeldInput, HeldTable, ProblemFiles, ReadOptions, Reader};
 ///
 /// let path = |names: [&str; 3]| {
 ///     HeldInput::Edges(HeldEdges { nodes: names.iter().collect(), ends: vec![(0, 1), (1, 2)], ..Default::default() })
 /// };
-/// let column = |name: &str, node: &str| (name.into(), HeldColumn::Words(vec![node.into()]));
-/// let anchors = HeldInput::Table(vec![column("source", "a"), column("target", "z")]);
+/// let fields = Fields::new(1, vec![Field::text("source", 1, [(0, "a")])?, Field::text("target", 1, [(0, "z")])?])?;
+/// let anchors = HeldInput::Fields(HeldTable { fields, has_header: true, ..Default::default() });
 /// let held = Held::new([("old", path(["a", "b", "c"])), ("new", path(["x", "y", "z"])), ("known", anchors)]);
 ///
 /// let files = ProblemFiles { anchors: Some("known".into()), ..ProblemFiles::new("old", "new") };
 /// let (problem, _) = Reader::new(ReadOptions { held, ..Default::default() }).problem(&files)?;
 /// assert_eq!(problem.anchors(), [(0, 2)]);
-/// # Ok::<(), graphmate_io::FileError>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone, Default)]
 pub struct Held(Option<Arc<HashMap<PathBuf, HeldInput>>>);
@@ -39,8 +40,6 @@ pub enum HeldInput {
     Matrix(HeldMatrix),
     /// Any table, as typed columns with a node for each row. An error's line is the row, from 1.
     Fields(HeldTable),
-    /// The same, as named lists of one length.
-    Table(Vec<(String, HeldColumn)>),
 }
 
 /// A table of typed columns.
@@ -83,17 +82,6 @@ pub struct HeldMatrix {
     pub names: [Option<Names>; 2],
 }
 
-/// A column of a table.
-#[derive(Debug, Clone)]
-pub enum HeldColumn {
-    /// Whole numbers.
-    Whole(Vec<i64>),
-    /// Any numbers. NaN is an empty cell.
-    Numbers(Vec<f64>),
-    /// Text.
-    Words(Vec<String>),
-}
-
 impl PartialEq for Held {
     fn eq(&self, other: &Self) -> bool {
         self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
@@ -117,17 +105,8 @@ impl Held {
 impl HeldInput {
     /// The columns of a table, and whether it has a header.
     pub(crate) fn to_table(&self) -> Result<(Fields, bool), Cause> {
-        let field = |(name, column): &(String, HeldColumn)| match column {
-            HeldColumn::Whole(cells) => Field::wholes(name, cells.len(), (0..).zip(cells.iter().copied())),
-            HeldColumn::Numbers(cells) => Field::numbers(name, cells.len(), (0..).zip(cells.iter().copied())),
-            HeldColumn::Words(cells) => Field::text(name, cells.len(), (0..).zip(cells)),
-        };
         match self {
             Self::Fields(table) => Ok((table.fields.clone(), table.has_header)),
-            Self::Table(columns) => {
-                let columns = columns.iter().map(field).collect::<Result<Vec<_>, _>>()?;
-                Ok((Fields::new(columns.first().map_or(0, Field::node_count), columns)?, true))
-            }
             _ => Err(Cause::Unclear("it is not a table".into())),
         }
     }

@@ -3,7 +3,7 @@ use std::path::Path;
 use crate::{Hint, Plan};
 
 /// What a file held, and what was skipped.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct FileReport {
     /// The file's name, as it was given.
@@ -15,6 +15,7 @@ pub struct FileReport {
     /// What was skipped, merged or assumed, in words.
     pub notes: Vec<String>,
     /// Options that would read more of it, or read it in another way that may be meant.
+    #[serde(skip_deserializing)]
     pub hints: Vec<Hint>,
     /// How it was read, if it is a table.
     #[serde(skip)]

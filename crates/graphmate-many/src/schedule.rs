@@ -47,7 +47,7 @@ pub(crate) fn run(
         settings,
         observer,
         seating: Seating::new(problem, &order),
-        verdicts: vec![Verdict::None; order.len()],
+        verdicts: vec![Verdict::Unrelated; order.len()],
         hosts: vec![None; order.len()],
         waiting: order.clone(),
         stop_reason: StopReason::Converged,
@@ -71,7 +71,7 @@ fn largest_first(graph: &Graph) -> impl Ord + use<> {
 }
 
 fn is_proof(verdict: Verdict) -> bool {
-    !matches!(verdict, Verdict::None | Verdict::Weak)
+    !matches!(verdict, Verdict::Unrelated | Verdict::Weak)
 }
 
 impl Run<'_> {
@@ -84,7 +84,7 @@ impl Run<'_> {
         }
         self.refine(&family)?;
         let (mut family, mut strangers): (Vec<u32>, Vec<u32>) =
-            family.iter().partition(|&&graph| self.verdicts[graph as usize] != Verdict::None);
+            family.iter().partition(|&&graph| self.verdicts[graph as usize] != Verdict::Unrelated);
         if let [alone] = family[..] {
             self.dismiss(alone);
             strangers.append(&mut family);
@@ -167,7 +167,7 @@ impl Run<'_> {
             for (at, batch) in order.chunks(size).enumerate() {
                 let mut others = family.to_vec();
                 others.retain(|graph| {
-                    !batch.contains(graph) && self.verdicts[*graph as usize] != Verdict::None
+                    !batch.contains(graph) && self.verdicts[*graph as usize] != Verdict::Unrelated
                 });
                 if !others.is_empty() {
                     news += self.realign(batch, &others, Progress::new(&stage, at * size, order.len()))?;
@@ -211,7 +211,7 @@ impl Run<'_> {
             others.retain(|&graph| graph == host || is_proof(self.verdicts[graph as usize]));
             let (union, alignments) = self.align(&[guest], &others, self.joining())?;
             let verdict = alignments[0].findings().verdict;
-            if verdict != Verdict::None {
+            if verdict != Verdict::Unrelated {
                 self.seat(guest, &alignments[0], &union, Trust::Scores);
                 self.admit(guest, family, verdict);
                 self.seating.join_known();
@@ -233,7 +233,7 @@ impl Run<'_> {
 
     fn dismiss(&mut self, graph: u32) {
         self.seating.unseat(graph);
-        self.verdicts[graph as usize] = Verdict::None;
+        self.verdicts[graph as usize] = Verdict::Unrelated;
     }
 
     fn seat(&mut self, graph: u32, alignment: &Alignment, union: &Union, trust: Trust) -> usize {

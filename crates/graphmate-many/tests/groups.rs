@@ -89,7 +89,7 @@ fn a_stranger_stays_alone_and_two_families_are_both_found() {
     let all = [of(300, 1, 2), of(400, 2, 1), of(350, 3, 3)].concat();
     let found = align(&problem(&all));
     assert_eq!(found.families, [vec![3, 4, 5], vec![0, 1], vec![2]]);
-    assert_eq!(found.verdicts[2], Verdict::None);
+    assert_eq!(found.verdicts[2], Verdict::Unrelated);
     let family = |member: &Member| found.families.iter().position(|family| family.contains(&member.graph));
     assert!(
         found.groups.iter().all(|members| members.iter().all(|member| family(member) == family(&members[0])))

@@ -1,6 +1,7 @@
 use std::borrow::Cow;
+use std::collections::{HashMap, HashSet};
 
-use graphmate_graph::{Alignment, Graph, Rows, Side};
+use graphmate_graph::{Alignment, Cardinality, Graph, Label, Rows, Side};
 
 use crate::MetricError;
 use crate::relations::Partners;
@@ -21,6 +22,7 @@ pub struct ConservedEdges<'a> {
     degrees: Option<Vec<usize>>,
     /// If they count, which types are the same.
     pub(crate) partners: Option<Partners>,
+    cardinality: Cardinality,
 }
 
 impl<'a> ConservedEdges<'a> {
@@ -38,19 +40,49 @@ impl<'a> ConservedEdges<'a> {
                 row.extend(source.neighbors(node as u32).iter().filter(kept));
             }
         });
-        let mut conserved = Self { graphs, images, neighbors, degrees: None, partners: None };
+        let cardinality = alignment.cardinality();
+        let mut conserved = Self { graphs, images, neighbors, degrees: None, partners: None, cardinality };
         if is_labeled {
             conserved.keep_agreeing();
         }
         Ok(conserved)
     }
 
-    fn keep_agreeing(&mut self) {
+    /// The labels between two source nodes, and those between their matches.
+    fn labels(&self, a: u32, b: u32) -> Option<[&[Label]; 2]> {
         let [source, target] = self.graphs();
-        let labels = |a: u32, b: u32| {
-            let other = target.entry(self.images[a as usize]?, self.images[b as usize]?)?;
-            Some([source.labels(source.entry(a, b)?), target.labels(other)])
-        };
+        let other = target.entry(self.images[a as usize]?, self.images[b as usize]?)?;
+        Some([source.labels(source.entry(a, b)?), target.labels(other)])
+    }
+
+    /// How many target edges the `conserved` edges lie on. That is fewer only where sources share a target.
+    pub(crate) fn covered(&self, conserved: usize) -> usize {
+        if self.cardinality == Cardinality::OneToOne {
+            return conserved;
+        }
+        let mut most = HashMap::new();
+        for (a, b) in
+            self.neighbors.entries().filter(|&(a, b)| self.images[a as usize] < self.images[b as usize])
+        {
+            let count =
+                |partners: &Partners| self.labels(a, b).map_or(0, |labels| partners.conserved(labels));
+            let most = most.entry([a, b].map(|node| self.images[node as usize])).or_insert(0);
+            *most = self.partners.as_ref().map_or(1, count).max(*most);
+        }
+        most.values().sum()
+    }
+
+    /// The distinct matches of some source nodes.
+    pub(crate) fn count_images(&self, nodes: &[u32]) -> usize {
+        let images = nodes.iter().filter_map(|&node| self.images[node as usize]);
+        match self.cardinality {
+            Cardinality::OneToOne => images.count(),
+            Cardinality::ManyToOne => images.collect::<HashSet<_>>().len(),
+        }
+    }
+
+    fn keep_agreeing(&mut self) {
+        let ([source, target], labels) = (self.graphs(), |a, b| self.labels(a, b));
         let shared = self.neighbors.entries().filter(|(a, b)| a < b).filter_map(|(a, b)| labels(a, b));
         let partners = Partners::best([source, target], shared);
         let counts = Rows::build(source.node_count(), |node, row: &mut Vec<(u32, u32)>| {

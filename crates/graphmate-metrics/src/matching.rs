@@ -1,9 +1,9 @@
-use graphmate_graph::{Alignment, Rows};
+use graphmate_graph::{Alignment, Cardinality, Rows};
 use graphmate_linalg::max_weight_matching;
 
 use crate::{Truth, share};
 
-/// How the one-to-one matching compares with the truth.
+/// How the matching compares with the truth.
 ///
 /// Unless the truth is [complete](Truth::complete), a match is judged only if its source or its target is in a true pair.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
@@ -15,7 +15,7 @@ pub struct MatchingScores {
     pub wrong: usize,
     /// Matches of two nodes on which the truth is silent.
     pub unjudged: usize,
-    /// The most true pairs that a one-to-one matching can have: all of them, unless a node is in several.
+    /// The most true pairs that a matching of its cardinality can have: all of them, unless a node is in several.
     pub reachable: usize,
     /// The share of the judged matches that are right.
     pub precision: f64,
@@ -54,6 +54,10 @@ impl Truth {
         let known =
             self.pairs().iter().filter(|pair| (pair.0 as usize) < sources && (pair.1 as usize) < targets);
         let pairs = Rows::group(sources, known.map(|&(source, target)| (source, (target, 1.0))));
-        self.len() - pairs.items().len() + max_weight_matching(&pairs, targets).iter().flatten().count()
+        let most = match alignment.cardinality() {
+            Cardinality::OneToOne => max_weight_matching(&pairs, targets).iter().flatten().count(),
+            Cardinality::ManyToOne => pairs.iter().filter(|own| !own.is_empty()).count(),
+        };
+        self.len() - pairs.items().len() + most
     }
 }

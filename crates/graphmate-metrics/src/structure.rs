@@ -15,7 +15,7 @@ pub struct StructureScores {
     pub compared_edges: usize,
     /// EC: conserved edges over source edges.
     pub edge_correctness: f64,
-    /// ICS: conserved edges over the target edges between matched nodes.
+    /// ICS: conserved edges over the target edges between matched nodes. Edges that lie on one count once.
     pub induced_conserved_structure: f64,
     /// S3: conserved edges over the union of those two sets of edges.
     pub s3: f64,
@@ -43,14 +43,13 @@ impl ConservedEdges<'_> {
         let mut is_image = vec![false; target.node_count()];
         self.images.iter().flatten().for_each(|&image| is_image[image as usize] = true);
         let is_image = |node: u32| is_image[node as usize];
-        let image = |node: u32| self.images[node as usize];
 
         let images = target.nodes().into_par_iter().filter(|&node| is_image(node));
         let induced_edges = images.map(|node| self.edges_of(Side::Target, node, is_image)).sum::<usize>() / 2;
         let jaccard = |node: u32| {
-            let own = image(node)?;
-            let mapped = source.neighbors(node).iter().filter(|&&other| image(other).is_some()).count();
-            let shared = self.neighbors(node).len();
+            let own = self.images[node as usize]?;
+            let [mapped, shared] =
+                [source.neighbors(node), self.neighbors(node)].map(|all| self.count_images(all));
             let union = mapped + target.degree(own) - shared;
             (union > 0).then(|| shared as f64 / union as f64)
         };
@@ -64,12 +63,13 @@ impl ConservedEdges<'_> {
         let conserved_edges = source.nodes().map(|node| self.degree(node)).sum::<usize>() / 2;
         let (compared_edges, over) =
             (self.source_edges(), |edges: usize| share(conserved_edges as f64, edges));
+        let covered = self.covered(conserved_edges);
         StructureScores {
             conserved_edges,
             compared_edges,
             edge_correctness: over(compared_edges),
-            induced_conserved_structure: over(induced_edges),
-            s3: over(compared_edges + induced_edges - conserved_edges),
+            induced_conserved_structure: share(covered as f64, induced_edges),
+            s3: over(compared_edges + induced_edges - covered),
             neighborhood_consistency: share(similarities.iter().sum(), similarities.len()),
             largest_common_nodes,
             largest_common_edges,

@@ -1,4 +1,4 @@
-use graphmate_graph::{Alignment, Match};
+use graphmate_graph::{Alignment, Cardinality, Match};
 
 /// The pairs that are known to be right, against which an alignment is scored.
 ///
@@ -87,13 +87,13 @@ impl Truth {
     }
 
     /// Each match but the anchors, and whether it is right. That is `None` if the truth is partial and
-    /// neither node is in a pair.
+    /// neither node is in a pair or, where sources may share a target, the source is in none.
     pub fn judge(&self, alignment: &Alignment) -> impl Iterator<Item = (Match, Option<bool>)> {
         let mut verdicts = vec![self.is_complete.then_some(false); alignment.source_count()];
         let mut known_targets = vec![false; alignment.target_count()];
         for &(source, target) in &self.pairs {
             if let Some(known) = known_targets.get_mut(target as usize) {
-                *known = true;
+                *known = alignment.cardinality() == Cardinality::OneToOne;
             }
             if let Some(found) = alignment.match_of(source) {
                 *verdicts[source as usize].get_or_insert(false) |= found.target == target;

@@ -67,6 +67,32 @@ proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..ProptestConfig::default() })]
 
     #[test]
+    fn sources_may_share_a_target(
+        alignment in alignments().prop_map(Alignment::many_to_one),
+        source in graphs(SOURCES),
+        target in graphs(TARGETS),
+        listed in pairs(SOURCES, TARGETS, 12),
+    ) {
+        let image = |node: u32| alignment.match_of(node).map(|found| found.target);
+        let laid = source.edges().filter_map(|(a, b)| Some((image(a)?.min(image(b)?), image(a)?.max(image(b)?))));
+        let conserved = Vec::from_iter(laid.filter(|&(a, b)| target.has_edge(a, b)));
+        let covered = BTreeSet::from_iter(&conserved).len();
+        let images = BTreeSet::from_iter(source.nodes().filter_map(image));
+        let induced = target.edges().filter(|(a, b)| images.contains(a) && images.contains(b)).count();
+        let scores = StructureScores::new(&alignment, &source, &target).unwrap();
+        assert_close(scores.edge_correctness, ratio(conserved.len(), source.edge_count()));
+        assert_close(scores.induced_conserved_structure, ratio(covered, induced));
+        assert_close(scores.s3, ratio(conserved.len(), source.edge_count() + induced - covered));
+
+        let known = BTreeSet::from_iter(listed.iter().map(|pair| pair.0));
+        let judged = Vec::from_iter(known.iter().filter_map(|&node| Some((node, image(node)?))));
+        let right = judged.iter().filter(|pair| listed.contains(pair)).count();
+        let scores = Truth::new(listed.clone()).matching(&alignment);
+        assert_close(scores.recall, ratio(right, known.len()));
+        assert_close(scores.precision, ratio(right, judged.len()));
+    }
+
+    #[test]
     fn ranks_are_the_mean_over_every_order_of_the_ties(
         alignment in alignments(),
         listed in pairs(SOURCES + 1, TARGETS + 1, 20),

@@ -23,7 +23,7 @@ pub enum Input {
     /// Edge weights.
     Weights,
     /// The edges' directions, types and signs.
-    Labels,
+    EdgeLabels,
     /// The nodes' typed columns, with any rules for them.
     Fields,
     /// Several source nodes may have one target.
@@ -41,14 +41,14 @@ impl Input {
         Self::Text,
         Self::Names,
         Self::Weights,
-        Self::Labels,
+        Self::EdgeLabels,
         Self::Fields,
         Self::ManyToOne,
     ];
 
     /// Whether it comes with a graph. A method that cannot use such an input ignores it, and refuses the others.
     pub fn is_part_of_graph(self) -> bool {
-        matches!(self, Self::Weights | Self::Labels)
+        matches!(self, Self::Weights | Self::EdgeLabels)
     }
 }
 
@@ -63,7 +63,7 @@ impl fmt::Display for Input {
             Self::Text => "text",
             Self::Names => "names",
             Self::Weights => "edge weights",
-            Self::Labels => "edge directions, types and signs",
+            Self::EdgeLabels => "edge directions, types and signs",
             Self::Fields => "columns",
             Self::ManyToOne => "many-to-one matching",
         })
@@ -152,7 +152,7 @@ impl Inputs {
             Input::Text => &mut self.text,
             Input::Names => &mut self.names,
             Input::Weights => &mut self.weights,
-            Input::Labels => &mut self.labels,
+            Input::EdgeLabels => &mut self.labels,
             Input::Fields => &mut self.fields,
             Input::ManyToOne => &mut self.many_to_one,
         }

@@ -248,7 +248,7 @@ impl<'a> Problem<'a> {
             Input::Text => self.text().is_some(),
             Input::Names => self.naming != Naming::Ignored,
             Input::Weights => self.graphs.iter().any(|graph| graph.is_weighted()),
-            Input::Labels => self.graphs.iter().any(|graph| !graph.is_plain()),
+            Input::EdgeLabels => self.graphs.iter().any(|graph| !graph.is_plain()),
         }
     }
 

@@ -1,81 +1,48 @@
-//! Aligning two graphs, and comparing the aligners.
+//! Aligning two graphs or tables, and comparing the aligners.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use graphmate::align::Aligner;
-use graphmate::graph::{self as library, Match};
-use graphmate::io::{Content, FileReport, Output, ProblemFiles};
-use graphmate::jobs::{AlignJob, JobError, load_model};
+use graphmate::graph::{self as library, Cardinality, Match};
+use graphmate::io::{Content, Output, ProblemFiles};
+use graphmate::jobs::{AlignJob, declare_truth, load_model, score_annotations};
 use graphmate::methods::AlignMethod;
-use graphmate::metrics::{AnnotationScores, ConservedEdges, Truth};
 use graphmate::summary::{Assessment, Cell, Table, evaluate};
 use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::{PyTypeError, PyValueError};
 use pyo3::prelude::*;
 
-use crate::errors::{Failure, Result};
+use crate::call::{Call, parse};
+use crate::cells::objects_of;
+use crate::errors::Result;
 use crate::graph::{Graph, HasGraphs};
-use crate::output::{Packed, apart, output, told, with_advice};
-use crate::request::{Places, Request, naming};
-use crate::worker::Worker;
+use crate::output::{Origin, Packed};
+use crate::stored::{Pickled, StoredAssessment, pickled, unpickled};
 
-/// `graphmate._request.Pair`: where a problem's inputs are.
-#[derive(FromPyObject)]
-pub(crate) struct Pair {
-    source: Places,
-    target: Places,
-    anchors: Option<PathBuf>,
-    forbid: Option<PathBuf>,
-    prior: Option<PathBuf>,
-    truth: Option<PathBuf>,
-    complete_truth: bool,
-    naming: String,
-}
+/// The columns of a table, by name.
+type Columns = Vec<(String, Vec<Py<PyAny>>)>;
 
-impl Pair {
-    fn job(self) -> Result<AlignJob> {
-        let files = ProblemFiles {
-            graphs: [self.source.files()?, self.target.files()?],
-            anchors: self.anchors,
-            forbidden: self.forbid,
-            prior: self.prior,
-            truth: self.truth,
-            naming: naming(&self.naming),
-            ..Default::default()
-        };
-        Ok(AlignJob { files, complete_truth: self.complete_truth, ..AlignJob::default() })
-    }
-}
-
-pub(crate) const EMPTY_TRUTH: &str =
-    "the truth is empty; if the graphs have no node in common, pass complete_truth=True";
-
-fn declared(truth: Truth, is_complete: bool) -> Result<Truth> {
-    let truth = if is_complete { truth.complete() } else { truth };
-    if truth.can_judge() { Ok(truth) } else { Err(EMPTY_TRUTH.into()) }
-}
-
-struct Outcome {
-    assessment: Assessment<'static>,
-    files: Vec<FileReport>,
-}
-
-impl HasGraphs for Outcome {
+impl HasGraphs for Assessment<'static> {
     fn graph(&self, at: usize) -> &library::Graph {
-        self.assessment.problem().graphs()[at]
-    }
-
-    fn files(&self) -> &[FileReport] {
-        &self.files
+        self.problem().graphs()[at]
     }
 }
 
 #[pyclass(frozen, module = "graphmate._core")]
-pub(crate) struct Alignment(Arc<Outcome>);
+pub(crate) struct Alignment {
+    assessment: Arc<Assessment<'static>>,
+    origin: Origin,
+}
 
 impl Alignment {
-    fn assessment(&self) -> &Assessment<'static> {
-        &self.0.assessment
+    fn apart<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Assessment<'static>, &Origin) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let assessment = self.assessment.clone();
+        self.origin.apart(py, move |origin| work(&assessment, origin))
     }
 }
 
@@ -95,18 +62,29 @@ fn table<'a>(assessment: &'a Assessment<'_>, name: &str, top_k: Option<usize>) -
 
 #[pymethods]
 impl Alignment {
-    fn graphs(&self) -> (Graph, Graph) {
-        [0, 1].map(|at| Graph { owner: self.0.clone(), at }).into()
+    #[new]
+    fn unpickle(version: &str, stored: &[u8]) -> PyResult<Self> {
+        unpickled(version, stored, |(stored, origin): (StoredAssessment, _)| {
+            Ok(Self { assessment: stored.restore()?.into(), origin })
+        })
+    }
+
+    fn __getnewargs__(&self) -> PyResult<Pickled> {
+        pickled(&(StoredAssessment::of(&self.assessment), &self.origin))
+    }
+
+    fn graphs(&self) -> [Graph; 2] {
+        [0, 1].map(|at| Graph { owner: self.assessment.clone(), at, origin: self.origin.clone() })
     }
 
     fn verdict(&self) -> String {
-        serde_json::json!(self.assessment().verdict()).as_str().unwrap_or_default().into()
+        serde_json::json!(self.assessment.verdict()).as_str().unwrap_or_default().into()
     }
 
     /// The matching or, with `top_k`, each source node's best candidates.
-    fn pairs(&self, py: Python<'_>, top_k: Option<usize>) -> (Packed, Packed, Packed) {
-        let alignment = self.assessment().alignment();
-        py.detach(|| match top_k {
+    fn pairs(&self, call: Call<'_>) -> PyResult<(Packed, Packed, Packed)> {
+        let alignment = self.assessment.alignment();
+        Ok(match call.count("top_k")? {
             None => packed(alignment.matches()),
             Some(top_k) => packed((0..alignment.source_count() as u32).flat_map(|source| {
                 let best = alignment.candidates(source).iter().take(top_k);
@@ -116,71 +94,60 @@ impl Alignment {
     }
 
     fn candidates(&self, source: u32) -> Vec<(u32, f32)> {
-        self.assessment().alignment().candidates(source).to_vec()
+        self.assessment.alignment().candidates(source).to_vec()
     }
 
-    fn summary(&self, py: Python<'_>, worker: Worker<'_>) -> PyResult<String> {
-        let outcome = self.0.clone();
-        apart(py, &worker, move || Ok(told(&outcome.assessment.summary(), &outcome.files)))
+    fn summary(&self, py: Python<'_>) -> PyResult<String> {
+        self.apart(py, |assessment, origin| Ok(origin.told(assessment.summary())))
     }
 
-    fn evaluate(
-        &self,
-        py: Python<'_>,
-        request: Request<'_>,
-        truth: Option<PathBuf>,
-        complete_truth: bool,
-        terms: Option<[PathBuf; 2]>,
-    ) -> PyResult<String> {
-        let outcome = self.0.clone();
-        request.run(py, move |job| {
-            let (problem, alignment) = (outcome.assessment.problem(), outcome.assessment.alignment());
-            let [source, target] = problem.graphs();
+    fn evaluate(&self, call: Call<'_>) -> PyResult<String> {
+        let (truth, is_complete) = (call.path("truth")?, call.switch("complete_truth")?);
+        let (terms, assessment) =
+            ([call.path("source_terms")?, call.path("target_terms")?], self.assessment.clone());
+        if terms[0].is_some() != terms[1].is_some() {
+            return Err(PyTypeError::new_err("source_terms and target_terms need each other"));
+        }
+        call.like(&self.origin).run(move |job| {
+            let (problem, alignment) = (assessment.problem(), assessment.alignment());
+            let graphs @ [source, target] = problem.graphs();
+            let read =
+                |path| declare_truth(job.reader.truth(path, source, target)?.into(), is_complete, path);
             let truth =
-                truth.map(|path| declared(job.reader.truth(path, source, target)?.into(), complete_truth));
-            let truth = truth.transpose()?.map(|truth| truth.without_anchors(problem.anchors()));
-            let mut summary = evaluate(alignment, Some([source, target]), truth.as_ref())?;
-            if let Some([of_source, of_target]) = terms {
-                let mut terms = library::Names::default();
-                let of_source = job.reader.annotations(of_source, source, &mut terms)?;
-                let of_target = job.reader.annotations(of_target, target, &mut terms)?;
-                summary.add_annotations(&AnnotationScores::new(alignment, &of_source, &of_target));
+                truth.as_deref().map(read).transpose()?.map(|truth| truth.without_anchors(problem.anchors()));
+            let mut summary = evaluate(alignment, Some(graphs), truth.as_ref())?;
+            if let [Some(of_source), Some(of_target)] = &terms {
+                summary.add_annotations(&score_annotations(
+                    &job.reader,
+                    [of_source, of_target],
+                    graphs,
+                    alignment,
+                )?);
             }
-            Ok(told(&summary, &job.reader.reports()))
+            Ok(job.origin().told(summary))
         })
     }
 
     /// The common subgraph, if an edge is conserved.
-    fn conserved(&self, py: Python<'_>, worker: Worker<'_>) -> PyResult<Option<Graph>> {
-        let outcome = self.0.clone();
-        apart(py, &worker, move || {
-            let edges =
-                ConservedEdges::new(outcome.assessment.alignment(), outcome.graph(0), outcome.graph(1))?;
-            Ok(edges.subgraph().map(|common| Graph::new(common, outcome.files.clone())))
+    fn conserved(&self, py: Python<'_>) -> PyResult<Option<Graph>> {
+        self.apart(py, |assessment, origin| {
+            Ok(assessment.conserved().map(|common| Graph::new(common, origin)))
         })
     }
 
-    /// The page, which is also written to `path` if that is given.
-    fn report(&self, py: Python<'_>, worker: Worker<'_>, path: Option<PathBuf>) -> PyResult<String> {
-        let outcome = self.0.clone();
-        apart(py, &worker, move || {
-            let page =
-                graphmate::report::alignment(&outcome.assessment, &with_advice(outcome.files.clone()))?;
-            saved(page, path.as_deref(), &outcome.files)
-        })
+    fn merged(&self, py: Python<'_>) -> PyResult<Graph> {
+        self.apart(py, |assessment, origin| Ok(Graph::new(assessment.merged()?, origin)))
+    }
+
+    fn report(&self, py: Python<'_>) -> PyResult<String> {
+        self.apart(py, |assessment, origin| Ok(graphmate::report::alignment(assessment, &origin.files)?))
     }
 
     /// The columns of the table `explained`, `unmatched` or `relations`. A node is `(side, number)`.
-    fn table(
-        &self,
-        py: Python<'_>,
-        worker: Worker<'_>,
-        name: String,
-        top_k: Option<usize>,
-    ) -> PyResult<Vec<(String, Vec<Py<PyAny>>)>> {
-        let outcome = self.0.clone();
-        let (names, rows): (Vec<String>, Vec<Vec<Cell>>) = apart(py, &worker, move || {
-            let table = table(&outcome.assessment, &name, top_k);
+    fn table(&self, py: Python<'_>, name: String, call: Call<'_>) -> PyResult<Columns> {
+        let top_k = call.count("top_k")?;
+        let (names, rows): (Vec<String>, Vec<Vec<Cell>>) = self.apart(py, move |assessment, _| {
+            let table = table(assessment, &name, top_k);
             Ok((table.columns().to_vec(), table.collect()))
         })?;
         let mut columns =
@@ -200,77 +167,78 @@ impl Alignment {
         Ok(columns)
     }
 
-    fn write(
-        &self,
-        py: Python<'_>,
-        worker: Worker<'_>,
-        path: PathBuf,
-        top_k: Option<usize>,
-        explain: bool,
-    ) -> PyResult<()> {
-        let outcome = self.0.clone();
-        apart(py, &worker, move || {
-            let (assessment, output) = (&outcome.assessment, output(&path, Content::Table, &outcome.files)?);
-            let (alignment, [source, target]) = (assessment.alignment(), assessment.problem().graphs());
-            Ok(match top_k {
-                top_k if explain => assessment.explained(top_k).write(&output),
-                Some(top_k) => output.write_candidates(alignment, source, target, top_k),
-                None => output.write_matches(alignment, source, target),
-            }?)
+    /// The columns of the joined table that follow the source, the target and the score.
+    fn joined(&self, py: Python<'_>) -> PyResult<Columns> {
+        let joined = self.apart(py, |assessment, _| Ok(assessment.joined()))?;
+        joined.columns()[3..].iter().map(|field| Ok((field.name().into(), objects_of(py, field)?))).collect()
+    }
+
+    fn write_joined(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        self.apart(py, move |assessment, origin| {
+            Ok(origin.output(&path, Content::Table)?.write_fields(&assessment.joined())?)
+        })
+    }
+
+    fn write(&self, py: Python<'_>, path: PathBuf, call: Call<'_>) -> PyResult<()> {
+        let (top_k, explains) = (call.count("top_k")?, call.switch("explain")?);
+        self.apart(py, move |assessment, origin| {
+            Ok(assessment.write(
+                &origin.output(&path, Assessment::content(top_k, explains))?,
+                top_k,
+                explains,
+            )?)
         })
     }
 }
 
-/// A page, after it was written to `path` if that is given.
-pub(crate) fn saved(page: String, path: Option<&Path>, files: &[FileReport]) -> Result<String> {
-    if let Some(path) = path {
-        output(path, Content::Page, files)?.write(|sink| sink.write_all(page.as_bytes()))?;
-    }
-    Ok(page)
-}
-
-/// `graphmate._request.Choice`: which aligner to run, and what to keep.
-#[derive(FromPyObject)]
-pub(crate) struct Choice {
-    method: String,
-    top_k: Option<usize>,
-    min_score: Option<f32>,
-    save_model: Option<PathBuf>,
-    load_model: Option<PathBuf>,
+/// The job of the call's inputs, with the default method.
+fn job_of(call: &Call<'_>) -> PyResult<AlignJob> {
+    let graphs = call.sides()?.iter().map(|side| side.files()).collect::<PyResult<Vec<_>>>()?;
+    let mut files = ProblemFiles {
+        graphs: graphs.try_into().map_err(|_| PyTypeError::new_err("there must be two graphs"))?,
+        anchors: call.path("anchors")?,
+        forbidden: call.path("forbid")?,
+        prior: call.path("prior")?,
+        truth: call.path("truth")?,
+        naming: call.naming()?,
+        cardinality: if call.switch("many_to_one")? { Cardinality::ManyToOne } else { Cardinality::OneToOne },
+        field_rules: call.several("field")?.unwrap_or_default(),
+        ..Default::default()
+    };
+    files.graphs[1].columns = call.spelled("target_columns")?.as_deref().map(parse).transpose()?;
+    Ok(AlignJob { files, complete_truth: call.switch("complete_truth")?, ..AlignJob::default() })
 }
 
 #[pyfunction]
-pub(crate) fn align(py: Python<'_>, request: Request<'_>, pair: Pair, choice: Choice) -> PyResult<Alignment> {
-    request.run(py, move |job| {
-        let method = match &choice.load_model {
-            Some(path) => load_model(path).map_err(cause)?,
-            None => choice.method.parse()?,
-        };
-        let (method, own) = (method.with_parameters(&job.parameters)?, pair.job()?);
+pub(crate) fn align(call: Call<'_>) -> PyResult<Alignment> {
+    let own = AlignJob { top_k: call.count("top_k")?, min_score: call.min_score()?, ..job_of(&call)? };
+    let (method, saved) =
+        (call.parsed::<AlignMethod>("method")?.unwrap_or_default(), call.path("save_model")?);
+    let (loaded, parameters) = (call.path("load_model")?, call.parameters()?);
+    if loaded.is_some() && (saved.is_some() || method.name() != AlignMethod::default().name()) {
+        return Err(PyValueError::new_err("load_model excludes method and save_model"));
+    }
+    call.run(move |job| {
+        let method = loaded.as_deref().map_or(Ok(method), load_model)?.with_parameters(&parameters)?;
         let inputs = Vec::from_iter(own.paths().map(PathBuf::as_path));
-        let save_model = choice.save_model.map(|path| Output::new(path, &inputs)).transpose()?;
+        let save_model = saved.map(|path| Output::new(path, &inputs)).transpose()?;
         save_model.iter().try_for_each(|file| file.check(Content::Model))?;
-        let own = AlignJob { method, top_k: choice.top_k, min_score: choice.min_score, save_model, ..own };
-        let assessment = own.run_with(&job.reader, job.watch).map_err(cause)?;
-        Ok(Alignment(Arc::new(Outcome { assessment, files: job.reader.reports() })))
+        let assessment = AlignJob { method, save_model, ..own }.run_with(&job.reader, job.watch)?;
+        Ok(Alignment { assessment: assessment.into(), origin: job.origin() })
     })
 }
 
 /// The summary, whose figures hold a row for each method.
 #[pyfunction]
-pub(crate) fn compare(
-    py: Python<'_>,
-    request: Request<'_>,
-    pair: Pair,
-    methods: Vec<String>,
-) -> PyResult<String> {
-    request.run(py, move |job| {
-        let tuned = |name: &String| -> Result<_> {
-            Ok(name.parse::<AlignMethod>()?.with_parameters(&job.parameters)?.ranking_at_least(10))
-        };
-        let methods = methods.iter().map(tuned).collect::<Result<Vec<_>>>()?;
-        let comparison = pair.job()?.compare(methods, &job.reader, job.watch).map_err(cause)?;
-        Ok(told(&comparison.summary(), &job.reader.reports()))
+pub(crate) fn compare(call: Call<'_>) -> PyResult<String> {
+    let (own, seed) = (job_of(&call)?, call.seed);
+    let methods = call.several("methods")?.unwrap_or_else(AlignMethod::all);
+    if methods.is_empty() {
+        return Err(PyValueError::new_err("methods is empty"));
+    }
+    call.run(move |job| {
+        let comparison = own.compare(methods, seed, &job.reader, job.watch)?;
+        Ok(job.origin().told(comparison.summary()))
     })
 }
 
@@ -278,12 +246,4 @@ pub(crate) fn compare(
 #[pyfunction]
 pub(crate) fn methods() -> Vec<(String, &'static str)> {
     AlignMethod::catalog().into_iter().map(|(method, about)| (method.name().into(), about)).collect()
-}
-
-fn cause(error: JobError) -> Failure {
-    match error {
-        JobError::File(error) => error.into(),
-        JobError::Model { cause, .. } => cause.into(),
-        error => error.into(),
-    }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use graphmate::classify::ClassifyError;
 use graphmate::gnn::ModelError;
 use graphmate::io::{FileError, Hint};
+use graphmate::jobs::JobError;
 use graphmate::methods::MethodError;
 use pyo3::PyErr;
 use pyo3::exceptions::{PyOSError, PyTypeError, PyValueError};
@@ -37,6 +38,12 @@ pub(crate) fn advice(hint: &Hint) -> String {
 /// `OSError` if the system refused, `TypeError` for a parameter of the wrong name or type, else `ValueError`.
 /// The `held` inputs have rows rather than lines.
 pub(crate) fn exception(mut failure: Failure, held: &[PathBuf]) -> PyErr {
+    failure = match failure.downcast::<JobError>().map(|error| *error) {
+        Ok(JobError::File(error)) => error.into(),
+        Ok(JobError::Model { cause: cause @ ModelError::Io { .. }, .. }) => cause.into(),
+        Ok(error) => error.into(),
+        Err(failure) => failure,
+    };
     let (mut hint, mut is_held) = (String::new(), false);
     if let Some(error) = failure.downcast_mut::<FileError>() {
         hint.extend(error.hint.take().map(|hint| format!("; {}", advice(&hint))));

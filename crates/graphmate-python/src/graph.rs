@@ -1,57 +1,62 @@
 //! Graphs: reading, writing and noisy copies.
 
+use std::borrow::Cow;
+use std::collections::HashMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use graphmate::graph::{self as library, Noise};
-use graphmate::io::{Content, EdgeColumns, FileReport};
+use graphmate::io::{Content, Plan, Role};
 use graphmate::jobs::describe_graph;
 use pyo3::prelude::*;
-use serde_json::json;
 
-use crate::errors::{Result, advice, exception};
-use crate::held::{Column, named_columns};
-use crate::output::{Packed, apart, output, told};
-use crate::request::{Places, Reading, Request};
-use crate::worker::Worker;
+use crate::call::Call;
+use crate::output::{Origin, Packed};
+use crate::stored::{Pickled, StoredGraph, pickled, unpickled};
 
 /// A result that has graphs in it.
 pub(crate) trait HasGraphs: Send + Sync {
     fn graph(&self, at: usize) -> &library::Graph;
-
-    /// The reports on the files that they came from.
-    fn files(&self) -> &[FileReport];
 }
 
-impl HasGraphs for (library::Graph, Vec<FileReport>) {
+impl HasGraphs for library::Graph {
     fn graph(&self, _: usize) -> &library::Graph {
-        &self.0
-    }
-
-    fn files(&self) -> &[FileReport] {
-        &self.1
+        self
     }
 }
 
 /// One of a result's graphs, which is shared rather than copied.
 #[pyclass(frozen, module = "graphmate._core")]
+#[derive(Clone)]
 pub(crate) struct Graph {
     pub(crate) owner: Arc<dyn HasGraphs>,
     pub(crate) at: usize,
+    pub(crate) origin: Origin,
 }
 
 impl Graph {
-    pub(crate) fn new(graph: library::Graph, files: Vec<FileReport>) -> Self {
-        Self { owner: Arc::new((graph, files)), at: 0 }
+    pub(crate) fn new(graph: library::Graph, origin: &Origin) -> Self {
+        Self { owner: Arc::new(graph), at: 0, origin: origin.clone() }
     }
 
-    fn get(&self) -> &library::Graph {
+    pub(crate) fn get(&self) -> &library::Graph {
         self.owner.graph(self.at)
     }
 }
 
 #[pymethods]
 impl Graph {
+    #[new]
+    fn unpickle(version: &str, stored: &[u8]) -> PyResult<Self> {
+        unpickled(version, stored, |(graph, origin): (StoredGraph, _)| {
+            Ok(Self::new(graph.restore()?, &origin))
+        })
+    }
+
+    fn __getnewargs__(&self) -> PyResult<Pickled> {
+        pickled(&(StoredGraph::of(self.get()), &self.origin))
+    }
+
     /// The numbers of nodes and of edges, and whether those have directions and weights.
     fn shape(&self) -> (usize, usize, bool, bool) {
         let graph = self.get();
@@ -59,7 +64,7 @@ impl Graph {
     }
 
     /// Each node's name.
-    fn names(&self) -> Vec<std::borrow::Cow<'_, str>> {
+    fn names(&self) -> Vec<Cow<'_, str>> {
         self.get().nodes().map(|node| self.get().name(node)).collect()
     }
 
@@ -75,6 +80,14 @@ impl Graph {
         self.get().find(name)
     }
 
+    /// For each table that was read, its columns that held nodes.
+    fn node_columns(&self) -> HashMap<&str, Vec<usize>> {
+        let of = |plan: &Plan| {
+            [Role::Source, Role::Target, Role::Id].iter().filter_map(|&role| plan.column(role)).collect()
+        };
+        self.origin.files.iter().filter_map(|file| Some((&*file.file, of(file.plan.as_ref()?)))).collect()
+    }
+
     /// Each edge's ends, type and whether it has a direction, as four uint32; its weight; and the types' names.
     fn edges(&self, py: Python<'_>) -> (Packed, Packed, Option<Vec<&str>>) {
         py.detach(|| {
@@ -86,55 +99,40 @@ impl Graph {
         })
     }
 
-    fn summary(&self, py: Python<'_>, worker: Worker<'_>) -> PyResult<String> {
-        let (owner, at) = (self.owner.clone(), self.at);
-        apart(py, &worker, move || {
-            Ok(told(&describe_graph(owner.graph(at), &Default::default()), owner.files()))
-        })
+    fn summary(&self, py: Python<'_>) -> PyResult<String> {
+        let graph = self.clone();
+        self.origin.apart(py, move |origin| Ok(origin.told(describe_graph(graph.get(), &Default::default()))))
     }
 
-    fn write(&self, py: Python<'_>, worker: Worker<'_>, path: PathBuf) -> PyResult<()> {
-        let (owner, at) = (self.owner.clone(), self.at);
-        apart(py, &worker, move || {
-            Ok(output(&path, Content::Graph, owner.files())?.write_graph(owner.graph(at))?)
+    fn write(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
+        let graph = self.clone();
+        self.origin
+            .apart(py, move |origin| Ok(origin.output(&path, Content::Graph)?.write_graph(graph.get())?))
+    }
+
+    /// Writes a page about the result that the graph is of.
+    fn write_page(&self, py: Python<'_>, page: String, path: PathBuf) -> PyResult<()> {
+        self.origin.apart(py, move |origin| {
+            Ok(origin.output(&path, Content::Page)?.write(|sink| sink.write_all(page.as_bytes()))?)
         })
     }
 }
 
 #[pyfunction]
-pub(crate) fn read_graph(py: Python<'_>, request: Request<'_>, graph: Places) -> PyResult<Graph> {
-    request.run(py, |job| Ok(Graph::new(job.reader.graph(graph.graph)?, job.reader.reports())))
-}
-
-/// What the columns of a table of edges are for, as JSON. A matrix has none.
-#[pyfunction]
-pub(crate) fn edge_columns(
-    first_rows: Vec<(String, Column)>,
-    has_header: bool,
-    name: PathBuf,
-    reading: Reading,
-) -> PyResult<String> {
-    let judge = || -> Result<String> {
-        let found = EdgeColumns::of(&named_columns(first_rows), has_header, &name, &reading.options()?)?;
-        let remarks =
-            found.iter().flat_map(|found| found.notes.iter().cloned().chain(found.hints.iter().map(advice)));
-        Ok(json!({ "remarks": Vec::from_iter(remarks), "columns": found }).to_string())
-    };
-    judge().map_err(|failure| exception(failure, &[name]))
+pub(crate) fn read_graph(call: Call<'_>) -> PyResult<Graph> {
+    let path = call.side()?.files()?.graph;
+    call.run(|job| Ok(Graph::new(job.reader.graph(path)?, &job.origin())))
 }
 
 /// The graph, its copy, and the true pairs as two uint32 each.
 #[pyfunction]
-pub(crate) fn perturb(
-    py: Python<'_>,
-    request: Request<'_>,
-    graph: Places,
-) -> PyResult<(Graph, Graph, Packed)> {
-    request.run(py, |job| {
-        let noise = job.parameters.apply(&Noise::default())?;
-        let (graph, files) = (job.reader.graph(graph.graph)?, job.reader.reports());
+pub(crate) fn perturb(call: Call<'_>) -> PyResult<(Graph, Graph, Packed)> {
+    let (path, parameters) = (call.side()?.files()?.graph, call.parameters()?);
+    call.run(move |job| {
+        let noise = parameters.apply(&Noise::default())?;
+        let (graph, origin) = (job.reader.graph(path)?, job.origin());
         let copy = noise.apply(&graph)?;
         let truth = Packed::numbers(copy.truth.iter().flat_map(|&(a, b)| [a, b]));
-        Ok((Graph::new(graph, files.clone()), Graph::new(copy.graph, files), truth))
+        Ok((Graph::new(graph, &origin), Graph::new(copy.graph, &origin), truth))
     })
 }

@@ -1,14 +1,13 @@
 //! The classes of `graphmate._held`, as the library's inputs.
 
-use std::fmt::Write;
-
-use graphmate::graph::{Names, SparseMatrix};
-use graphmate::io::{HeldColumn, HeldEdges, HeldInput, HeldMatrix};
+use graphmate::graph::{self as library, Field, Fields, Names, SparseMatrix};
+use graphmate::io::{HeldEdges, HeldInput, HeldMatrix, HeldTable};
 use pyo3::buffer::{Element, PyBuffer};
 use pyo3::prelude::*;
-use pyo3::types::PyList;
 
+use crate::cells::Cells;
 use crate::errors::Result;
+use crate::graph::Graph;
 
 /// A copy of an array's values, row after row.
 pub(crate) struct Array<T>(pub(crate) Vec<T>);
@@ -25,53 +24,24 @@ impl<T: Element> FromPyObject<'_, '_> for Array<T> {
     }
 }
 
-/// A list of strings, or an array of whole numbers or of any numbers.
-pub(crate) struct Column(pub(crate) HeldColumn);
-
-impl FromPyObject<'_, '_> for Column {
-    type Error = PyErr;
-
-    fn extract(cells: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
-        Ok(Self(if cells.is_instance_of::<PyList>() {
-            HeldColumn::Words(cells.extract()?)
-        } else if let Ok(Array(whole)) = cells.extract() {
-            HeldColumn::Whole(whole)
-        } else {
-            HeldColumn::Numbers(cells.extract::<Array<f64>>()?.0)
-        }))
-    }
-}
-
-impl Column {
-    fn into_names(self) -> Names {
-        match self.0 {
-            HeldColumn::Words(words) => words.iter().collect(),
-            HeldColumn::Numbers(numbers) => numbers.iter().map(f64::to_string).collect(),
-            HeldColumn::Whole(numbers) => {
-                let (mut names, mut digits) = (Names::default(), String::new());
-                for number in numbers {
-                    digits.clear();
-                    write!(digits, "{number}").expect("a string takes any text");
-                    names.intern(&digits);
-                }
-                names
-            }
-        }
-    }
-}
-
-pub(crate) fn named_columns(columns: Vec<(String, Column)>) -> Vec<(String, HeldColumn)> {
-    columns.into_iter().map(|(name, column)| (name, column.0)).collect()
-}
-
 #[derive(FromPyObject)]
-pub(crate) struct Edges {
-    nodes: Column,
-    sources: Array<u32>,
-    targets: Array<u32>,
-    weights: Option<Array<f32>>,
-    types: Option<(Column, Array<u32>)>,
-    directed: Vec<bool>,
+pub(crate) struct Columns {
+    names: Vec<String>,
+    cells: Vec<Cells>,
+    has_header: bool,
+    node_columns: usize,
+    nodes: Cells,
+    directed: Option<bool>,
+}
+
+impl Columns {
+    pub(crate) fn into_table(self) -> Result<HeldTable> {
+        let Self { names, cells, has_header, node_columns, nodes, directed } = self;
+        let columns = names.into_iter().zip(cells).map(|(name, cells)| cells.into_field(name));
+        let columns = columns.collect::<Result<Vec<_>>>()?;
+        let fields = Fields::new(columns.first().map_or(0, Field::node_count), columns)?;
+        Ok(HeldTable { fields, has_header, node_columns, nodes: nodes.into_names(), directed })
+    }
 }
 
 /// Compressed rows or, without `sparse`, every value.
@@ -80,14 +50,14 @@ pub(crate) struct Matrix {
     shape: (usize, usize),
     values: Array<f32>,
     sparse: Option<(Array<u64>, Array<u32>)>,
-    names: (Option<Column>, Option<Column>),
+    names: [Option<Cells>; 2],
 }
 
 /// An input as it was copied while the interpreter was locked.
 pub(crate) enum Copied {
-    Edges(Edges),
+    Graph(Graph),
     Matrix(Matrix),
-    Table(Vec<(String, Column)>),
+    Table(Columns),
 }
 
 impl FromPyObject<'_, '_> for Copied {
@@ -95,7 +65,7 @@ impl FromPyObject<'_, '_> for Copied {
 
     fn extract(input: Borrowed<'_, '_, PyAny>) -> PyResult<Self> {
         Ok(match input.get_type().name()?.to_str()? {
-            "Edges" => Self::Edges(input.extract()?),
+            "Graph" => Self::Graph(input.cast::<Graph>()?.get().clone()),
             "Matrix" => Self::Matrix(input.extract()?),
             _ => Self::Table(input.extract()?),
         })
@@ -105,26 +75,40 @@ impl FromPyObject<'_, '_> for Copied {
 impl Copied {
     pub(crate) fn into_input(self) -> Result<HeldInput> {
         Ok(match self {
-            Self::Table(columns) => HeldInput::Table(named_columns(columns)),
-            Self::Edges(Edges { nodes, sources, targets, weights, types, directed }) => {
-                HeldInput::Edges(HeldEdges {
-                    nodes: nodes.into_names(),
-                    ends: sources.0.into_iter().zip(targets.0).collect(),
-                    weights: weights.map_or_else(Vec::new, |weights| weights.0),
-                    types: types.map(|(names, of_edge)| (names.into_names(), of_edge.0)),
-                    directed,
-                })
-            }
+            Self::Table(columns) => HeldInput::Fields(columns.into_table()?),
+            Self::Graph(graph) => HeldInput::Edges(edges_of(graph.get())),
             Self::Matrix(Matrix { shape, values, sparse, names }) => HeldInput::Matrix(HeldMatrix {
                 values: match sparse {
                     Some((starts, columns)) => compressed(shape, &starts.0, &columns.0, &values.0)?,
-                    None => {
-                        SparseMatrix::from_dense(&graphmate::graph::Matrix::new(shape.0, shape.1, values.0)?)
-                    }
+                    None => SparseMatrix::from_dense(&library::Matrix::new(shape.0, shape.1, values.0)?),
                 },
-                names: [names.0, names.1].map(|names| names.map(Column::into_names)),
+                names: names.map(|names| names.map(Cells::into_names)),
             }),
         })
+    }
+}
+
+/// A graph's edges, with its self-loops among them.
+pub(crate) fn all_edges(graph: &library::Graph) -> impl Iterator<Item = library::Edge> + Clone {
+    let directed = graph.is_directed();
+    let as_edge =
+        move |&(node, weight)| library::Edge { weight, directed, ..library::Edge::undirected(node, node) };
+    graph.typed_edges().chain(graph.loops().iter().map(as_edge))
+}
+
+fn edges_of(graph: &library::Graph) -> HeldEdges {
+    let edges = all_edges(graph);
+    HeldEdges {
+        nodes: graph.nodes().map(|node| graph.name(node)).collect::<Names>(),
+        ends: edges.clone().map(|edge| (edge.from, edge.to)).collect(),
+        weights: edges.clone().filter(|_| graph.is_weighted()).map(|edge| edge.weight).collect(),
+        types: graph
+            .relations()
+            .map(|names| (names.clone(), edges.clone().map(|edge| edge.relation).collect())),
+        directed: match graph.is_directed() {
+            true if edges.clone().all(|edge| edge.directed) => vec![true],
+            is_directed => edges.filter(|_| is_directed).map(|edge| edge.directed).collect(),
+        },
     }
 }
 

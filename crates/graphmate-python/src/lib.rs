@@ -5,13 +5,15 @@
 #![cfg(feature = "extension")]
 
 mod alignment;
+mod call;
+mod cells;
 mod errors;
 mod graph;
 mod held;
 mod many;
 mod output;
 mod quadratic;
-mod request;
+mod stored;
 mod tools;
 mod worker;
 
@@ -30,7 +32,7 @@ mod module {
     #[pymodule_export]
     use super::alignment::{Alignment, align, compare, methods};
     #[pymodule_export]
-    use super::graph::{Graph, edge_columns, perturb, read_graph};
+    use super::graph::{Graph, perturb, read_graph};
     #[pymodule_export]
     use super::main;
     #[pymodule_export]

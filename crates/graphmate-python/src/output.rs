@@ -6,6 +6,7 @@ use graphmate::io::{Content, FileReport, Output};
 use graphmate::summary::Summary;
 use pyo3::prelude::*;
 use pyo3::types::PyByteArray;
+use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use crate::errors::{Result, advice, exception};
@@ -42,33 +43,44 @@ impl<'py> IntoPyObject<'py> for Packed {
     }
 }
 
-/// The files' reports, with their hints among the notes.
-pub(crate) fn with_advice(mut files: Vec<FileReport>) -> Vec<FileReport> {
-    files.iter_mut().for_each(|file| file.notes.extend(file.hints.iter().map(advice)));
-    files
+/// What a result was made of, and on how many threads.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Origin {
+    /// The reports, with their hints among the notes.
+    pub(crate) files: Vec<FileReport>,
+    pub(crate) threads: usize,
 }
 
-/// A summary as JSON, for `graphmate.Summary`.
-pub(crate) fn told(summary: &Summary, files: &[FileReport]) -> String {
-    json!({
-        "words": summary.to_words(&with_advice(files.to_vec())), "sentences": summary.sentences(), "figures": summary.figures(),
-        "warnings": Vec::from_iter(summary.warnings()), "alarms": Vec::from_iter(summary.alarms()),
-    })
-    .to_string()
-}
+impl Origin {
+    pub(crate) fn new(mut files: Vec<FileReport>, threads: usize) -> Self {
+        files.iter_mut().for_each(|file| file.notes.extend(file.hints.iter().map(advice)));
+        Self { files, threads }
+    }
 
-/// Where a result goes. It is never one of the `files` that were read.
-pub(crate) fn output(path: &Path, content: Content, files: &[FileReport]) -> Result<Output> {
-    let output = Output::new(path, &Vec::from_iter(files.iter().map(|file| Path::new(&file.file))))?;
-    output.check(content)?;
-    Ok(output)
-}
+    /// A summary as JSON, for `graphmate.Summary`.
+    pub(crate) fn told(&self, summary: Summary) -> String {
+        let summary = summary.advised(advice);
+        json!({
+            "words": summary.to_words(&self.files), "sentences": summary.sentences(), "figures": summary.figures(),
+            "warnings": Vec::from_iter(summary.warnings()), "alarms": Vec::from_iter(summary.alarms()),
+        })
+        .to_string()
+    }
 
-/// Does further work on a result, away from the interpreter.
-pub(crate) fn apart<T: Send + 'static>(
-    py: Python<'_>,
-    worker: &Worker<'_>,
-    work: impl FnOnce() -> Result<T> + Send + 'static,
-) -> PyResult<T> {
-    worker.run(py, |_| work())?.map_err(|failure| exception(failure, &[]))
+    /// Where a result goes. It is never one of the files that were read.
+    pub(crate) fn output(&self, path: &Path, content: Content) -> Result<Output> {
+        let output = Output::new(path, &Vec::from_iter(self.files.iter().map(|file| Path::new(&file.file))))?;
+        output.check(content)?;
+        Ok(output)
+    }
+
+    /// Does further work on the result, away from the interpreter.
+    pub(crate) fn apart<T: Send + 'static>(
+        &self,
+        py: Python<'_>,
+        work: impl FnOnce(&Self) -> Result<T> + Send + 'static,
+    ) -> PyResult<T> {
+        let (origin, worker) = (self.clone(), Worker { threads: self.threads, progress: None });
+        worker.run(py, move |_| work(&origin))?.map_err(|failure| exception(failure, &[]))
+    }
 }

@@ -1,34 +1,31 @@
 //! The quadratic assignment problem.
 
 use graphmate::anneal::QuadraticAssignment;
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
-use crate::errors::exception;
+use crate::call::Call;
 use crate::held::Array;
-use crate::worker::Worker;
-
-/// `graphmate._quadratic.Settings`.
-#[derive(FromPyObject)]
-pub(crate) struct Settings {
-    maximize: bool,
-    fixed: Vec<(u32, u32)>,
-    start: Vec<(u32, u32)>,
-    effort: f32,
-    seed: u64,
-}
 
 /// The permutation, its value, and the number of sweeps.
 #[pyfunction]
-pub(crate) fn quadratic_assignment(
-    py: Python<'_>,
-    worker: Worker<'_>,
-    a: Array<f64>,
-    b: Array<f64>,
-    settings: Settings,
-) -> PyResult<(Vec<u32>, f64, usize)> {
-    let Settings { maximize, fixed, start, effort, seed } = settings;
-    let method = QuadraticAssignment { maximize, fixed, start, effort, seed };
-    let found = worker.run(py, move |watch| method.solve_with(&a.0, &b.0, watch))?;
-    let found = found.map_err(|error| exception(error.into(), &[]))?;
-    Ok((found.permutation, found.value, found.sweeps))
+pub(crate) fn quadratic_assignment(call: Call<'_>) -> PyResult<(Vec<u32>, f64, usize)> {
+    let matrix =
+        |name| Ok::<_, PyErr>(call.get::<Array<f64>>(name, "a matrix")?.map_or(Vec::new(), |array| array.0));
+    let (a, b) = (matrix("a")?, matrix("b")?);
+    call.count("maxiter")?;
+    if let Some(tolerance) = call.finite("tol")?.filter(|&tolerance| tolerance <= 0.0) {
+        return Err(PyValueError::new_err(format!("tol must be above 0, not {tolerance}")));
+    }
+    let method = QuadraticAssignment {
+        maximize: call.switch("maximize")?,
+        fixed: call.get("fixed", "pairs")?.unwrap_or_default(),
+        start: call.get("start", "pairs")?.unwrap_or_default(),
+        effort: call.finite("effort")?.unwrap_or(1.0) as f32,
+        seed: call.seed.unwrap_or(0),
+    };
+    call.run(move |job| {
+        let found = method.solve_with(&a, &b, job.watch)?;
+        Ok((found.permutation, found.value, found.sweeps))
+    })
 }

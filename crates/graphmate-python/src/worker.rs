@@ -41,11 +41,10 @@ impl Observer for Watch {
 }
 
 /// How to run a job.
-#[derive(Default, FromPyObject)]
 pub(crate) struct Worker<'py> {
     /// 0 is one for each core.
-    threads: usize,
-    progress: Option<Bound<'py, PyAny>>,
+    pub(crate) threads: usize,
+    pub(crate) progress: Option<Bound<'py, PyAny>>,
 }
 
 impl Worker<'_> {

@@ -33,6 +33,8 @@ pub use graphmate_metrics::{Confusion, StructureScores, Truth};
 #[cfg(feature = "similarity")]
 pub use graphmate_similarity::{AdamicAdar, Jaccard, Similarity, SimilarityIndex, SimilarityOptions};
 
+#[cfg(feature = "jobs")]
+pub use crate::jobs::AlignJob;
 #[cfg(feature = "methods")]
 pub use crate::methods::AlignMethod;
 #[cfg(feature = "summary")]

@@ -58,9 +58,12 @@ fn the_verdict_is_the_aligners() {
     let identity =
         Alignment::from_candidates(Rows::build(100, |node, row| row.push((node as u32, 0.95))), 100);
     let identity = identity.unwrap().with_confidences();
-    for (verdict, warnings, alarms) in
-        [(Verdict::Found, 0, 0), (Verdict::Weak, 1, 0), (Verdict::Ambiguous, 1, 0), (Verdict::None, 1, 1)]
-    {
+    for (verdict, warnings, alarms) in [
+        (Verdict::Found, 0, 0),
+        (Verdict::Weak, 1, 0),
+        (Verdict::Ambiguous, 1, 0),
+        (Verdict::Unrelated, 1, 1),
+    ] {
         let mut findings = Findings::default();
         findings.verdict = verdict;
         let alignment = identity.clone().with_findings(findings).unwrap();

@@ -59,7 +59,7 @@ pub(crate) fn trials(folder: &Path, seed: u64, tuning: &Tuning) -> Result {
         let case = Setting("anchors").load(&folder)?;
         let figures = Figures::measure(&table, &case, seed, tuning)?;
         if !figures::can_be_trusted(&figures.reliability)
-            || (figures.matched >= 0.5 && figures.verdict == Verdict::None)
+            || (figures.matched >= 0.5 && figures.verdict == Verdict::Unrelated)
         {
             misses.push(case.name);
         }

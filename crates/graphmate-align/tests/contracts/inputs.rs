@@ -73,5 +73,5 @@ pub(crate) fn exactly_the_stated_inputs_count(make: Make) {
     assert_eq!(changes(weighted), stated.uses(Input::Weights), "weights");
     let labeled =
         with_graphs(|graph| generate::random_directions(&generate::random_types(graph, 3, 1).unwrap(), 1));
-    assert!(!changes(labeled) || stated.uses(Input::Labels), "directions and types");
+    assert!(!changes(labeled) || stated.uses(Input::EdgeLabels), "directions and types");
 }

@@ -63,7 +63,7 @@ impl Audit<'_> {
             return if self.outcome.last.fit.conserved > tuning.regular_conserved {
                 Verdict::Ambiguous
             } else {
-                Verdict::None
+                Verdict::Unrelated
             };
         }
         // Matches count by their edges, so that a fringe of twin leaves does not make a sure core ambiguous.

@@ -1,9 +1,9 @@
 use clap::Args;
 use graphmate::io::Content;
-use graphmate::methods::{AlignMethod, Parameters};
+use graphmate::methods::AlignMethod;
 
 use crate::options::Common;
-use crate::problem_files::ProblemFiles;
+use crate::problem_files::TwoGraphs;
 use crate::session::Session;
 use crate::{Result, methods};
 
@@ -19,7 +19,7 @@ Each method gets the inputs that it can use, and all are scored on the same pair
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Compare {
     #[command(flatten)]
-    files: ProblemFiles,
+    graphs: TwoGraphs,
     /// The aligners, separated by commas [default: all]
     #[arg(long, value_parser = methods::by_name(), value_name = "NAMES", value_delimiter = ',')]
     methods: Vec<AlignMethod>,
@@ -32,13 +32,10 @@ pub(crate) struct Compare {
 
 impl Compare {
     pub(crate) fn run(self) -> Result {
-        let job = self.files.job();
+        let job = self.graphs.job();
         let session = Session::start(&self.common, Content::Table, job.paths())?;
-        let (seed, mut methods) = (Parameters::default().with_seed(self.seed), Vec::new());
-        for method in if self.methods.is_empty() { AlignMethod::all() } else { self.methods } {
-            methods.push(method.with_parameters(&seed)?);
-        }
-        let comparison = job.compare(methods, &session.reader, &session.progress)?;
+        let methods = if self.methods.is_empty() { AlignMethod::all() } else { self.methods };
+        let comparison = job.compare(methods, self.seed, &session.reader, &session.progress)?;
         comparison.write(session.output())?;
         session.finish(&comparison.summary())
     }

@@ -39,6 +39,9 @@ pub(crate) struct Evaluate {
     /// The anchors that the aligner was given, to leave out of the scores against the truth
     #[arg(long, value_name = "FILE", requires = "truth")]
     anchors: Option<PathBuf>,
+    /// The rows are candidates, of which each source node gets its best, whoever else has it
+    #[arg(long)]
+    many_to_one: bool,
     /// The rows are groups; needed only for a pipe, since a file shows it by its header
     #[arg(long)]
     groups: bool,
@@ -57,6 +60,7 @@ impl Evaluate {
         let graphs = self.source.as_deref().zip(self.target.as_deref()).map(<[_; 2]>::from);
         let NamedAlignment { graphs: [source, target], alignment, is_ranked, truth } =
             session.reader.alignment(&self.alignment, graphs, self.truth.as_deref())?;
+        let alignment = if self.many_to_one { alignment.many_to_one() } else { alignment };
         let anchors = self.anchors.map(|path| session.reader.anchors(path, &source, &target)).transpose()?;
         let declared = |(pairs, path): (TruePairs, &PathBuf)| {
             declare_truth(pairs.into(), self.scoring.complete_truth, path)
@@ -69,7 +73,7 @@ impl Evaluate {
             let (files, graphs) = ([&*of_source, &of_target], [&source, &target]);
             summary.add_annotations(&score_annotations(&session.reader, files, graphs, &alignment)?);
         }
-        if is_ranked {
+        if is_ranked && !self.many_to_one {
             let matches = counted(alignment.matches().count(), "match");
             summary.say(format!(
                 "The rows are candidates. The best one-to-one matching among them has {matches}."

@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use graphmate::io::{Content, GraphFiles};
-use graphmate::jobs::describe_graph;
+use graphmate::jobs::{describe_graph, describe_plans};
 
 use crate::Result;
 use crate::options::Common;
@@ -34,6 +34,8 @@ impl Info {
         let session = Session::start(&common, Content::Words, inputs)?;
         let files = GraphFiles { graph, features, text, kinds, ..Default::default() };
         let (graph, attributes) = session.reader.graphs(&[files])?.swap_remove(0);
-        session.answer(&describe_graph(&graph, &attributes))
+        let mut summary = describe_graph(&graph, &attributes);
+        describe_plans(&session.reader.reports(), &mut summary);
+        session.answer(&summary)
     }
 }

@@ -9,6 +9,7 @@ mod completions;
 mod embed;
 mod evaluate;
 mod info;
+mod link;
 mod perturb;
 mod similarity;
 
@@ -20,6 +21,7 @@ use crate::Result;
 #[allow(clippy::large_enum_variant, reason = "a run has only one")]
 pub(crate) enum Command {
     Align(align::Align),
+    Link(link::Link),
     AlignMany(align_many::AlignMany),
     Evaluate(evaluate::Evaluate),
     Coarsen(coarsen::Coarsen),
@@ -36,6 +38,7 @@ impl Command {
     pub(crate) fn run(self) -> Result {
         match self {
             Self::Align(command) => command.run(),
+            Self::Link(command) => command.run(),
             Self::AlignMany(command) => command.run(),
             Self::Evaluate(command) => command.run(),
             Self::Coarsen(command) => command.run(),

@@ -19,7 +19,8 @@ pub enum Verdict {
     /// The graphs fit together, but in several ways that are about as good.
     Ambiguous,
     /// The matching fits no better than chance allows.
-    None,
+    #[serde(rename = "none")]
+    Unrelated,
     /// The method does not judge its result.
     #[default]
     Unjudged,

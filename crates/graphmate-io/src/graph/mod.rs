@@ -15,7 +15,6 @@ pub(crate) use detect::{format as format_of, is_document};
 #[cfg(feature = "rdf")]
 pub(crate) use document::{Metered, declared_encoding};
 use graphmate_graph::{Graph, GraphError};
-pub use list::held::EdgeColumns;
 
 use crate::error::{Result, printable};
 use crate::source::Source;

@@ -2,6 +2,7 @@
 
 mod batch;
 mod content;
+mod fields;
 mod place;
 
 use std::fs::File;

@@ -9,7 +9,7 @@ use super::{CONFIDENT, PairTable, SWAPPED};
 use crate::error::{Result, listed, printable};
 use crate::table::vocabulary::{has_word, plain};
 use crate::table::{Subject, Table, is_missing, looks_numeric, wanted_names};
-use crate::{Cause, HeldInput, Hint, Measure, PriorColumns, Reader, Role, counted};
+use crate::{Cause, Hint, Measure, PriorColumns, Reader, Role, counted};
 
 /// BLAST's usual twelve columns end in the e-value and the bit score.
 const BLAST_EVALUE: usize = 10;
@@ -75,8 +75,9 @@ impl Reader {
     /// A column of e-values, distances, costs or ranks is turned round, so that more is better.
     /// A repeated pair keeps its largest similarity. Rows with an unknown name are skipped and reported.
     pub fn prior(&self, path: impl AsRef<Path>, source: &Graph, target: &Graph) -> Result<SparseMatrix> {
-        if let Some(HeldInput::Matrix(matrix)) = self.options.held.get(path.as_ref()) {
-            return self.held_prior(matrix, path.as_ref(), [source, target]);
+        let held = self.options.held.get(path.as_ref());
+        if let Some(matrix) = held.and_then(|held| held.as_prior_matrix([source, target])) {
+            return self.held_prior(&matrix, path.as_ref(), [source, target]);
         }
         let choice = &self.options.prior_columns;
         let wanted = wanted_names([

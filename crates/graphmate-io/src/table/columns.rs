@@ -115,10 +115,16 @@ impl Table {
                 header.len() > 2 && names_ids(&header[1]) && 2 * self.distinct(1) > self.sample.len();
             is_key && self.sampled(0).all(is_whole) && (nodes(1) > 0 || nodes(0) == 0)
         };
+        // Ids from 1 beside row numbers from 0 are nodes about as often.
+        let has_nodes_next = || {
+            let is_key =
+                header.len() > 2 && self.distinct(1) == self.sample.len() && nodes(0) < self.sample.len();
+            nodes(1) > 0 && (nodes(0) == 0 || (is_key && 10 * nodes(1) >= 9 * nodes(0)))
+        };
         match named {
             Some(named) if nodes(named) >= nodes(0) => named,
             Some(named) if is_index(&header[0]) && nodes(named) > 0 => named,
-            _ if is_index(&header[0]) && (has_ids_next() || (nodes(0) == 0 && nodes(1) > 0)) => 1,
+            _ if is_index(&header[0]) && (has_ids_next() || has_nodes_next()) => 1,
             _ => 0,
         }
     }

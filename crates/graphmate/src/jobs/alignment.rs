@@ -10,7 +10,7 @@ use graphmate_io::{Output, ProblemFiles, Reader, limits};
 use graphmate_metrics::Truth;
 
 use super::{JobError, begin, declare_truth};
-use crate::methods::AlignMethod;
+use crate::methods::{AlignMethod, Parameters};
 use crate::summary::{Assessment, Comparison};
 
 /// What the command `align` does: read two graphs and what is known of them, align them, and assess the result.
@@ -43,6 +43,13 @@ impl AlignJob {
     /// The default aligner on two graphs, whose equal names count as evidence.
     pub fn new(source: impl Into<PathBuf>, target: impl Into<PathBuf>) -> Self {
         let files = ProblemFiles { naming: Naming::Equal, ..ProblemFiles::new(source, target) };
+        Self { files, ..Self::default() }
+    }
+
+    /// The default aligner on two tables of records, as the command `link` runs it. Relations between a table's
+    /// rows can be given as its [`graph`](graphmate_io::GraphFiles::graph).
+    pub fn link(source: impl Into<PathBuf>, target: impl Into<PathBuf>) -> Self {
+        let files = ProblemFiles { naming: Naming::Equal, ..ProblemFiles::of_tables(source, target) };
         Self { files, ..Self::default() }
     }
 
@@ -90,11 +97,14 @@ impl AlignJob {
     pub fn compare(
         &self,
         methods: Vec<AlignMethod>,
+        seed: Option<u64>,
         reader: &Reader,
         observer: &dyn Observer,
     ) -> Result<Comparison, JobError> {
         let (problem, truth) = self.read(reader, Inputs::of(Input::ALL))?;
-        let methods = Vec::from_iter(methods.into_iter().map(|method| method.ranking_at_least(10)));
+        let seeded = Parameters::default().with_seed(seed);
+        let methods = methods.into_iter().map(|method| method.ranking_at_least(10).with_parameters(&seeded));
+        let methods = methods.collect::<Result<Vec<_>, _>>()?;
         Ok(Comparison::run(methods.iter().map(|method| method as &dyn Aligner), &problem, truth, observer)?)
     }
 

@@ -1,5 +1,5 @@
 use graphmate_graph::{Attributes, Graph, NoisyCopy};
-use graphmate_io::counted;
+use graphmate_io::{FileReport, counted};
 use serde_json::json;
 
 use crate::summary::{Summary, percent, share};
@@ -42,6 +42,13 @@ pub fn describe_graph(graph: &Graph, attributes: &Attributes<'_>) -> Summary {
         summary.set_all(json!({ "min_weight": low, "max_weight": high }));
     }
     summary
+}
+
+/// Adds how each of the files was read, if it is a table.
+pub fn describe_plans(files: &[FileReport], summary: &mut Summary) {
+    let plans = Vec::from_iter(files.iter().filter_map(|file| Some((&file.file, file.plan.as_ref()?))));
+    plans.iter().for_each(|(file, plan)| summary.say(format!("The plan for {file}: {plan}.")));
+    summary.set("plans", std::collections::BTreeMap::from_iter(plans));
 }
 
 /// The size of a noisy copy.

@@ -32,7 +32,7 @@ pub use error::JobError;
 use graphmate_align::AlignError;
 use graphmate_graph::{Graph, Observer, Progress};
 use graphmate_io::GraphFiles;
-pub use graphs::{describe_copy, describe_graph};
+pub use graphs::{describe_copy, describe_graph, describe_plans};
 pub use many::{Gathered, ManyJob};
 pub use reading::{READ_OPTIONS, ReadOption, Takes};
 pub use similarity::{DEFAULT_TOP_K, describe_similarity, similarity_index};
@@ -55,5 +55,5 @@ fn begin(stage: &str, observer: &dyn Observer) -> Result<(), AlignError> {
 }
 
 fn paths_of(files: &GraphFiles) -> impl Iterator<Item = &PathBuf> {
-    [&files.features, &files.text, &files.kinds].into_iter().flatten().chain([&files.graph])
+    [&files.table, &files.features, &files.text, &files.kinds].into_iter().flatten().chain([&files.graph])
 }

@@ -7,6 +7,7 @@ use graphmate_metrics::{MetricError, StructureScores, Truth};
 use serde::Serialize;
 
 use super::scores::{CONFIDENT, LIKELY};
+use super::statements::Summary;
 
 /// An alignment together with its problem and any truth, which is all that the tables and the report draw on.
 ///
@@ -25,6 +26,7 @@ pub struct Assessment<'a> {
     pub(super) cut: Option<(f32, usize)>,
     /// What else the summary should say.
     pub(super) remarks: Vec<String>,
+    pub(super) kept_summary: Option<Summary>,
 }
 
 /// How an alignment was made.
@@ -73,14 +75,19 @@ impl<'a> Assessment<'a> {
     /// Takes an alignment of the problem's graphs that was made earlier.
     pub fn new(problem: Problem<'a>, alignment: Alignment) -> Result<Self, MetricError> {
         MetricError::check_sizes(&alignment, problem.graphs())?;
-        let (truth, structure, sources, run, cut, remarks) = Default::default();
-        Ok(Self { problem, alignment, truth, structure, sources, run, cut, remarks })
+        let (truth, structure, sources, run, cut, remarks, kept_summary) = Default::default();
+        Ok(Self { problem, alignment, truth, structure, sources, run, cut, remarks, kept_summary })
     }
 
     /// Adds sentences to the end of the summary.
     pub fn with_remarks(mut self, remarks: impl IntoIterator<Item = String>) -> Self {
         self.remarks.extend(remarks);
         self
+    }
+
+    /// Gives this summary in place of a new one. It suits a result that was stored without all of its inputs.
+    pub fn with_summary(self, summary: Summary) -> Self {
+        Self { kept_summary: Some(summary), ..self }
     }
 
     /// Also scores the alignment against the truth, but for the anchors.
@@ -126,11 +133,16 @@ impl<'a> Assessment<'a> {
         })
     }
 
-    /// The node of the other graph that a node is matched to.
+    /// The node of the other graph that a node is matched to. Of a target's several sources, it is the surest.
     pub fn partner(&self, side: Side, node: u32) -> Option<u32> {
         let sources = || {
             let mut sources = vec![None; self.alignment.target_count()];
-            self.alignment.matches().for_each(|found| sources[found.target as usize] = Some(found.source));
+            for found in self.alignment.matches() {
+                let held = &mut sources[found.target as usize];
+                let is_surer =
+                    |&held: &u32| self.alignment.match_of(held).is_some_and(|held| held.score >= found.score);
+                *held = held.filter(is_surer).or(Some(found.source));
+            }
             sources
         };
         match side {
@@ -139,9 +151,11 @@ impl<'a> Assessment<'a> {
         }
     }
 
-    /// A node's text on one line, if it has any.
+    /// A node's text or columns on one line, if it has any.
     pub(crate) fn text(&self, side: Side, node: u32) -> Option<String> {
-        Some(self.problem.attributes()[side].text.as_ref()?.joined(node)).filter(|text| !text.is_empty())
+        let own = &self.problem.attributes()[side];
+        let text = own.text.as_ref().map(|text| text.joined(node));
+        text.or_else(|| Some(own.fields.as_ref()?.joined(node))).filter(|text| !text.is_empty())
     }
 
     /// Whether a source node was anchored.

@@ -113,7 +113,11 @@ impl Comparison {
             ),
         });
         let mut verdicts = rows.iter().map(|row| row.correspondence);
-        warn_of(verdicts.find(|&verdict| verdict != Verdict::Unjudged).unwrap_or_default(), &mut summary);
+        warn_of(
+            verdicts.find(|&verdict| verdict != Verdict::Unjudged).unwrap_or_default(),
+            false,
+            &mut summary,
+        );
         summary.set("true_pairs", self.true_pairs);
         summary.set("methods", rows);
         summary

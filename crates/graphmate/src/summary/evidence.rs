@@ -14,8 +14,8 @@ pub(super) fn used(assessment: &Assessment<'_>, summary: &mut Summary) {
     let graphs = problem.graphs();
     // A direction or a type says something only if the other graph has one to compare it with.
     let of_edges = [
-        ("directions", is_used(Input::Labels) && graphs.iter().all(|graph| graph.is_directed())),
-        ("types", is_used(Input::Labels) && graphs.iter().all(|graph| graph.relations().is_some())),
+        ("directions", is_used(Input::EdgeLabels) && graphs.iter().all(|graph| graph.is_directed())),
+        ("types", is_used(Input::EdgeLabels) && graphs.iter().all(|graph| graph.relations().is_some())),
         ("weights", is_used(Input::Weights)),
     ];
     let of_edges: Vec<&str> =
@@ -25,6 +25,7 @@ pub(super) fn used(assessment: &Assessment<'_>, summary: &mut Summary) {
         _ => (equal_names > 0).then(|| counted(equal_names, "equal name")),
     };
     let others = [
+        (Input::Fields, "columns", Some("columns".into())),
         (Input::Features, "features", Some("features".into())),
         (Input::Text, "text", Some("text".into())),
         (Input::Names, "names", names),
@@ -44,7 +45,7 @@ pub(super) fn used(assessment: &Assessment<'_>, summary: &mut Summary) {
     let has_edges = graphs.iter().all(|graph| graph.edge_count() > 0);
     let mut words: Vec<String> = has_edges.then_some(edges).into_iter().chain(words).collect();
     words.extend(words.is_empty().then(|| "none".into()));
-    let not_names = match is_used(Input::Names) && !keys.contains(&"names") {
+    let not_names = match is_used(Input::Names) && !keys.contains(&"names") && !assessment.is_of_tables() {
         true => " The nodes' names did not count: none is in both graphs, or they are serial numbers.",
         false => "",
     };

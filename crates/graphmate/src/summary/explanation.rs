@@ -55,6 +55,6 @@ impl Assessment<'_> {
         let conserved = partners(Side::Source)
             .filter(|&partner| graphs[Side::Target].has_edge(pair[Side::Target], partner))
             .count();
-        (conserved, Side::BOTH.map(|side| partners(side).count() - conserved))
+        (conserved, Side::BOTH.map(|side| partners(side).count().saturating_sub(conserved)))
     }
 }

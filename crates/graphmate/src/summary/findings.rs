@@ -1,6 +1,6 @@
 //! What the aligner found out about the graphs as a whole, in words. They claim only what it found.
 
-use graphmate_graph::{Fork, RelationMatch, Side, Verdict};
+use graphmate_graph::{Cardinality, Fork, RelationMatch, Side, Verdict};
 use graphmate_io::{counted, grouped};
 use serde_json::json;
 
@@ -13,11 +13,15 @@ pub(super) fn overlap(assessment: &Assessment<'_>, summary: &mut Summary) {
     let [of_source, of_target] = sizes.map(|size| percent(share(nodes.min(size), size)));
     summary.set("overlap", overlap);
     // Where nothing was found, the estimate says no more than the verdict.
-    if assessment.verdict() != Verdict::None {
-        summary.say(format!(
-            "The graphs share about {}: {of_source} of the source and {of_target} of the target.",
-            counted(nodes, "node")
-        ));
+    if assessment.verdict() != Verdict::Unrelated {
+        let (graphs, node) = assessment.nouns();
+        let nodes = counted(nodes, node);
+        summary.say(match assessment.alignment().cardinality() {
+            Cardinality::OneToOne => {
+                format!("The {graphs} share about {nodes}: {of_source} of the source and {of_target} of the target.")
+            }
+            Cardinality::ManyToOne => format!("The target has about {nodes} of the source ({of_source})."),
+        });
     }
 }
 
@@ -88,8 +92,8 @@ pub(super) fn contradicted_anchors(assessment: &Assessment<'_>, summary: &mut Su
 }
 
 pub(super) fn verdict(assessment: &Assessment<'_>, summary: &mut Summary) {
-    summary.set("correspondence", assessment.verdict());
-    warn_of(assessment.verdict(), summary);
+    summary.set_all(json!({ "verdict": assessment.verdict(), "correspondence": assessment.verdict() }));
+    warn_of(assessment.verdict(), assessment.is_of_tables(), summary);
     if assessment.alignment().findings().copy_search_ran_out {
         summary.set("copy_search_ran_out", true);
         summary.warn(
@@ -100,20 +104,22 @@ pub(super) fn verdict(assessment: &Assessment<'_>, summary: &mut Summary) {
 }
 
 /// Says why the matches should not be used as they are, if that is so.
-pub(super) fn warn_of(verdict: Verdict, summary: &mut Summary) {
+pub(super) fn warn_of(verdict: Verdict, is_of_tables: bool, summary: &mut Summary) {
+    let (graphs, nodes, more) =
+        if is_of_tables { ("tables", "rows", "further columns") } else { ("graphs", "nodes", "features") };
     match verdict {
-        Verdict::None => summary.alarm(
-            "The graphs show no correspondence: nothing was found that chance would not explain, so take the \
-             matches as guesses. Anchors, features or a prior may help.",
-        ),
-        Verdict::Weak => summary.warn(
-            "The graphs show only a weak correspondence, so check matches before you use them. More anchors, \
-             features or a prior may help.",
-        ),
-        Verdict::Ambiguous => summary.warn(
-            "The graphs fit together in several ways that are about as good, so some nodes cannot be told \
-             apart. Anchors, features or a prior can settle it.",
-        ),
+        Verdict::Unrelated => summary.alarm(format!(
+            "The {graphs} show no correspondence: nothing was found that chance would not explain, so take the \
+             matches as guesses. Anchors, {more} or a prior may help."
+        )),
+        Verdict::Weak => summary.warn(format!(
+            "The {graphs} show only a weak correspondence, so check matches before you use them. More anchors, \
+             {more} or a prior may help."
+        )),
+        Verdict::Ambiguous => summary.warn(format!(
+            "The {graphs} fit together in several ways that are about as good, so some {nodes} cannot be told \
+             apart. Anchors, {more} or a prior can settle it."
+        )),
         _ => {}
     }
 }

@@ -28,7 +28,7 @@ pub fn summarize_many(found: &ManyAlignment, labels: &[String], truth: Option<&G
     for (graph, verdict) in (0..).zip(&found.verdicts) {
         let graph = label(&graph);
         match verdict {
-            Verdict::None => summary.alarm(format!(
+            Verdict::Unrelated => summary.alarm(format!(
                 "Graph {graph} corresponds to none of the others, so its nodes stay alone unless they are anchored."
             )),
             Verdict::Weak => summary.warn(format!(

@@ -8,15 +8,17 @@ use serde_json::json;
 use super::assessment::{Assessment, Counts, Run};
 use super::scores::{self, CONFIDENT, LIKELY};
 use super::statements::Summary;
-use super::{evidence, findings};
+use super::{columns, evidence, findings};
 
 /// Each adds its sentences and figures, if it has any.
 const PARTS: &[fn(&Assessment<'_>, &mut Summary)] = &[
     run,
     evidence::used,
     evidence::lone_kinds,
+    columns::compared,
     matches,
     confidence,
+    columns::duplicates,
     findings::overlap,
     structure,
     findings::relations,
@@ -30,9 +32,11 @@ const PARTS: &[fn(&Assessment<'_>, &mut Summary)] = &[
 impl Assessment<'_> {
     /// How the alignment was made, how well it fits, and how far to trust it.
     pub fn summary(&self) -> Summary {
-        let mut summary = Summary::default();
-        PARTS.iter().for_each(|part| part(self, &mut summary));
-        summary
+        self.kept_summary.clone().unwrap_or_else(|| {
+            let mut summary = Summary::default();
+            PARTS.iter().for_each(|part| part(self, &mut summary));
+            summary
+        })
     }
 }
 
@@ -46,7 +50,7 @@ fn run(assessment: &Assessment<'_>, summary: &mut Summary) {
         }
         summary.set_all(json!({
             "method": method, "seconds": seconds,
-            "ignored_weights": ignored.contains(&Input::Weights), "ignored_labels": ignored.contains(&Input::Labels),
+            "ignored_weights": ignored.contains(&Input::Weights), "ignored_labels": ignored.contains(&Input::EdgeLabels),
         }));
     }
     let stop_reason = assessment.alignment().stop_reason();
@@ -62,7 +66,7 @@ fn matches(assessment: &Assessment<'_>, summary: &mut Summary) {
     let anchors = matched - assessment.new_matches().count();
     let among =
         if anchors > 0 { format!(", with {} among them", counted(anchors, "anchor")) } else { String::new() };
-    let nodes = counted(source.node_count(), "source node");
+    let nodes = counted(source.node_count(), &format!("source {}", assessment.nouns().1));
     summary.say(format!("Matched {} of {nodes}{among}.", grouped(matched as u64)));
     summary.set_all(json!({
         "source_nodes": source.node_count(), "source_edges": source.typed_edge_count(),

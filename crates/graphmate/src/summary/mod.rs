@@ -14,6 +14,8 @@
 //! ```
 
 mod assessment;
+mod columns;
+mod combined;
 mod comparison;
 mod evidence;
 mod explanation;

@@ -1,19 +1,22 @@
-use graphmate_io::{FileReport, grouped, printable};
-use serde::Serialize;
+use graphmate_io::{FileReport, Hint, grouped, printable};
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 /// How many of a list a sentence names.
 pub(super) const NAMED: usize = 3;
 
 /// Sentences for people, and the same figures by name for programs.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Summary {
     sentences: Vec<String>,
     figures: Map<String, Value>,
     warnings: Vec<Warning>,
+    /// The sentences that suggest an option, by their place.
+    #[serde(skip)]
+    hints: Vec<(usize, Hint)>,
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct Warning {
     /// Its place among the sentences.
     sentence: usize,
@@ -34,6 +37,20 @@ impl Summary {
     /// Adds a warning that is to be shown even to those who asked for no summary.
     pub fn alarm(&mut self, sentence: impl Into<String>) {
         self.add_warning(sentence.into(), true);
+    }
+
+    /// Adds a line that suggests an option.
+    pub fn suggest(&mut self, hint: Hint) {
+        self.say(format!("{hint}."));
+        self.hints.push((self.sentences.len() - 1, hint));
+    }
+
+    /// The same summary, with the options that it suggests spelled as a front end takes them.
+    pub fn advised(mut self, advice: impl Fn(&Hint) -> String) -> Self {
+        for (at, hint) in self.hints.drain(..) {
+            self.sentences[at] = format!("{}.", advice(&hint));
+        }
+        self
     }
 
     fn add_warning(&mut self, sentence: String, is_alarm: bool) {

@@ -1,45 +1,64 @@
 //! The tables that go beyond the plain matching.
 
-use graphmate_graph::{Match, RelationMatch, Side};
-use graphmate_io::{FileError, Output};
+use std::collections::HashSet;
+
+use graphmate_graph::{Field, Match, RelationMatch, Side};
+use graphmate_io::{Content, FileError, Output};
 
 use super::assessment::Assessment;
 use super::table::{Cell, Table};
 
 impl Assessment<'_> {
+    /// What [`write`](Self::write) writes, to check an output by. Only the plain matching can be RDF or SSSOM.
+    pub fn content(top_k: Option<usize>, explains: bool) -> Content {
+        if explains || top_k.is_some() { Content::Table } else { Content::Matches }
+    }
+
     /// Writes the matching or, with `top_k`, each source node's best candidates, and perhaps [why](Self::explained).
     pub fn write(&self, output: &Output, top_k: Option<usize>, explains: bool) -> Result<(), FileError> {
         let [source, target] = self.problem().graphs();
         match top_k {
             _ if explains => self.explained(top_k).write(output),
             Some(top_k) => output.write_candidates(self.alignment(), source, target, top_k),
-            None => output.write_matches(self.alignment(), source, target),
+            None => output.write_alignment(self.problem(), self.alignment()),
         }
     }
 
     /// The matching or, with `top_k`, each source node's best candidates, with each pair's
-    /// [`Explanation`](super::Explanation) and the two nodes' text.
+    /// [`Explanation`](super::Explanation) and the two nodes' own values. Two tables get no columns on edges.
     pub fn explained(&self, top_k: Option<usize>) -> Table<'_> {
         let (alignment, kinds) = (self.alignment(), self.kinds_of_evidence());
         let mut columns = ["source", "target", "score"].map(String::from).to_vec();
         columns.extend(top_k.map(|_| "rank".into()));
-        columns.extend(["conserved_edges", "missing_in_target", "missing_in_source"].map(String::from));
-        columns.extend(kinds.iter().map(|kind| format!("{}_evidence", kind.replace(' ', "_"))));
+        let of_edges = ["conserved_edges", "missing_in_target", "missing_in_source"];
+        let has_edges = !self.is_of_tables();
+        columns.extend(of_edges.iter().filter(|_| has_edges).map(|&name| name.into()));
+        // The evidence of the edges comes first.
+        let parts = usize::from(!has_edges).min(kinds.len())..kinds.len();
+        columns
+            .extend(kinds[parts.clone()].iter().map(|kind| format!("{}_evidence", kind.replace(' ', "_"))));
         columns.extend(["runner_up", "runner_up_score"].map(String::from));
-        columns.extend(self.sides_with_text().map(|side| format!("{side}_text")));
+        let compared = self.compared_columns();
+        columns.extend(compared.iter().map(|(side, field)| format!("{side}_{}", field.name())));
+        let is_new = |side: &Side| !columns.contains(&format!("{side}_text"));
+        let with_text = Vec::from_iter(self.sides_with_text().filter(is_new));
+        columns.extend(with_text.iter().map(|side| format!("{side}_text")));
 
         let row = move |Match { source, target, score }: Match, rank: Option<usize>| {
             let why = self.explain(source, target);
             let mut row = vec![Cell::Node(Side::Source, source), Cell::Node(Side::Target, target)];
             row.push(Cell::Number(score));
             row.extend(rank.map(Cell::Count));
-            row.extend(
-                [why.conserved, why.missing[Side::Source], why.missing[Side::Target]].map(Cell::Count),
-            );
+            let edges = [why.conserved, why.missing[Side::Source], why.missing[Side::Target]];
+            row.extend(edges.into_iter().filter(|_| has_edges).map(Cell::Count));
             let ratio = |at: usize| why.evidence.get(at).map(|term| Cell::Number(to_hundredths(term.1)));
-            row.extend((0..kinds.len()).map(|at| Cell::from(ratio(at))));
+            row.extend(parts.clone().map(|at| Cell::from(ratio(at))));
             row.extend(scored_node(Side::Target, why.runner_up));
-            row.extend(self.sides_with_text().map(|side| self.text_cell(side, [source, target][side])));
+            let value = |&(side, field): &(Side, &Field)| Some(field.joined([source, target][side]));
+            row.extend(
+                compared.iter().map(|of| value(of).filter(|text| !text.is_empty()).map(Cell::Text).into()),
+            );
+            row.extend(with_text.iter().map(|&side| self.text_cell(side, [source, target][side])));
             row
         };
         let graphs = self.problem().graphs();
@@ -98,7 +117,24 @@ impl Assessment<'_> {
     }
 
     fn sides_with_text(&self) -> impl Iterator<Item = Side> {
-        Side::BOTH.into_iter().filter(|&side| self.problem().attributes()[side].text.is_some())
+        let has_text =
+            |&side: &Side| self.problem().attributes()[side].text.is_some() || !self.columns(side).is_empty();
+        Side::BOTH.into_iter().filter(has_text)
+    }
+
+    /// Each column that was compared, once, beside its counterpart.
+    fn compared_columns(&self) -> Vec<(Side, &Field)> {
+        let (mut listed, mut columns) = (HashSet::new(), Vec::new());
+        for compared in &self.alignment().findings().columns {
+            for side in Side::BOTH {
+                let is_next = |field: &&Field| compared.columns[side].iter().any(|name| name == field.name());
+                let own = self.columns(side).iter().filter(is_next);
+                columns.extend(
+                    own.filter(|field| listed.insert((side, field.name()))).map(|field| (side, field)),
+                );
+            }
+        }
+        columns
     }
 
     fn text_cell(&self, side: Side, node: u32) -> Cell {
