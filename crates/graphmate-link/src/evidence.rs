@@ -1,0 +1,268 @@
+//! The columns as one witness among others, for an aligner that also has edges.
+
+use std::sync::Arc;
+
+use graphmate_graph::Side::{Source, Target};
+use graphmate_graph::{ComparedColumns, Fields, Observer, Rows, Side};
+use graphmate_linalg::parallel;
+use graphmate_linalg::random::hash;
+use graphmate_problem::{AlignError, Problem};
+
+use crate::balance::Table;
+use crate::column::Mark;
+use crate::kinds::EQUAL;
+use crate::known::Known;
+use crate::learn::doubts;
+use crate::learn::examples::Examples;
+use crate::learn::measures::Measures;
+use crate::linker;
+use crate::model::{ColumnModel, Weights};
+use crate::pairs::Pairs;
+use crate::scoring::Scorer;
+use crate::target::Seekers;
+
+/// How many of a row's likest targets are listed.
+const LISTED: usize = 8;
+/// About so many false pairs, and at most so many true ones, go into each regression.
+const FALSE_PAIRS: f32 = 1_500.0;
+const TRUE_PAIRS: usize = 750;
+
+/// Log-likelihood ratios for any pair of rows. They start as the columns alone teach them, and can be learned again
+/// from pairs that other evidence has found. A clone is cheap, and learns on its own.
+#[derive(Clone)]
+pub struct ColumnEvidence {
+    fixed: Arc<Fixed>,
+    /// `None` if a saved model gave the weights, which then stay.
+    measures: Option<Measures>,
+    weights: Weights,
+    /// The score of each listed pair, and each row's bound.
+    scores: Arc<(Vec<f32>, [Vec<f32>; 2])>,
+}
+
+struct Fixed {
+    seekers: Seekers,
+    model: ColumnModel,
+    names: Vec<String>,
+    listed: Pairs,
+    false_pairs: Option<Examples>,
+}
+
+impl ColumnEvidence {
+    /// Compares `tables` as [`Linker::link`](crate::Linker::link) does, but leaves out the comparisons that
+    /// `is_left` picks by their kind and columns. `None` if no others remain.
+    pub fn new(
+        problem: &Problem<'_>,
+        tables: [&Fields; 2],
+        model: Option<&ColumnModel>,
+        is_left: &mut dyn FnMut(&ComparedColumns) -> bool,
+        observer: &dyn Observer,
+    ) -> Result<Option<Self>, AlignError> {
+        let mut plan = linker::planned(problem, tables, model)?;
+        plan.retain(|planned| model.is_some() || !is_left(&planned.described(&[], &[], &[])));
+        if plan.is_empty() {
+            return Ok(None);
+        }
+        let known = Known::new(problem);
+        let (seekers, model, learned) = linker::prepare(plan, tables, &known, model, 0, observer)?;
+        let scorer = Scorer { seekers: &seekers, known: &known, model: &model };
+        let prior = -(known.sizes[Target] as f32).ln();
+        let found = scorer.log_odds(prior, learned.as_ref().map(|learned| &learned.candidates));
+        let listed = Rows::build_with(found.len(), Vec::new, |best, source, row| {
+            found.row(source).clone_into(best);
+            best.sort_unstable_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
+            row.extend(best.iter().take(LISTED).map(|entry| entry.0).chain(known.anchor(source as u32)));
+            row.sort_unstable();
+        });
+        let fixed = Fixed {
+            listed: Pairs::new(&seekers, (0..listed.len() as u32).collect(), listed),
+            false_pairs: learned
+                .as_ref()
+                .map(|learned| learned.examples.some_false(&learned.measures, FALSE_PAIRS, 0)),
+            names: model.plan.iter().map(|planned| planned.name.clone()).collect(),
+            seekers,
+            model,
+        };
+        let (measures, weights) = (learned.map(|learned| learned.measures), fixed.model.weights.clone());
+        let mut evidence = Self { fixed: Arc::new(fixed), measures, weights, scores: Arc::default() };
+        evidence.rescore();
+        Ok(Some(evidence))
+    }
+
+    /// The names of the comparisons.
+    pub fn names(&self) -> &[String] {
+        &self.fixed.names
+    }
+
+    /// Whether a pair differs in no column that must be equal.
+    #[inline]
+    pub fn allows(&self, pair: [u32; 2]) -> bool {
+        self.fixed.seekers.allow(pair)
+    }
+
+    /// A pair's log-likelihood ratio against two rows drawn at random.
+    #[inline]
+    pub fn score(&self, pair: [u32; 2]) -> f32 {
+        self.listed(pair).map_or_else(
+            || self.sum((0..self.fixed.names.len()).map(|at| self.fixed.seekers.mark(at, pair))),
+            |at| self.scores.0[at],
+        )
+    }
+
+    /// As [`score`](Self::score), but unequal text that no search found is taken to be unlike, which is much quicker.
+    #[inline]
+    pub fn rough_score(&self, pair @ [source, target]: [u32; 2]) -> f32 {
+        let Seekers { target: table, cells } = &self.fixed.seekers;
+        let columns = table.columns.iter().zip(cells);
+        let marks = columns.map(|(column, cells)| column.rough_mark(cells, source, target));
+        self.listed(pair).map_or_else(|| self.sum(marks), |at| self.scores.0[at])
+    }
+
+    /// No [rough score](Self::rough_score) of a row is much higher than this.
+    #[inline]
+    pub fn bound(&self, side: Side, row: u32) -> f32 {
+        self.scores.1[side][row as usize]
+    }
+
+    /// What one comparison adds to a pair's score.
+    pub fn part(&self, comparison: usize, pair: [u32; 2]) -> f32 {
+        let worth = &self.weights.columns[comparison];
+        worth.of(self.fixed.seekers.mark(comparison, pair))
+    }
+
+    /// Each source row's likest targets in rising order, with their scores.
+    pub fn likest(&self) -> Table {
+        let targets = &self.fixed.listed.targets;
+        Rows::from_parts(
+            targets.offsets().to_vec(),
+            targets.items().iter().copied().zip(self.scores.0.iter().copied()).collect(),
+        )
+    }
+
+    /// A hash of a row's values. Rows of either table that have the same are equal in every comparison.
+    pub fn identity(&self, side: Side, row: u32) -> u64 {
+        let values = |at: usize| self.values(side, at, row).iter();
+        (0..self.fixed.names.len()).fold(0, |state, at| {
+            values(at).fold(hash(state, u64::MAX), |state, &value| hash(state, value.into()))
+        })
+    }
+
+    /// A hash for each of a row's values in the columns whose values recur, such as a town or a genre.
+    pub fn categories(&self, side: Side, row: u32) -> impl Iterator<Item = u64> {
+        let target = &self.fixed.seekers.target;
+        let columns = target
+            .columns
+            .iter()
+            .enumerate()
+            .filter(|(_, column)| column.collision * target.rows as f32 > 3.0);
+        columns.flat_map(move |(at, _)| {
+            self.values(side, at, row).iter().map(move |&value| hash(at as u64, value.into()))
+        })
+    }
+
+    /// Learns from pairs, each with the number of true pairs that it stands for.
+    pub fn learn(&mut self, pairs: &[([u32; 2], f32)]) {
+        let Some(false_pairs) = &self.fixed.false_pairs else { return };
+        let (listed, width) = (&self.fixed.listed, self.fixed.names.len());
+        let marks = parallel::tabulate(pairs.len() * width, |cell| {
+            let (pair, at) = (pairs[cell / width].0, cell % width);
+            let unlisted = || self.fixed.seekers.mark(at, pair);
+            self.listed(pair).map_or_else(unlisted, |place| listed.marks(place)[at])
+        });
+        let Some(measures) = &mut self.measures else { return };
+        let all: Vec<(&[Mark], f32)> =
+            marks.chunks(width).zip(pairs).map(|(marks, pair)| (marks, pair.1)).collect();
+        let step = all.len().div_ceil(TRUE_PAIRS).max(1);
+        let some: Vec<_> =
+            all.iter().step_by(step).map(|&(marks, weight)| (marks, weight * step as f32)).collect();
+        measures.count(&all);
+        measures.fit(&false_pairs.against(measures, &some));
+        self.weights = measures.weights();
+        doubts::set(&mut self.weights, measures, all.into_iter());
+        self.rescore();
+    }
+
+    /// Takes back all that it believes, and all that it hopes for. It says nothing until it has learned again.
+    pub fn mute(&mut self) {
+        self.measures.iter_mut().flat_map(|measures| &mut measures.shares).for_each(|shares| shares.mute());
+        self.learn(&[]);
+    }
+
+    /// What it has learned so far.
+    pub fn model(&self) -> ColumnModel {
+        ColumnModel { weights: self.weights.clone(), ..self.fixed.model.clone() }
+    }
+
+    /// The comparisons for people to read.
+    pub fn described(&self) -> Vec<ComparedColumns> {
+        let target = &self.fixed.seekers.target;
+        let describe = |(at, column): (usize, &crate::column::Column)| {
+            let unknown = vec![0.0; column.levels.len()];
+            let shares = self.measures.as_ref().map_or(&unknown, |measures| &measures.shares[at].matched);
+            target.plan[at].described(&column.levels, shares, &self.weights.columns[at].levels)
+        };
+        target.columns.iter().enumerate().map(describe).collect()
+    }
+
+    #[inline]
+    fn values(&self, side: Side, at: usize, row: u32) -> &[u32] {
+        let seekers = &self.fixed.seekers;
+        [&seekers.cells[at], &seekers.target.columns[at].cells][side].values(row)
+    }
+
+    #[inline]
+    fn listed(&self, [source, target]: [u32; 2]) -> Option<usize> {
+        let targets = &self.fixed.listed.targets;
+        Some(
+            targets.span(source as usize).start
+                + targets.row(source as usize).iter().position(|&one| one == target)?,
+        )
+    }
+
+    /// With a contradiction, the columns alone make a pair no surer than their doubt allows. A little of the excess
+    /// is left, to keep the order.
+    #[inline]
+    fn sum(&self, marks: impl Iterator<Item = Mark>) -> f32 {
+        let add = |(sum, doubt): (f32, f32), (mark, worth): (Mark, &crate::model::Worth)| {
+            (sum + worth.of(mark), doubt.max(worth.doubt(mark)))
+        };
+        let (sum, doubt) = marks.zip(&self.weights.columns).fold((self.weights.base, 0.0), add);
+        if doubt == 0.0 || sum <= 0.0 {
+            return sum;
+        }
+        sum - 0.9 * (sum - (self.fixed.seekers.target.rows as f32 * (1.0 - doubt) / doubt).ln()).max(0.0)
+    }
+
+    fn rescore(&mut self) {
+        let (listed, target) = (&self.fixed.listed, &self.fixed.seekers.target);
+        let scores = parallel::tabulate(listed.len(), |pair| self.sum(listed.marks(pair).iter().copied()));
+        // What an unlisted pair can get from each comparison, apart from the rarity of its values.
+        let tops = target.columns.iter().zip(&self.weights.columns).map(|(column, worth)| {
+            let unequal = column
+                .rough_level
+                .map_or(1..worth.levels.len(), |level| level.into()..usize::from(level) + 1);
+            unequal.max_by(|&a, &b| worth.levels[a].total_cmp(&worth.levels[b])).unwrap_or(0) as u8
+        });
+        let tops: Vec<u8> = tops.collect();
+        let mut bounds = [(Source, listed.rows.len()), (Target, target.rows)].map(|(side, rows)| {
+            parallel::tabulate(rows, |row| {
+                let of_column = |(at, &top): (usize, &u8)| {
+                    let (column, worth) = (&target.columns[at], &self.weights.columns[at]);
+                    let of_value = |&value: &u32| match column.has(value) {
+                        true => {
+                            worth.of(column.mark_at(top, value)).max(worth.of(column.mark_at(EQUAL, value)))
+                        }
+                        false => worth.levels[usize::from(top)],
+                    };
+                    self.values(side, at, row as u32).iter().map(of_value).fold(0.0, f32::max)
+                };
+                self.weights.base + tops.iter().enumerate().map(of_column).sum::<f32>()
+            })
+        });
+        for ((source, target), &score) in listed.targets.entries().zip(&scores) {
+            for (side, row) in [(Source, source as usize), (Target, target as usize)] {
+                bounds[side][row] = bounds[side][row].max(score);
+            }
+        }
+        self.scores = Arc::new((scores, bounds));
+    }
+}

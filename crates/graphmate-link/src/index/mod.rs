@@ -1,0 +1,240 @@
+//! Finding the few target rows that are worth comparing with a row, in a time that does not grow with the table.
+
+mod postings;
+mod tally;
+
+use std::sync::{Arc, OnceLock};
+
+use graphmate_linalg::random::hash;
+use graphmate_linalg::{Best, parallel};
+
+use self::postings::{List, Postings};
+use self::tally::Tally;
+use crate::cells::Cells;
+use crate::column::Column;
+
+/// A set of columns is a key if about so few rows agree in all of them.
+const BLOCK: f32 = 20.0;
+/// Each key costs a look-up for each row.
+const MOST_KEYS: usize = 24;
+/// A longer list of equal values is not read, unless there is no other.
+const LONGEST_BLOCK: usize = 64;
+/// How many entries a search by parts reads.
+const VISITS: usize = 2_000;
+const _: () = assert!(VISITS + MOST_KEYS * LONGEST_BLOCK <= Tally::ROOM);
+
+/// How far to search.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reach {
+    /// Among the rows that are equal in a few columns.
+    Values,
+    /// Also among those that share rare parts of values, which takes many times as long.
+    Parts,
+}
+
+pub(crate) struct Index {
+    rows: usize,
+    /// The columns that may find pairs.
+    searched: Vec<usize>,
+    by_values: Vec<(Vec<usize>, Postings)>,
+    by_parts: OnceLock<Vec<Postings>>,
+}
+
+/// Space for searching, to be kept between searches.
+pub(crate) struct Search<'a> {
+    index: &'a Index,
+    columns: &'a [Column],
+    by_parts: &'a [Postings],
+    tally: Tally,
+    best: Best,
+    keys: Vec<u32>,
+    lists: Vec<(List<'a>, f32)>,
+}
+
+impl Index {
+    pub(crate) fn new(columns: &[Column], mut searched: Vec<usize>, rows: usize) -> Self {
+        searched.retain(|&at| columns[at].collision > 0.0);
+        searched.sort_by(|&a, &b| columns[a].collision.total_cmp(&columns[b].collision));
+        let cells: Vec<_> = columns.iter().map(|column| column.cells.clone()).collect();
+        let by_values = parallel::map(key_sets(columns, &searched, rows), |set| {
+            let postings = Postings::new(rows, rows, usize::MAX, |row, keys| {
+                value_keys(columns, &set, &cells, row, keys)
+            });
+            (set, postings)
+        });
+        Self { rows, searched, by_values, by_parts: OnceLock::new() }
+    }
+
+    /// The lists by parts, which are made on first use.
+    fn by_parts(&self, columns: &[Column]) -> &[Postings] {
+        self.by_parts.get_or_init(|| {
+            parallel::map(&self.searched, |&at| {
+                let (column, buckets) = (&columns[at], (32 * self.rows).min(1 << 20).max(self.rows));
+                Postings::new(self.rows, buckets, VISITS, |row, keys| {
+                    part_keys(column, &column.cells, row, keys)
+                })
+            })
+        })
+    }
+
+    /// Makes searches for at most `count` rows at a time, one for each thread.
+    pub(crate) fn searches<'a>(
+        &'a self,
+        columns: &'a [Column],
+        reach: Reach,
+        count: usize,
+    ) -> impl Fn() -> Search<'a> + Sync {
+        let by_parts = if reach == Reach::Parts { self.by_parts(columns) } else { &[] };
+        move || Search {
+            index: self,
+            columns,
+            by_parts,
+            tally: Tally::default(),
+            best: Best::new(count),
+            keys: Vec::new(),
+            lists: Vec::new(),
+        }
+    }
+}
+
+impl Search<'_> {
+    /// The `allowed` targets that have most in common with a row of `cells`, each with its votes, the best first.
+    pub(crate) fn likest(
+        &mut self,
+        cells: &[Arc<Cells>],
+        row: u32,
+        allowed: impl Fn(u32) -> bool,
+    ) -> &[(u32, f32)] {
+        self.vote_by_values(cells, row);
+        self.vote_by_parts(cells, row);
+        self.best.clear();
+        for (target, votes) in self.tally.drain() {
+            // Ties must not follow the order of the rows.
+            let votes = votes
+                + 1e-3 * (target.wrapping_add(row << 7).wrapping_mul(0x9e37_79b1) as f32 / u32::MAX as f32);
+            if votes > self.best.bar() && allowed(target) {
+                self.best.offer(target, votes);
+            }
+        }
+        self.best.items()
+    }
+
+    fn vote_by_values(&mut self, cells: &[Arc<Cells>], row: u32) {
+        let sets = &self.index.by_values;
+        let mut ends = [0; MOST_KEYS];
+        self.keys.clear();
+        for ((set, postings), end) in sets.iter().zip(&mut ends) {
+            let start = self.keys.len();
+            value_keys(self.columns, set, cells, row, &mut self.keys);
+            self.keys[start..].iter().for_each(|&key| postings.expect(key));
+            *end = self.keys.len();
+        }
+        self.lists.clear();
+        for (at, (_, postings)) in sets.iter().enumerate() {
+            let keys = &self.keys[if at == 0 { 0 } else { ends[at - 1] }..ends[at]];
+            self.lists.extend(keys.iter().map(|&key| (postings.list(key), 0.0)));
+        }
+        let shortest = self
+            .lists
+            .iter()
+            .map(|list| list.0)
+            .filter(|list| list.len() > LONGEST_BLOCK)
+            .min_by_key(|list| list.len());
+        let short = self.lists.iter().map(|list| list.0).filter(|list| list.len() <= LONGEST_BLOCK);
+        let mut has_any = false;
+        for list in short.take(Tally::ROOM / 2 / LONGEST_BLOCK - 1) {
+            let count = list.rows().count();
+            if count > 0 {
+                let vote = (self.index.rows as f32 / count as f32).ln_1p() / sets.len().isqrt() as f32;
+                list.rows().for_each(|target| self.tally.add(target, vote));
+                has_any = true;
+            }
+        }
+        if let Some(list) = shortest.filter(|_| !has_any) {
+            list.window(LONGEST_BLOCK, hash(0, row.into()))
+                .rows()
+                .for_each(|target| self.tally.add(target, 1.0));
+        }
+    }
+
+    fn vote_by_parts(&mut self, cells: &[Arc<Cells>], row: u32) {
+        let size = self.index.rows as f32;
+        self.lists.clear();
+        for (&at, postings) in self.index.searched.iter().zip(self.by_parts) {
+            self.keys.clear();
+            part_keys(&self.columns[at], &cells[at], row, &mut self.keys);
+            self.keys.iter().for_each(|&key| postings.expect(key));
+            let start = self.lists.len();
+            let lists = self.keys.iter().map(|&key| postings.list(key)).filter(|list| list.len() > 0);
+            self.lists.extend(lists.map(|list| (list, (size / list.len() as f32).ln_1p())));
+            // The parts of one value say much the same, so together they get no more votes than a unique value.
+            let lists = &mut self.lists[start..];
+            let [sum, squares] = [1, 2].map(|power| lists.iter().map(|list| list.1.powi(power)).sum::<f32>());
+            lists.iter_mut().for_each(|list| list.1 *= list.1 * sum.min(2.0 * size.ln_1p()) / squares);
+        }
+        self.lists.sort_unstable_by(|a, b| {
+            (b.1 * a.0.len() as f32).total_cmp(&(a.1 * b.0.len() as f32)).then(a.0.len().cmp(&b.0.len()))
+        });
+        let mut visits = VISITS;
+        for &(list, vote) in &self.lists {
+            if let Some(left) = visits.checked_sub(list.len()) {
+                list.rows().for_each(|target| self.tally.add(target, vote));
+                visits = left;
+            }
+        }
+    }
+}
+
+/// Sets of columns in which few rows agree. One alone is brittle, since a common value has a long list, so
+/// sets of two follow, and larger ones where those are too weak. `searched` has the most telling first.
+fn key_sets(columns: &[Column], searched: &[usize], rows: usize) -> Vec<Vec<usize>> {
+    let is_key =
+        |set: &[usize]| set.iter().map(|&at| columns[at].collision).product::<f32>() * rows as f32 <= BLOCK;
+    let mut sets: Vec<Vec<usize>> = searched.iter().map(|&at| vec![at]).filter(|set| is_key(set)).collect();
+    sets.truncate(MOST_KEYS / 2);
+    for (place, &second) in searched.iter().enumerate() {
+        for &first in &searched[..place] {
+            let mut set = vec![first, second];
+            let mut further =
+                searched[place + 1..].iter().chain(&searched[..place]).filter(|&&at| at != first);
+            while let Some(&next) = further.next().filter(|_| !is_key(&set)) {
+                set.push(next);
+            }
+            set.sort_unstable();
+            if sets.len() < MOST_KEYS && !sets.contains(&set) {
+                sets.push(set);
+            }
+        }
+    }
+    if sets.is_empty() && !searched.is_empty() {
+        sets.push(searched.to_vec());
+    }
+    sets
+}
+
+#[inline]
+fn value_keys(columns: &[Column], set: &[usize], cells: &[Arc<Cells>], row: u32, keys: &mut Vec<u32>) {
+    let known =
+        |at: usize| cells[at].values(row).iter().copied().filter(move |&value| columns[at].has(value));
+    match *set {
+        [only] => keys.extend(known(only)),
+        _ => {
+            let mix = |key: u64, &at: &usize| {
+                Some((key.rotate_left(29) ^ u64::from(known(at).next()?)).wrapping_mul(0x9e37_79b9_7f4a_7c15))
+            };
+            keys.extend(set.iter().try_fold(1, mix).map(|key| (key >> 32) as u32));
+        }
+    }
+}
+
+fn part_keys(column: &Column, cells: &Cells, row: u32, keys: &mut Vec<u32>) {
+    let values = cells.values(row);
+    for &value in values {
+        column.comparison.keys(column.form(cells, value), keys);
+        keys.push(hash(1, value.into()) as u32);
+    }
+    if values.len() > 1 {
+        keys.sort_unstable();
+        keys.dedup();
+    }
+}

@@ -1,0 +1,91 @@
+//! Places on the globe, on a plane or in space: by their distance.
+
+use graphmate_graph::Side;
+
+use super::grid::{self, Ladder};
+use super::{Comparison, Item, Kind, Level, Sample, number, number_at, push_number};
+use crate::spelling::digest;
+
+/// Only the columns' names show that they are a point, so no values suit it.
+pub(crate) const POINT: Kind = Kind {
+    name: "point",
+    is_joint: true,
+    suits: |_| false,
+    settle,
+    build: |settings| {
+        let &[is_on_globe, typical] = settings else { return None };
+        Some(Box::new(Points { is_on_globe: is_on_globe == 1.0, ladder: Ladder { typical, steps: 20 } }))
+    },
+};
+
+const EARTH_RADIUS_IN_METRES: f64 = 6_371_000.0;
+
+struct Points {
+    is_on_globe: bool,
+    ladder: Ladder,
+}
+
+fn coordinates(item: &Item<'_>) -> Option<[f64; 3]> {
+    let mut coordinates = [0.0; 3];
+    for (coordinate, value) in coordinates.iter_mut().zip(item) {
+        *coordinate = number((*value)?)?;
+    }
+    Some(coordinates)
+}
+
+/// Two coordinates that could all be a latitude and a longitude are taken for those. Where they are not, the
+/// globe bends their distances a little, which the levels absorb.
+fn settle(samples: [&Sample<'_>; 2]) -> Vec<f64> {
+    let mut all = samples.into_iter().flatten().filter_map(|item| Some((item.len(), coordinates(item)?)));
+    let is_on_globe = all.all(|(axes, [latitude, longitude, _])| {
+        axes == 2 && latitude.abs() <= 90.0 && longitude.abs() <= 360.0
+    });
+    let places = samples[Side::Target].iter().filter_map(|item| Some(place(coordinates(item)?, is_on_globe)));
+    vec![f64::from(is_on_globe), Ladder::typical(&places.collect::<Vec<_>>(), distance)]
+}
+
+fn place(coordinates: [f64; 3], is_on_globe: bool) -> [f64; 3] {
+    let [(up, out), (east, front), _] = coordinates.map(|degrees| degrees.to_radians().sin_cos());
+    if is_on_globe {
+        [out * front, out * east, up].map(|part| EARTH_RADIUS_IN_METRES * part)
+    } else {
+        coordinates
+    }
+}
+
+fn distance(a: &[f64; 3], b: &[f64; 3]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| (a - b) * (a - b)).sum::<f64>().sqrt()
+}
+
+fn of_form(form: &[u32]) -> [f64; 3] {
+    [0, 1, 2].map(|axis| number_at(form, axis))
+}
+
+impl Comparison for Points {
+    fn levels(&self) -> Vec<Level> {
+        self.ladder.levels(0.2, |distance| match self.is_on_globe {
+            true if distance >= 1000.0 => format!("{} km", grid::rounded(distance / 1000.0)),
+            true => format!("{} m", grid::rounded(distance)),
+            false => grid::rounded(distance),
+        })
+    }
+
+    fn encode(&self, _: Side, item: &Item<'_>, form: &mut Vec<u32>) -> Option<u64> {
+        // Programs that fail to find an address give it this place in the Atlantic.
+        let coordinates = coordinates(item).filter(|&place| !self.is_on_globe || place != [0.0; 3])?;
+        place(coordinates, self.is_on_globe).into_iter().for_each(|part| push_number(form, part));
+        Some(digest(form.iter().copied()))
+    }
+
+    fn level(&self, source: &[u32], target: &[u32]) -> u8 {
+        self.ladder.level(distance(&of_form(source), &of_form(target)))
+    }
+
+    fn keys(&self, form: &[u32], keys: &mut Vec<u32>) {
+        grid::cells(&of_form(form), self.ladder.typical / 2.0, 1.5, 24, keys);
+    }
+
+    fn region(&self, form: &[u32]) -> Option<u32> {
+        Some(grid::cell(&of_form(form), self.ladder.typical / 8.0, 0))
+    }
+}

@@ -1,0 +1,99 @@
+//! Two rows of the target table are known to differ, so they show how alike two strangers can be.
+
+use graphmate_graph::Side::{Source, Target};
+use graphmate_linalg::parallel;
+use graphmate_linalg::random::hash;
+
+use super::measures::Measures;
+use super::shares;
+use crate::column::Mark;
+use crate::kinds::EQUAL;
+use crate::known::Known;
+use crate::pairs::{Pairs, some_rows};
+use crate::target::Seekers;
+
+const ROWS: usize = 5_000;
+/// They count a little more than their due, so that a sort of pair that only they explain dies out.
+const CAUTION: f32 = 1.1;
+/// How steeply they lose their say as they get more alike than the candidates.
+const STRICTNESS: i32 = 8;
+
+pub(super) struct OwnRows {
+    pairs: Pairs,
+    /// From 0 to 1: how far they can stand for the false pairs of a source and a target row.
+    pub(super) fairness: f32,
+    seed: u64,
+}
+
+impl OwnRows {
+    pub(super) fn new(
+        seekers: &Seekers,
+        known: &Known<'_>,
+        measures: &Measures,
+        candidates: &Pairs,
+        seed: u64,
+    ) -> Self {
+        let are_two = |pair: [u32; 2]| pair[0] != pair[1] && known.are_akin([Target, Target], pair);
+        let pairs = Pairs::search(
+            &seekers.target.own_rows(),
+            some_rows(known.sizes[Target], ROWS, !seed),
+            &are_two,
+            &|_, _| {},
+        );
+        let weights = measures.weights();
+        let own =
+            Self { pairs: pairs.thinned(&weights, known.sizes[Target], &|_| false), fairness: 1.0, seed };
+
+        // One shop's titles are more like each other than like another shop's. That shows in the runners-up, which
+        // are false pairs whether or not a row has a partner.
+        let (marks, width) = (own.marks(measures), measures.width());
+        let of_own = runners_up(&own.pairs, |pair| weights.of_marks(&marks[pair * width..][..width]));
+        let of_candidates = runners_up(candidates, |pair| weights.of_marks(candidates.marks(pair)));
+        Self { fairness: ((of_candidates + 1.0) / (of_own + 1.0)).min(1.0).powi(STRICTNESS), ..own }
+    }
+
+    /// Calls `add` on the marks of each pair, with how many such pairs a source row is expected to have.
+    pub(super) fn each(&self, measures: &Measures, mut add: impl FnMut(&[Mark], f32)) {
+        let weight = CAUTION * self.fairness / self.pairs.rows.len() as f32;
+        for (pair, marks) in self.marks(measures).chunks(measures.width()).enumerate() {
+            add(marks, weight * self.pairs.stands_for(pair));
+        }
+    }
+
+    /// The pairs' marks if one row of each were written as the source's are. Otherwise any blank or typing error
+    /// would pass for the sign of a true pair.
+    fn marks(&self, measures: &Measures) -> Vec<Mark> {
+        let width = measures.width();
+        parallel::tabulate(self.pairs.len() * width, |cell| {
+            let (pair, at, bits) = (cell / width, cell % width, hash(self.seed, cell as u64));
+            let (mark, column, shares) =
+                (self.pairs.marks(pair)[at], &measures.target.columns[at], &measures.shares[at]);
+            let [first, second] =
+                [bits as u32, (bits >> 32) as u32].map(|bits| bits as f32 / u32::MAX as f32);
+            if first * shares.filled[Target] > shares.filled[Source] {
+                Mark::BLANK
+            } else if mark.level == EQUAL {
+                let agreeing = shares
+                    .matched
+                    .iter()
+                    .zip(&column.levels)
+                    .map(|(&share, level)| if level.is_clash { 0.0 } else { share });
+                let others = column.cells.values(self.pairs.targets.items()[pair]);
+                let shared = others.iter().find(|&&value| column.mark_at(EQUAL, value) == mark);
+                shared.map_or(mark, |&value| column.own_mark_at(shares::draw(agreeing, second), value))
+            } else {
+                mark
+            }
+        })
+    }
+}
+
+/// The mean score of each row's second to fourth pair, where it is above 0.
+fn runners_up(pairs: &Pairs, score: impl Fn(usize) -> f32 + Sync) -> f32 {
+    let sums = parallel::tabulate(pairs.rows.len(), |at| {
+        let mut scores: Vec<f32> = pairs.targets.span(at).map(|pair| score(pair).max(0.0)).collect();
+        scores.sort_unstable_by(|a, b| b.total_cmp(a));
+        scores.iter().skip(1).take(3).sum::<f32>()
+    });
+    sums.iter().sum::<f32>() / (3 * sums.len() + 1) as f32
+}

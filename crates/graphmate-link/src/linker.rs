@@ -1,0 +1,118 @@
+//! Linking two tables by their columns alone.
+
+use graphmate_graph::Side::{Source, Target};
+use graphmate_graph::{Alignment, Fields, Observer, Progress};
+use graphmate_problem::{AlignError, Problem};
+
+use crate::known::Known;
+use crate::learn::{self, Learned};
+use crate::matching::Matcher;
+use crate::model::ColumnModel;
+use crate::plan::{self, Planned};
+use crate::scoring::{self, Scorer};
+use crate::target::{self, Seekers};
+
+/// Links the rows of two tables. The default aligner does so when a problem has columns and no edges.
+///
+/// Time and memory grow in step with the rows.
+///
+/// ```
+/// use graphmate_graph::{Field, Fields, Silent};
+/// use graphmate_link::Linker;
+/// use graphmate_problem::Problem;
+///
+/// let table = |name, towns: [&str; 3]| Fields::new(3, vec![Field::text(name, 3, (0..).zip(towns))?]);
+/// let source = table("town", ["Łódź", "Gießen", "Bodø"])?;
+/// let target = table("city", ["BODO", "LODZ", "GIESSEN"])?;
+/// let problem = Problem::of_tables(&source, &target)?;
+/// let (links, _) = Linker { top_k: 10, seed: 0 }.link(&problem, [&source, &target], None, &Silent)?;
+/// assert!(links.matches().map(|link| link.target).eq([1, 2, 0]));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug, Clone, Copy)]
+pub struct Linker {
+    /// The most candidates to rank for each source row.
+    pub top_k: usize,
+    /// Picks the rows that are learned from, and decides between equal ones.
+    pub seed: u64,
+}
+
+impl Linker {
+    /// Links `tables`, which have a row for each of the problem's nodes. Of the problem itself, the anchors, the
+    /// forbidden pairs, the kinds, the rules for columns and the cardinality count. Without a `model` it learns one.
+    ///
+    /// It is an error if no columns can be compared.
+    pub fn link(
+        &self,
+        problem: &Problem<'_>,
+        tables: [&Fields; 2],
+        model: Option<&ColumnModel>,
+        observer: &dyn Observer,
+    ) -> Result<(Alignment, ColumnModel), AlignError> {
+        let plan = planned(problem, tables, model)?;
+        if plan.is_empty() {
+            let names = tables.map(plan::column_names);
+            return Err(AlignError::Columns(format!(
+                "no column of the source ({}) holds the same as one of the target ({}): pair two with --field",
+                names[Source], names[Target]
+            )));
+        }
+        let known = Known::new(problem);
+        let (seekers, model, learned) = prepare(plan, tables, &known, model, self.seed, observer)?;
+        Progress::new("linking", 0, 1).report(observer)?;
+        let matcher = Matcher {
+            scorer: Scorer { seekers: &seekers, known: &known, model: &model },
+            top_k: self.top_k,
+            seed: self.seed,
+        };
+        Ok((matcher.alignment(learned.map(|learned| learned.candidates).as_ref())?, model))
+    }
+}
+
+/// The comparisons of a model, or else those that the tables and the problem's rules suggest.
+pub(crate) fn planned(
+    problem: &Problem<'_>,
+    tables: [&Fields; 2],
+    model: Option<&ColumnModel>,
+) -> Result<Vec<Planned>, AlignError> {
+    if let Some(side) =
+        [Source, Target].into_iter().find(|&side| tables[side].node_count() != problem.sizes()[side])
+    {
+        return Err(AlignError::Columns(format!("the {side}'s table needs one row for each node")));
+    }
+    match model {
+        Some(_) if !problem.field_rules().is_empty() => {
+            Err(AlignError::Columns("a model holds its own rules for the columns, so give no others".into()))
+        }
+        Some(model) => Ok(model.plan.clone()),
+        None => plan::plan(tables, problem.field_rules()),
+    }
+}
+
+/// Prepares both tables, and learns a model unless one is given.
+pub(crate) fn prepare(
+    plan: Vec<Planned>,
+    tables: [&Fields; 2],
+    known: &Known<'_>,
+    model: Option<&ColumnModel>,
+    seed: u64,
+    observer: &dyn Observer,
+) -> Result<(Seekers, ColumnModel, Option<Learned>), AlignError> {
+    Progress::new("preparing the columns", 0, 2).report(observer)?;
+    let target = target::Target::new(plan, tables[Target])?;
+    Progress::new("preparing the columns", 1, 2).report(observer)?;
+    let seekers = target.seekers(tables[Source])?;
+    if let Some(model) = model {
+        model.weights.check(&target.columns)?;
+        return Ok((seekers, model.clone(), None));
+    }
+    let learned = learn::learn(&seekers, known, seed, observer)?;
+    let model = ColumnModel {
+        plan: target.plan.clone(),
+        weights: learned.weights.clone(),
+        matched_share: learned.matched_share,
+        source_rows: known.open_rows(Source) as u32,
+        needs_parts: scoring::needs_parts(&seekers, &learned.candidates.rows, &learned.beliefs),
+    };
+    Ok((seekers, model, Some(learned)))
+}

@@ -1,0 +1,98 @@
+//! The target table, prepared to be compared with any number of source rows.
+
+use std::sync::Arc;
+
+use graphmate_graph::{Fields, Side};
+use graphmate_linalg::parallel;
+use graphmate_problem::AlignError;
+
+use crate::cells::Cells;
+use crate::column::{Column, Mark};
+use crate::index::{Index, Reach, Search};
+use crate::plan::Planned;
+
+pub(crate) struct Target {
+    pub(crate) rows: usize,
+    pub(crate) plan: Vec<Planned>,
+    pub(crate) columns: Vec<Column>,
+    index: Index,
+}
+
+/// The rows that look for partners in a target: those of a source table, or its own.
+pub(crate) struct Seekers {
+    pub(crate) target: Arc<Target>,
+    pub(crate) cells: Vec<Arc<Cells>>,
+}
+
+impl Target {
+    pub(crate) fn new(plan: Vec<Planned>, table: &Fields) -> Result<Arc<Self>, AlignError> {
+        let column =
+            |planned: &Planned| Ok(Column::new(planned.comparison()?, &planned.items(Side::Target, table)?));
+        let columns = parallel::map(&plan, column).into_iter().collect::<Result<Vec<_>, AlignError>>()?;
+        let searched = (0..plan.len()).filter(|&at| !plan[at].is_serial).collect();
+        Ok(Arc::new(Self {
+            rows: table.node_count(),
+            index: Index::new(&columns, searched, table.node_count()),
+            plan,
+            columns,
+        }))
+    }
+
+    /// A source table's rows.
+    pub(crate) fn seekers(self: &Arc<Self>, source: &Fields) -> Result<Seekers, AlignError> {
+        let cells = |(planned, column): (&Planned, &Column)| {
+            Ok(Arc::new(column.cells_of(&planned.items(Side::Source, source)?)))
+        };
+        let pairs = self.plan.iter().zip(&self.columns);
+        // For a few rows, waking the threads takes longer than the work.
+        let cells: Vec<Result<_, AlignError>> =
+            if source.node_count() < 100 { pairs.map(cells).collect() } else { parallel::map(pairs, cells) };
+        Ok(Seekers { target: self.clone(), cells: cells.into_iter().collect::<Result<_, _>>()? })
+    }
+
+    pub(crate) fn own_rows(self: &Arc<Self>) -> Seekers {
+        Seekers {
+            target: self.clone(),
+            cells: self.columns.iter().map(|column| column.cells.clone()).collect(),
+        }
+    }
+
+    /// Makes searches for at most `count` candidates a row, one for each thread.
+    pub(crate) fn searches<'a>(&'a self, reach: Reach, count: usize) -> impl Fn() -> Search<'a> + Sync {
+        self.index.searches(&self.columns, reach, count)
+    }
+}
+
+impl Seekers {
+    /// How two rows agree in one comparison.
+    #[inline]
+    pub(crate) fn mark(&self, at: usize, [row, target]: [u32; 2]) -> Mark {
+        self.target.columns[at].mark(&self.cells[at], row, target)
+    }
+
+    /// Fills in the marks of each pair, one pair after the other.
+    pub(crate) fn marks(&self, pairs: &[[u32; 2]], marks: &mut [Mark]) {
+        for (at, (column, cells)) in self.target.columns.iter().zip(&self.cells).enumerate() {
+            column.marks(cells, pairs, |pair, mark| marks[pair * self.cells.len() + at] = mark);
+        }
+    }
+
+    /// The same on all threads.
+    pub(crate) fn all_marks(&self, pairs: &[[u32; 2]]) -> Vec<Mark> {
+        const PAIRS_PER_TASK: usize = 2048;
+        let mut marks = vec![Mark::BLANK; pairs.len() * self.cells.len()];
+        let tasks = pairs.chunks(PAIRS_PER_TASK).zip(marks.chunks_mut(PAIRS_PER_TASK * self.cells.len()));
+        parallel::for_each(tasks, |(pairs, marks)| self.marks(pairs, marks));
+        marks
+    }
+
+    /// Whether two rows differ in no column that must be equal.
+    #[inline]
+    pub(crate) fn allow(&self, [row, target]: [u32; 2]) -> bool {
+        let columns = self.target.plan.iter().zip(&self.target.columns).zip(&self.cells);
+        columns.filter(|((planned, _), _)| planned.must_be_equal).all(|((_, column), cells)| {
+            let (own, others) = (cells.values(row), column.cells.values(target));
+            own.is_empty() || others.is_empty() || own.iter().any(|value| others.contains(value))
+        })
+    }
+}
