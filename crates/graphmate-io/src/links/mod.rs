@@ -24,6 +24,9 @@ use crate::{Cause, FileReport, Format, ReadOptions, TruePairs, counted};
 /// The column of a resource's labels and synonyms.
 pub(crate) const NAME: &str = "name";
 
+/// An anchor is never questioned, so a link that is in doubt is none.
+const LEAST_ANCHOR: f32 = 0.9;
+
 /// The kinds of an ontology's nodes.
 pub(crate) mod kind {
     pub(crate) const CLASS: &str = "class";
@@ -80,10 +83,10 @@ impl PairFile {
     }
 }
 
-pub(crate) struct Link {
+struct Link {
     /// Two IRIs, in either order, since being the same has no direction.
     ends: [String; 2],
-    pub(crate) confidence: f32,
+    confidence: f32,
     is_same: bool,
 }
 
@@ -154,8 +157,11 @@ impl Links {
         Ok((TruePairs { pairs, unknown: unknown.len() }, report))
     }
 
-    /// Published links often name terms that are gone, and give some terms two partners. Those are skipped.
-    pub(crate) fn anchors(&self, graphs: [&Graph; 2]) -> Result<(Vec<(u32, u32)>, FileReport)> {
+    /// Published links often name terms that are gone, give some terms two partners, or are in doubt.
+    /// Those are skipped.
+    pub(crate) fn anchors(mut self, graphs: [&Graph; 2]) -> Result<(Vec<(u32, u32)>, FileReport)> {
+        let listed = self.links.len();
+        self.links.retain(|link| link.confidence > LEAST_ANCHOR);
         let (TruePairs { mut pairs, .. }, mut report) = self.pairs(graphs, true, "link", "skipped")?;
         let ends =
             |&(source, target): &(u32, u32)| [(Side::Source as u8, source), (Side::Target as u8, target)];
@@ -163,9 +169,10 @@ impl Links {
         pairs.iter().flat_map(ends).for_each(|end| *partners.entry(end).or_default() += 1);
         pairs.retain(|pair| ends(pair).iter().all(|end| partners[end] == 1));
         if pairs.is_empty() {
-            return Err(Cause::Empty("one-to-one links").in_file(&self.path));
+            return Err(Cause::Empty("one-to-one links with a confidence above 0.9").in_file(&self.path));
         }
         report.content = counted(pairs.len(), "anchor");
+        report.note_count(listed - self.links.len(), "link", "with a confidence of 0.9 or less skipped");
         report.note_count(all - pairs.len(), "pair", "skipped, whose nodes have other partners too");
         Ok((pairs, report))
     }

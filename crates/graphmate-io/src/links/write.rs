@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Write};
 use std::path::Path;
 
-use graphmate_graph::{Alignment, Match, Side};
+use graphmate_graph::{Alignment, Attributes, Match, Side};
 use graphmate_problem::Problem;
 
 use super::{EQUIVALENT_CLASS, EQUIVALENT_PROPERTY, NAME, SAME_AS, iri, kind, sssom};
@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::source::{extension, stem};
 use crate::{Content, Output, Separator, TableWriter};
 
-/// A statement has no room for a score, so only what is more likely right than wrong is stated.
+/// Many tools take a link as a fact whatever its score, so only what is more likely right than wrong is stated.
 const LEAST_STATED: f32 = 0.5;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -38,8 +38,10 @@ impl Output {
     /// | Name | Format |
     /// |---|---|
     /// | `*.sssom.tsv` | SSSOM, with labels and confidences |
-    /// | `*.nt`, `*.ttl` | `owl:sameAs`, `owl:equivalentClass` or `owl:equivalentProperty`, by the nodes' kinds. If the scores are probabilities, only the matches above 0.5 |
+    /// | `*.nt`, `*.ttl` | `owl:sameAs`, `owl:equivalentClass` or `owl:equivalentProperty`, by the nodes' kinds |
     /// | Any other | The table of [`write_matches`](Self::write_matches) |
+    ///
+    /// If the scores are probabilities, SSSOM and RDF get only the matches above 0.5.
     pub fn write_alignment(&self, problem: &Problem<'_>, alignment: &Alignment) -> Result<()> {
         let [source, target] = problem.graphs();
         let Some(format) = LinkFormat::of_name(self.path()) else {
@@ -52,6 +54,16 @@ impl Output {
             LinkFormat::Statements => write_statements(problem, alignment, sink),
         })
     }
+
+    /// How many matches [`write_alignment`](Self::write_alignment) leaves out as too doubtful for its format.
+    pub fn leaves_out(&self, alignment: &Alignment) -> usize {
+        LinkFormat::of_name(self.path())
+            .map_or(0, |_| alignment.matches().count() - stated(alignment).count())
+    }
+}
+
+fn stated(alignment: &Alignment) -> impl Iterator<Item = Match> {
+    alignment.matches().filter(|found| !alignment.has_confidences() || found.score > LEAST_STATED)
 }
 
 fn iris(problem: &Problem<'_>, found: Match) -> [String; 2] {
@@ -60,7 +72,7 @@ fn iris(problem: &Problem<'_>, found: Match) -> [String; 2] {
 }
 
 fn write_statements(problem: &Problem<'_>, alignment: &Alignment, sink: &mut dyn Write) -> io::Result<()> {
-    for found in alignment.matches().filter(|it| !alignment.has_confidences() || it.score > LEAST_STATED) {
+    for found in stated(alignment) {
         let kind = |side: Side, node| problem.attributes()[side].kinds.as_ref()?.name(node);
         let predicate = match kind(Side::Source, found.source).or(kind(Side::Target, found.target)) {
             Some(kind::CLASS) => EQUIVALENT_CLASS,
@@ -75,7 +87,7 @@ fn write_statements(problem: &Problem<'_>, alignment: &Alignment, sink: &mut dyn
 
 fn write_sssom(problem: &Problem<'_>, alignment: &Alignment, sink: &mut dyn Write) -> io::Result<()> {
     let (mut prefixes, mut checksum) = (Prefixes::default(), flate2::Crc::new());
-    for iri in alignment.matches().flat_map(|found| iris(problem, found)) {
+    for iri in stated(alignment).flat_map(|found| iris(problem, found)) {
         prefixes.curie(&iri);
         checksum.update(iri.as_bytes());
     }
@@ -99,13 +111,15 @@ fn write_sssom(problem: &Problem<'_>, alignment: &Alignment, sink: &mut dyn Writ
     header.extend(alignment.has_confidences().then_some("confidence"));
     let mut table = TableWriter::new(sink, Separator::Tab, &header)?;
     let label = |side: Side, node| {
-        let text = problem.attributes()[side].text.as_ref();
-        text.and_then(|text| text.pieces(node).find(|piece| piece.0 == NAME)).map_or("", |piece| piece.1)
+        let Attributes { fields, text, .. } = &problem.attributes()[side];
+        let typed = fields.as_ref().and_then(|fields| Some(fields.get(NAME)?.first(node)?.to_string()));
+        let plain = || Some(text.as_ref()?.pieces(node).find(|piece| piece.0 == NAME)?.1.to_owned());
+        typed.or_else(plain).unwrap_or_default()
     };
-    for found in alignment.matches() {
+    for found in stated(alignment) {
         let [source, target] = iris(problem, found).map(|iri| prefixes.curie(&iri));
-        table.text(&source).prose(label(Side::Source, found.source)).text("skos:exactMatch");
-        table.text(&target).prose(label(Side::Target, found.target));
+        table.text(&source).prose(&label(Side::Source, found.source)).text("skos:exactMatch");
+        table.text(&target).prose(&label(Side::Target, found.target));
         let is_given = problem.anchors().binary_search(&(found.source, found.target)).is_ok();
         table.text(if is_given { "semapv:UnspecifiedMatching" } else { "semapv:CompositeMatching" });
         if alignment.has_confidences() {

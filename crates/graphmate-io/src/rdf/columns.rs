@@ -5,7 +5,6 @@ use std::cmp::Reverse;
 
 use graphmate_graph::Names;
 
-use super::statements::Datatype;
 use crate::FileReport;
 use crate::links::NAME;
 use crate::records::NodeValues;
@@ -25,20 +24,12 @@ struct Cell<'a> {
     column: u32,
     is_label: bool,
     spelling: Cow<'a, str>,
-    datatype: Datatype,
 }
 
 impl<'a> Columns<'a> {
-    pub(super) fn add(
-        &mut self,
-        node: u32,
-        column: &str,
-        spelling: Cow<'a, str>,
-        datatype: Datatype,
-        is_label: bool,
-    ) {
+    pub(super) fn add(&mut self, node: u32, column: &str, spelling: Cow<'a, str>, is_label: bool) {
         if !spelling.is_empty() {
-            self.cells.push(Cell { node, column: self.names.intern(column), is_label, spelling, datatype });
+            self.cells.push(Cell { node, column: self.names.intern(column), is_label, spelling });
         }
     }
 
@@ -61,10 +52,9 @@ impl<'a> Columns<'a> {
         self.cells.sort_by_key(|cell| (cell.column, cell.node, !cell.is_label));
 
         let mut values = NodeValues::default();
-        for Cell { node, column, spelling, datatype, .. } in &self.cells {
+        for Cell { node, column, spelling, .. } in &self.cells {
             let name = order[..order.len().min(MOST_COLUMNS)].get(*column as usize).map_or(OTHERS, |it| it.1);
-            let day = spelling.get(..10).filter(|_| *datatype == Datatype::Date);
-            values.add(resources.get(*node), name, day.unwrap_or(spelling));
+            values.add(resources.get(*node), name, spelling);
         }
         values
     }

@@ -9,7 +9,7 @@ use graphmate_graph::GraphBuilder;
 
 use super::columns::Columns;
 use super::roles::{Role, Roles};
-use super::statements::{Datatype, Object, Statements};
+use super::statements::{Object, Statements};
 use super::vocabulary::{SUBCLASS_OF, Verb, local_name};
 use crate::graph::Contents;
 use crate::limits::{FREE_STEPS_THROUGH_BLANKS, MAX_STEPS_A_STATEMENT, within};
@@ -21,6 +21,8 @@ use crate::{Cause, FileReport};
 const DEEPEST: usize = 6;
 /// A helper that hangs on nothing joins the nodes that it names, if they are at most this many.
 const MOST_JOINED: usize = 4;
+/// Each step copies its path.
+const BYTES_A_STEP: usize = 64;
 
 pub(super) fn contents(statements: &Statements, mut report: FileReport) -> Result<Contents, Cause> {
     let roles = &Roles::new(statements);
@@ -124,7 +126,7 @@ impl<'a> Flat<'a> {
         let word = local_name(roles.statements.resources.get(node));
         let is_serial = word.bytes().filter(u8::is_ascii_digit).count() > 2;
         if is_schema && !is_serial && !roles.said(node).any(|said| said.1 == Verb::Label) {
-            self.columns.add(node, NAME, words(word).into(), Datatype::Text, true);
+            self.columns.add(node, NAME, words(word).into(), true);
         }
         Ok(())
     }
@@ -159,12 +161,12 @@ impl<'a> Flat<'a> {
 
     fn reach(&mut self, path: &Path<'a>, object: Object) -> Result<(), Cause> {
         let roles = self.roles;
-        self.step(1)?;
+        self.step(1 + path.relation.len() / BYTES_A_STEP)?;
         match object {
             Object::Literal(literal) => {
-                let (spelling, datatype) = roles.statements.literal(literal);
+                let spelling = roles.statements.literal(literal);
                 let column = if path.verb.is_name() { NAME } else { local_name(&path.relation) };
-                self.columns.add(path.node, column, spelling.into(), datatype, path.verb == Verb::Label);
+                self.columns.add(path.node, column, spelling.into(), path.verb == Verb::Label);
             }
             Object::Resource(other) => match roles.of(other) {
                 Role::Node => {
@@ -225,7 +227,7 @@ impl<'a> Flat<'a> {
 
     fn restriction(&mut self, path: &Path<'a>, restriction: u32, property: u32) -> Result<(), Cause> {
         let roles = self.roles;
-        let is_zero = |most| matches!(most, Object::Literal(most) if roles.statements.literal(most).0 == "0");
+        let is_zero = |most| matches!(most, Object::Literal(most) if roles.statements.literal(most) == "0");
         if roles.object(restriction, Verb::AtMost).is_some_and(is_zero) {
             return Ok(());
         }

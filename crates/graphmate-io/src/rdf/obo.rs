@@ -2,9 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::statements::{Datatype, Statements};
+use super::statements::Statements;
 use super::syntax::malformed;
-use super::vocabulary::{OBO_IN_OWL, OWL, RDF, RDFS, datatype};
+use super::vocabulary::{OBO_IN_OWL, OWL, RDF, RDFS, spelling};
 use crate::error::{Result, excerpt};
 use crate::limits::{MAX_ENTITY_BYTES, within};
 use crate::links::OBO;
@@ -131,7 +131,7 @@ impl File {
             _ if tag.ends_with("synonym") => (OBO_IN_OWL, "hasSynonym", quoted()),
             _ => return Ok(()),
         };
-        self.statements.describe(id, &format!("{namespace}{word}"), &unescaped(text), Datatype::Text)
+        self.statements.describe(id, &format!("{namespace}{word}"), &unescaped(text))
     }
 
     /// `mass "18.015" xsd:decimal`, or a relation and an id.
@@ -143,7 +143,7 @@ impl File {
             || rest.trim_start().split_once(char::is_whitespace).filter(|it| it.1.contains("xsd:"));
         let Some((text, after)) = quoted(rest.trim_start()).or_else(unquoted) else { return Ok(()) };
         let typed = plain(after).replace("xsd:", "http://www.w3.org/2001/XMLSchema#");
-        self.statements.describe(id, &predicate, &unescaped(text), datatype(&typed))
+        self.statements.describe(id, &predicate, spelling(&unescaped(text), &typed))
     }
 
     /// An id as it is written, or in full if the header says what its prefix stands for.

@@ -60,7 +60,7 @@ impl<'a> Roles<'a> {
                     facts[object as usize] |= of_object;
                 }
                 Object::Literal(literal) => {
-                    if verb == Verb::Deprecated && matches!(statements.literal(literal).0, "true" | "1") {
+                    if verb == Verb::Deprecated && matches!(statements.literal(literal), "true" | "1") {
                         facts[subject as usize] |= DEPRECATED;
                     }
                 }

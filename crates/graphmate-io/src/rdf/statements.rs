@@ -29,14 +29,6 @@ pub(crate) struct Statement {
     pub(crate) object: Object,
 }
 
-/// What a literal's datatype promises.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Datatype {
-    Text,
-    Number,
-    Date,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Statements {
     /// The subjects and the objects: IRIs, and blank nodes' labels after [`BLANK`].
@@ -45,7 +37,7 @@ pub(crate) struct Statements {
     pub(crate) all: Vec<Statement>,
     spellings: String,
     /// Where each literal's spelling ends.
-    literals: Vec<(usize, Datatype)>,
+    literals: Vec<usize>,
 }
 
 impl Statements {
@@ -54,15 +46,9 @@ impl Statements {
         self.add(subject, predicate, object)
     }
 
-    pub(super) fn describe(
-        &mut self,
-        subject: &str,
-        predicate: &str,
-        spelling: &str,
-        datatype: Datatype,
-    ) -> Result<(), Cause> {
+    pub(super) fn describe(&mut self, subject: &str, predicate: &str, spelling: &str) -> Result<(), Cause> {
         self.spellings.push_str(spelling.trim());
-        self.literals.push((self.spellings.len(), datatype));
+        self.literals.push(self.spellings.len());
         self.add(subject, predicate, Object::Literal(self.literals.len() as u32 - 1))
     }
 
@@ -73,10 +59,9 @@ impl Statements {
         within("statements", self.all.len() as u64, MAX_EDGES).map(drop)
     }
 
-    pub(super) fn literal(&self, literal: u32) -> (&str, Datatype) {
-        let start = literal.checked_sub(1).map_or(0, |before| self.literals[before as usize].0);
-        let (end, datatype) = self.literals[literal as usize];
-        (&self.spellings[start..end], datatype)
+    pub(super) fn literal(&self, literal: u32) -> &str {
+        let start = literal.checked_sub(1).map_or(0, |before| self.literals[before as usize]);
+        &self.spellings[start..self.literals[literal as usize]]
     }
 
     pub(crate) fn is_blank(&self, resource: u32) -> bool {

@@ -3,13 +3,14 @@
 use std::borrow::Cow;
 use std::io::ErrorKind;
 
+use graphmate_graph::Names;
 use oxrdf::{NamedOrBlankNodeRef, Quad, TermRef, Triple, TripleRef};
 use oxrdfxml::{RdfXmlParseError, RdfXmlParser};
 use oxttl::{NQuadsParser, TriGParser, TurtleParseError};
 
 use super::budget::Budget;
 use super::statements::{BLANK, Statements};
-use super::vocabulary::datatype;
+use super::vocabulary::spelling;
 use super::xml::PlainXml;
 use crate::error::{Result, printable_up_to};
 use crate::source::Source;
@@ -18,6 +19,10 @@ use crate::{Cause, Format, ReadOptions};
 /// The base of a file that declares none. It is taken off again, so that a relative IRI stays as it was
 /// written, wherever the file lies.
 const NO_BASE: &str = "graphmate-relative:///";
+
+/// A long name that is new takes memory as well as time, so its bytes count this many times.
+const COST_OF_KEEPING: usize = 20;
+const USUAL_IRI_BYTES: usize = 256;
 
 // The parsers are lenient, since public dumps are full of IRIs that break the rules.
 
@@ -72,17 +77,22 @@ struct Sink {
 impl Sink {
     fn add(&mut self, TripleRef { subject, predicate, object }: TripleRef<'_>) -> Result<(), Cause> {
         let (subject, predicate) = (name(subject), relative(predicate.as_str()));
-        self.budget.spend(subject.len() + predicate.len())?;
-        let object = match object {
+        let is_new = |names: &Names, name: &str| name.len() > USUAL_IRI_BYTES && names.find(name).is_none();
+        let Statements { resources, predicates, .. } = &self.statements;
+        let resource = match object {
             TermRef::NamedNode(node) => name(node.into()),
             TermRef::BlankNode(node) => name(node.into()),
-            TermRef::Literal(literal) => {
-                let datatype = datatype(literal.datatype().as_str());
-                return self.statements.describe(&subject, predicate, literal.value(), datatype);
-            }
+            TermRef::Literal(_) => "".into(),
         };
-        self.budget.spend(object.len())?;
-        self.statements.link(&subject, predicate, &object)
+        for (names, name) in [(resources, &*subject), (predicates, predicate), (resources, &*resource)] {
+            self.budget.spend(name.len() * if is_new(names, name) { COST_OF_KEEPING } else { 1 })?;
+        }
+        match object {
+            TermRef::Literal(it) => {
+                self.statements.describe(&subject, predicate, spelling(it.value(), it.datatype().as_str()))
+            }
+            _ => self.statements.link(&subject, predicate, &resource),
+        }
     }
 }
 

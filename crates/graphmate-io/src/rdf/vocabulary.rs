@@ -1,7 +1,5 @@
 //! What the words of RDF, OWL, SKOS and OBO mean.
 
-use super::statements::Datatype;
-
 pub(super) const RDF: &str = "http://www.w3.org/1999/02/22-rdf-syntax-ns#";
 pub(super) const RDFS: &str = "http://www.w3.org/2000/01/rdf-schema#";
 pub(super) const OWL: &str = "http://www.w3.org/2002/07/owl#";
@@ -35,14 +33,14 @@ fn core_word(iri: &str) -> &str {
     [RDF, RDFS, OWL].iter().find_map(|namespace| iri.strip_prefix(namespace)).unwrap_or("")
 }
 
-pub(super) fn datatype(iri: &str) -> Datatype {
-    match iri.strip_prefix(XSD).unwrap_or("") {
-        "date" | "dateTime" | "dateTimeStamp" => Datatype::Date,
-        "decimal" | "double" | "float" | "int" | "integer" | "long" | "short" | "byte" | "gYear" => {
-            Datatype::Number
-        }
-        word if word.ends_with("Integer") || word.starts_with("unsigned") => Datatype::Number,
-        _ => Datatype::Text,
+/// A literal as a table would spell it. A day may come with a time zone, or as its midnight.
+pub(super) fn spelling<'a>(literal: &'a str, datatype: &str) -> &'a str {
+    let unsigned = literal.trim().trim_start_matches('+');
+    match (datatype.strip_prefix(XSD), unsigned.split_once('T')) {
+        (Some("date"), _) => unsigned.get(..10).filter(|_| !unsigned.starts_with('-')).unwrap_or(unsigned),
+        (Some("dateTime" | "dateTimeStamp"), Some((day, time))) if time.starts_with("00:00:00") => day,
+        (Some("decimal" | "double" | "float" | "integer" | "dateTime"), _) => unsigned,
+        _ => literal,
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{Folder, assert_fails};
 
 const SSSOM: &str = "# curie_map:\t\t\t\r\n#   b: \"http://b/\"\t\t\t\r\n# license: none\r\n\
     subject_id\tpredicate_id\tpredicate_modifier\tobject_id\tconfidence\r\n\
-    A:0\tskos:exactMatch\t\tb:0\t0.9\r\nb:1\towl:equivalentClass\t\tA:1\t\r\nA:2\tskos:broadMatch\t\tb:2\t1\r\n\
+    A:0\tskos:exactMatch\t\tb:0\t0.95\r\nb:1\towl:equivalentClass\t\tA:1\t\r\nA:2\tskos:broadMatch\t\tb:2\t1\r\n\
     A:2\tskos:exactMatch\tNot\tb:0\t1\r\nA:9\tskos:exactMatch\t\tb:2\t1\r\n";
 const SAME_AS: &str = "@prefix a: <http://purl.obolibrary.org/obo/A_> . @prefix b: <http://b/> .
     a:0 owl:sameAs b:0 . b:1 owl:equivalentClass a:1 . a:2 rdfs:subClassOf b:2 ; owl:differentFrom b:0 .
@@ -20,7 +20,7 @@ const SAME_AS: &str = "@prefix a: <http://purl.obolibrary.org/obo/A_> . @prefix 
 const OAEI: &str = "<?xml version='1.0'?><!DOCTYPE rdf:RDF [<!ENTITY a 'http://purl.obolibrary.org/obo/A_'>]>
 <rdf:RDF xmlns='http://knowledgeweb.semanticweb.org/heterogeneity/alignment' xmlns:rdf='r'><Alignment>
 <map><Cell cid='1'><entity1 rdf:resource='&a;0'/><entity2 rdf:resource='http://b/0'/><relation>=</relation></Cell></map>
-<map><Cell><entity1 rdf:resource='http://b/1'/><entity2 rdf:resource='&a;1'/><measure>.5</measure></Cell></map>
+<map><Cell><entity1 rdf:resource='http://b/1'/><entity2 rdf:resource='&a;1'/><measure>.99</measure></Cell></map>
 <map><Cell><entity1 rdf:resource='&a;2'/><entity2 rdf:resource='http://b/2'/><relation>&lt;</relation></Cell></map>
 <map><Cell><entity1 rdf:resource='&a;9'/><entity2 rdf:resource='http://b/2'/></Cell></map></Alignment></rdf:RDF>";
 
@@ -52,9 +52,9 @@ fn only_equivalences_are_pairs_whichever_way_round_they_stand() {
 }
 
 #[test]
-fn a_node_with_two_links_is_no_anchor() {
+fn neither_a_doubtful_link_nor_one_of_two_is_an_anchor() {
     let ([source, target], reader) = (graphs(), Reader::default());
-    let content = format!("{SSSOM}A:2\tskos:exactMatch\t\tb:1\t1\n");
+    let content = format!("{SSSOM}A:2\tskos:exactMatch\t\tb:1\t1\nA:0\tskos:exactMatch\t\tb:2\t0.5\n");
     assert_eq!(reader.anchors(Folder::new().file("l", content), &source, &target).unwrap(), [(0, 0)]);
     assert!(reader.reports()[0].notes.iter().any(|note| note.starts_with("2 pairs skipped")));
 }
@@ -91,7 +91,7 @@ proptest! {
         let (problem, folder) = (Problem::new(&source, &target), Folder::new());
         for name in ["l.sssom.tsv", "l.nt", "l.ttl.gz"] {
             let output = Output::new(folder.path(name), &[]).unwrap();
-            output.write_alignment(&problem, &diagonal(&vec![0.75; names.len()])).unwrap();
+            output.write_alignment(&problem, &diagonal(&vec![0.95; names.len()])).unwrap();
             let pairs = Reader::default().anchors(output.path(), &source, &target).unwrap();
             prop_assert_eq!(pairs, source.nodes().zip(0..).collect::<Vec<_>>(), "{}", name);
         }

@@ -1,9 +1,9 @@
 //! RDF, OWL and OBO.
 
-use graphmate_graph::{Attributes, Graph};
+use graphmate_graph::{Attributes, Graph, Value};
 use graphmate_io::limits::{MAX_DEPTH, MAX_LINE_BYTES};
 use graphmate_io::{GraphFiles, ProblemFiles, Reader};
-use graphmate_problem::Inputs;
+use graphmate_problem::{Input, Inputs};
 use proptest::prelude::*;
 
 use crate::{Folder, assert_fails, assert_reads, describe, read, remarks};
@@ -146,6 +146,21 @@ fn blank_nodes_describe_what_they_hang_on() {
 fn a_class_without_a_label_is_called_by_its_iri() {
     let turtle = [PREFIXES, ":PCMember rdfs:subClassOf :C_0012 . :ann a :PCMember ."].concat();
     assert_eq!(values(&turtle), "e:C_0012= | e:PCMember=PC Member | e:ann=");
+}
+
+#[test]
+fn each_predicate_is_a_typed_column_and_the_rarest_share_one() {
+    let rare: String = (0..50).map(|at| format!(":a :p{at} 'x' .")).collect();
+    let turtle = ":a :born '1815-12-10Z'^^xsd:date ; :height +1.65 ; :year 1815 .
+        :b :born '+1882-03-23T00:00:00Z'^^xsd:dateTime ; :height 2 ; :year '1882'^^xsd:gYear .";
+    let folder = Folder::new();
+    let files = [GraphFiles::new(folder.file("g.ttl", [PREFIXES, turtle, &rare].concat()))];
+    let (_, attributes) = Reader::default().graphs_for(&files, Inputs::of(Input::ALL)).unwrap().remove(0);
+    let fields = attributes.fields.unwrap();
+    let [born, height, year] = ["born", "height", "year"].map(|name| fields.get(name).unwrap());
+    assert_eq!([born.joined(0), born.joined(1)], ["1815-12-10", "1882-03-23"]);
+    assert_eq!([height.first(0), year.first(1)], [Some(Value::Number(1.65)), Some(Value::Whole(1882))]);
+    assert_eq!(fields.columns().len(), 41);
 }
 
 #[test]
