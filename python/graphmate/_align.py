@@ -10,7 +10,7 @@ from . import _core, _pairs
 from ._attributes import describe, spells_a_path
 from ._call import Call, Choice, MethodOptions, Names
 from ._graph import Graph
-from ._held import FilePath, is_a
+from ._held import FilePath, is_a, is_frame, is_path
 from ._nodes import Nodes
 from ._results import Summary, Table, column, numbers
 from ._side import Side
@@ -89,6 +89,13 @@ class Alignment(Mapping[Any, Any]):
         """Which types of edges correspond, and how strongly."""
         return self._table("relations")
 
+    def questions(self, ask: int | None = None) -> Table:
+        """The pairs whose answers would settle the most: `ask` of them, or 100.
+
+        Put "yes", "no" or "none" in the column `answer`, and give the table to the next run as `answers`.
+        """
+        return self._table("questions", ask=ask)
+
     def conserved(self) -> Graph | None:
         """The common subgraph, whose nodes are named `source=target`, or None if no edge is conserved."""
         return None if (common := self._core.conserved()) is None else Graph(Nodes(common))
@@ -131,18 +138,22 @@ class Alignment(Mapping[Any, Any]):
         return page
 
     def write(self, path: FilePath, *, top_k: int | None = None, explain: bool = False) -> None:
-        """Writes the table of `matches` as the command line does, to a .tsv or .csv file."""
+        """Writes the table of `matches` as the command line does: .tsv, .csv, .sssom.tsv, .nt or .ttl."""
         self._core.write(path, Call({}, top_k=top_k, explain=explain))
 
     def write_joined(self, path: FilePath) -> None:
         """Writes the table of `joined` as the command line does, to a .csv, .tsv or .parquet file."""
         self._core.write_joined(path)
 
-    def _table(self, name: str, top_k: int | None = None) -> Table:
+    def write_questions(self, path: FilePath, ask: int | None = None) -> None:
+        """Writes the table of `questions` for a spreadsheet, to a .csv or .tsv file."""
+        self._core.write_questions(path, Call({}, ask=ask))
+
+    def _table(self, name: str, top_k: int | None = None, ask: int | None = None) -> Table:
         def restored(cell: Any) -> Any:
             return self._sides[cell[0]].all.item(cell[1]) if type(cell) is tuple else cell
 
-        columns = self._core.table(name, Call({}, top_k=top_k))
+        columns = self._core.table(name, Call({}, top_k=top_k, ask=ask))
         return Table({heading: column(list(map(restored, cells))) for heading, cells in columns})
 
     @cached_property
@@ -185,6 +196,7 @@ class AlignOptions(KnownOptions, total=False):
     """The keywords of `align`, `link` and `compare`."""
 
     forbid: Any
+    answers: Any
     prior: Any
     source_features: Any
     target_features: Any
@@ -226,7 +238,18 @@ def _sides(call: Call, graphs: Iterable[Any], tables: Iterable[Any] | None = Non
     describe_each(call, sides)
     for name in ("anchors", "forbid", "prior", "truth"):
         call.convert(name, _pairs.prior if name == "prior" else _pairs.pairs, *(side.namer for side in sides))
+    if (given := call.keywords.get("answers")) is not None:
+        are_several = isinstance(given, list | tuple) and all(map(_is_table_or_path, given))
+        namers, places = [side.namer for side in sides], []
+        for at, one in enumerate(given if are_several else [given], 1):
+            what = f"answers {at}" if are_several else "answers"
+            places.append(one if is_path(one) else call.hold(what, _pairs.answers(one, what, *namers)))
+        call.keywords["answers"] = places
     return sides
+
+
+def _is_table_or_path(value: Any) -> bool:
+    return is_path(value) or is_frame(value) or isinstance(value, Table | Mapping)
 
 
 def _aligned(call: Call, sides: list[Side], source: Any) -> Alignment:
@@ -246,6 +269,8 @@ def align(source: Any, target: Any, *, method: str = "belief", **options: Unpack
         method: One of `methods()`.
         anchors: Pairs that are known to match: a dict, pairs, a table, a matrix or a path.
         forbid: Pairs that are known not to match.
+        answers: The table of `Alignment.questions` with its answers, rows of `(source, target, answer)`, a
+            path, or a list of tables and paths.
         prior: Similarities from outside the graphs: `{(source, target): similarity}`, a dict of dicts,
             triples, a table, a matrix with a row for each source node, or a path.
         truth: True pairs for the summary and the report to score by. The aligner never sees them.

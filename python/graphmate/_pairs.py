@@ -8,6 +8,7 @@ import numpy as np
 from . import _held
 from ._held import Cells, Columns, Matrix, as_array, cells, is_missing, is_row, listed, wrong_type
 from ._nodes import Namer, named
+from ._results import Table
 
 
 def pairs(value: Any, what: str, *namers: Namer) -> Columns:
@@ -39,6 +40,22 @@ def prior(value: Any, what: str, *namers: Namer) -> Columns | Matrix:
     elif isinstance(value, Iterable):
         value = [(*row, 1) if is_row(row) and len(row) == 2 else row for row in value]
     return _table(_columns(value, 3, what), namers)
+
+
+def answers(value: Any, what: str, *namers: Namer) -> Columns:
+    names = ["source", "target", "answer"]
+    if isinstance(value, Table):
+        value = value.columns
+    if _held.is_frame(value):
+        table = _held.table(value)
+        value = dict(zip(table.names, table.cells, strict=True))
+    if isinstance(value, Mapping):
+        if missing := [name for name in names if name not in value]:
+            raise ValueError(f"{what} has no column {missing[0]!r}")
+        value = zip(*(listed(value[name]) for name in names), strict=True)
+    *nodes, words = _columns(value, 3, what)
+    said = [None if is_missing(word) else str(word) for word in words]
+    return Columns(names, [*(namer.names(own) for namer, own in zip(namers, nodes, strict=True)), said])
 
 
 def groups(value: Any, what: str, *namers: Namer) -> Columns:

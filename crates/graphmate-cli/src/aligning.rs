@@ -7,6 +7,7 @@ use graphmate::io::Content;
 use graphmate::jobs::{AlignJob, load_model};
 use graphmate::methods::AlignMethod;
 use graphmate::report;
+use graphmate::review::USUAL_QUESTIONS;
 use graphmate::summary::Assessment;
 
 use crate::annealing::Annealing;
@@ -43,6 +44,15 @@ pub(crate) struct Aligning {
     /// Write the two graphs as one, with the number of graphs that have each edge as its weight
     #[arg(long, value_name = "FILE")]
     merged: Option<PathBuf>,
+    /// Write the pairs whose answers would settle the most, as a table to fill in
+    #[arg(long, value_name = "FILE")]
+    questions: Option<PathBuf>,
+    /// How many questions to ask, in that table and in the report
+    #[arg(long, value_name = "N", value_parser = options::count, default_value_t = USUAL_QUESTIONS)]
+    ask: usize,
+    /// Keep and learn from a table of answers: yes, no, or none for no counterpart. Repeat it for several
+    #[arg(long, value_name = "FILE")]
+    answers: Vec<PathBuf>,
     /// Write a self-contained HTML page about the result
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
@@ -62,9 +72,11 @@ pub(crate) struct Aligning {
 
 impl Aligning {
     pub(crate) fn run(self, job: AlignJob) -> Result {
+        let job = AlignJob { answers: self.answers, ..job };
         let inputs = job.paths().chain(&self.tuning.config).chain(&self.load_model);
         let mut session =
             Session::start(&self.common, Assessment::content(self.top_k, self.explain), inputs)?;
+        let questions = session.add_output(self.questions.as_deref(), Content::Table)?;
         let report = session.add_output(self.report.as_deref(), Content::Page)?;
         let unmatched = session.add_output(self.unmatched.as_deref(), Content::Table)?;
         let relations = session.add_output(self.relations.as_deref(), Content::Table)?;
@@ -75,13 +87,16 @@ impl Aligning {
         let method = self.load_model.as_deref().map_or(Ok(self.method), load_model)?;
         let method = self.annealing.apply(self.tuning.apply(|changes| method.with_parameters(changes))?)?;
         let job = AlignJob { method, top_k: self.top_k, min_score: self.min_score, save_model, ..job };
-        let assessment = job.run_with(&session.reader, &session.progress)?;
+        let assessment = job.run_with(&session.reader, &session.progress)?.asking(self.ask);
 
         session.progress.stage("scoring");
         let mut summary = assessment.summary();
         if let Some(report) = report {
             let page = report::alignment(&assessment, &session.reader.reports())?;
             report.write(|sink| sink.write_all(page.as_bytes()))?;
+        }
+        if let Some(file) = questions {
+            assessment.questions(self.ask).write(&file)?;
         }
         if let Some(file) = unmatched {
             assessment.unmatched().write(&file)?;
@@ -103,6 +118,10 @@ impl Aligning {
         }
         if let Some(file) = joined {
             file.write_fields(&assessment.joined())?;
+        }
+        if session.output().leaves_out(assessment.alignment()) > 0 {
+            summary
+                .say("Only the matches above 0.5 were written as links. A plain .tsv or .csv has them all.");
         }
         assessment.write(session.output(), self.top_k, self.explain)?;
         session.finish(&summary)

@@ -1,7 +1,7 @@
 use graphmate_graph::Side;
 
 /// What a person says about a match. [`Problem::with_answers`](crate::Problem::with_answers) takes them.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
 pub enum Answer {
     /// This source node is this target node.
     Yes(u32, u32),

@@ -55,6 +55,7 @@ fn packed(pairs: impl Iterator<Item = Match> + Clone) -> (Packed, Packed, Packed
 fn table<'a>(assessment: &'a Assessment<'_>, name: &str, top_k: Option<usize>) -> Table<'a> {
     match name {
         "unmatched" => assessment.unmatched(),
+        "questions" => assessment.questions(top_k.unwrap_or(assessment.questions_wanted())),
         "relations" => assessment.relations(),
         _ => assessment.explained(top_k),
     }
@@ -143,9 +144,9 @@ impl Alignment {
         self.apart(py, |assessment, origin| Ok(graphmate::report::alignment(assessment, &origin.files)?))
     }
 
-    /// The columns of the table `explained`, `unmatched` or `relations`. A node is `(side, number)`.
+    /// The columns of the table `explained`, `unmatched`, `questions` or `relations`. A node is `(side, number)`.
     fn table(&self, py: Python<'_>, name: String, call: Call<'_>) -> PyResult<Columns> {
-        let top_k = call.count("top_k")?;
+        let top_k = call.count("top_k")?.or(call.count("ask")?);
         let (names, rows): (Vec<String>, Vec<Vec<Cell>>) = self.apart(py, move |assessment, _| {
             let table = table(assessment, &name, top_k);
             Ok((table.columns().to_vec(), table.collect()))
@@ -179,6 +180,13 @@ impl Alignment {
         })
     }
 
+    fn write_questions(&self, py: Python<'_>, path: PathBuf, call: Call<'_>) -> PyResult<()> {
+        let count = call.count("ask")?;
+        self.apart(py, move |assessment, origin| {
+            Ok(table(assessment, "questions", count).write(&origin.output(&path, Content::Table)?)?)
+        })
+    }
+
     fn write(&self, py: Python<'_>, path: PathBuf, call: Call<'_>) -> PyResult<()> {
         let (top_k, explains) = (call.count("top_k")?, call.switch("explain")?);
         self.apart(py, move |assessment, origin| {
@@ -206,7 +214,8 @@ fn job_of(call: &Call<'_>) -> PyResult<AlignJob> {
         ..Default::default()
     };
     files.graphs[1].columns = call.spelled("target_columns")?.as_deref().map(parse).transpose()?;
-    Ok(AlignJob { files, complete_truth: call.switch("complete_truth")?, ..AlignJob::default() })
+    let answers = call.get("answers", "a list of paths")?.unwrap_or_default();
+    Ok(AlignJob { files, answers, complete_truth: call.switch("complete_truth")?, ..AlignJob::default() })
 }
 
 #[pyfunction]

@@ -1,6 +1,6 @@
 //! What a pickle holds of a result. Only the version that wrote it reads it.
 
-use graphmate::align::Problem;
+use graphmate::align::{Answer, Problem};
 use graphmate::graph::{
     Alignment, Attributes, Date, Edge, EdgeSchema, Field, Fields, Graph, Groups, Member, Names, Value,
 };
@@ -121,6 +121,7 @@ pub(crate) struct StoredAssessment {
     fields: [Option<StoredFields>; 2],
     anchors: Pairs,
     forbidden: Pairs,
+    answers: Vec<Answer>,
     /// The pairs, how many more had unknown names, and whether it is complete.
     truth: Option<(Pairs, usize, bool)>,
     alignment: Alignment,
@@ -137,6 +138,7 @@ impl StoredAssessment {
             fields: problem.attributes().each_ref().map(|own| own.fields.as_deref().map(StoredFields::of)),
             anchors: problem.anchors().to_vec(),
             forbidden: problem.forbidden().to_vec(),
+            answers: problem.answers().to_vec(),
             truth: assessment.truth().map(parts),
             alignment: assessment.alignment().clone(),
             summary: assessment.summary(),
@@ -153,7 +155,8 @@ impl StoredAssessment {
             .with_attributes(of_source?, of_target?)?
             .with_cardinality(self.alignment.cardinality())?
             .with_anchors(&self.anchors)?
-            .with_forbidden(&self.forbidden)?;
+            .with_forbidden(&self.forbidden)?
+            .with_answers(&self.answers)?;
         let truth = self.truth.map(|(pairs, unknown, is_complete)| {
             let truth = Truth::new(pairs).with_unknown(unknown);
             if is_complete { truth.complete() } else { truth }

@@ -60,5 +60,7 @@ pub mod methods;
 pub mod prelude;
 #[cfg(feature = "report")]
 pub mod report;
+#[cfg(feature = "align")]
+pub mod review;
 #[cfg(feature = "summary")]
 pub mod summary;

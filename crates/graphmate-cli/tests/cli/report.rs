@@ -62,7 +62,7 @@ fn tiny_and_empty_results_have_a_page() {
 
 /// Searches as a user would, and leaves what it saw in an attribute of the body.
 const PROBE: &str = r#"<script>
-const input = document.querySelector("input");
+const input = document.querySelector(".searchable input");
 input.value = "ONERROR";
 input.dispatchEvent(new Event("input"));
 const shown = [...document.querySelectorAll(".searchable tbody tr")].filter((row) => row.offsetHeight > 0);

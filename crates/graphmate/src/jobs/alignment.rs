@@ -27,6 +27,8 @@ use crate::summary::{Assessment, Comparison};
 pub struct AlignJob {
     /// The inputs.
     pub files: ProblemFiles,
+    /// Tables of [answers](Reader::answers) to earlier [questions](Assessment::questions).
+    pub answers: Vec<PathBuf>,
     /// Whether the truth lists every true pair, so that any other match is wrong.
     pub complete_truth: bool,
     /// The aligner.
@@ -60,6 +62,7 @@ impl AlignJob {
             .iter()
             .flat_map(super::paths_of)
             .chain([anchors, forbidden, prior, truth].into_iter().flatten())
+            .chain(&self.answers)
     }
 
     /// Runs it with the default options for reading.
@@ -110,6 +113,8 @@ impl AlignJob {
 
     fn read(&self, reader: &Reader, inputs: Inputs) -> Result<(Problem<'static>, Option<Truth>), JobError> {
         let (problem, truth) = reader.problem_for(&self.files, inputs)?;
+        let problem =
+            self.answers.iter().try_fold(problem, |problem, path| reader.answered(problem, path))?;
         let truth = truth.zip(self.files.truth.as_ref());
         Ok((problem, truth.map(|(truth, path)| declare_truth(truth, self.complete_truth, path)).transpose()?))
     }

@@ -8,6 +8,7 @@ use serde::Serialize;
 
 use super::scores::{CONFIDENT, LIKELY};
 use super::statements::Summary;
+use crate::review::USUAL_QUESTIONS;
 
 /// An alignment together with its problem and any truth, which is all that the tables and the report draw on.
 ///
@@ -17,6 +18,9 @@ use super::statements::Summary;
 pub struct Assessment<'a> {
     problem: Problem<'a>,
     alignment: Alignment,
+    /// The alignment as it was before a least score.
+    uncut: Option<Alignment>,
+    questions_wanted: usize,
     truth: Option<Truth>,
     structure: OnceLock<StructureScores>,
     /// Each target node's match.
@@ -76,7 +80,19 @@ impl<'a> Assessment<'a> {
     pub fn new(problem: Problem<'a>, alignment: Alignment) -> Result<Self, MetricError> {
         MetricError::check_sizes(&alignment, problem.graphs())?;
         let (truth, structure, sources, run, cut, remarks, kept_summary) = Default::default();
-        Ok(Self { problem, alignment, truth, structure, sources, run, cut, remarks, kept_summary })
+        Ok(Self {
+            problem,
+            alignment,
+            uncut: None,
+            questions_wanted: USUAL_QUESTIONS,
+            truth,
+            structure,
+            sources,
+            run,
+            cut,
+            remarks,
+            kept_summary,
+        })
     }
 
     /// Adds sentences to the end of the summary.
@@ -102,7 +118,22 @@ impl<'a> Assessment<'a> {
         let (earlier, already) = self.cut.unwrap_or((min_score, 0));
         let cut = Some((min_score.max(earlier), under + already));
         let (structure, sources) = Default::default();
-        Self { alignment: self.alignment.with_min_score(min_score), structure, sources, cut, ..self }
+        let uncut = self.uncut.or_else(|| Some(self.alignment.clone()));
+        Self { alignment: self.alignment.with_min_score(min_score), uncut, structure, sources, cut, ..self }
+    }
+
+    /// Says how many questions the report asks.
+    pub fn asking(self, questions_wanted: usize) -> Self {
+        Self { questions_wanted, ..self }
+    }
+
+    /// How many questions the report asks at most.
+    pub fn questions_wanted(&self) -> usize {
+        self.questions_wanted
+    }
+
+    pub(crate) fn uncut(&self) -> &Alignment {
+        self.uncut.as_ref().unwrap_or(&self.alignment)
     }
 
     /// The problem.

@@ -32,7 +32,13 @@ pub(super) fn used(assessment: &Assessment<'_>, summary: &mut Summary) {
         (Input::Kinds, "kinds", Some("kinds".into())),
         (Input::Prior, "prior", Some("a prior".into())),
         (Input::Anchors, "anchors", Some(counted(problem.anchors().len(), "anchor"))),
-        (Input::Forbidden, "forbidden", Some(counted(problem.forbidden().len(), "forbidden pair"))),
+        (
+            Input::Forbidden,
+            "forbidden",
+            Some(problem.forbidden().len())
+                .filter(|&pairs| pairs > 0)
+                .map(|pairs| counted(pairs, "forbidden pair")),
+        ),
     ];
     let (keys, words): (Vec<&str>, Vec<String>) = others
         .into_iter()

@@ -26,6 +26,7 @@ const PARTS: &[fn(&Assessment<'_>, &mut Summary)] = &[
     findings::verdict,
     findings::rivals,
     findings::contradicted_anchors,
+    |assessment, summary| assessment.say_answers(summary),
     |assessment, summary| assessment.remarks.iter().for_each(|remark| summary.say(remark)),
 ];
 

@@ -1,7 +1,7 @@
 //! Rows about an alignment, for a file or for a data frame.
 
 use graphmate_graph::{Graph, Side};
-use graphmate_io::{FileError, Output};
+use graphmate_io::{FileError, Output, for_spreadsheet};
 
 /// One value in a [`Table`].
 #[derive(Debug, Clone, PartialEq)]
@@ -43,15 +43,26 @@ pub struct Table<'a> {
     graphs: [&'a Graph; 2],
     columns: Vec<String>,
     rows: Box<dyn Iterator<Item = Vec<Cell>> + 'a>,
+    /// Whether the names must come back unchanged from a spreadsheet.
+    is_for_spreadsheets: bool,
 }
 
 impl<'a> Table<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         graphs: [&'a Graph; 2],
         columns: impl IntoIterator<Item = impl Into<String>>,
         rows: impl Iterator<Item = Vec<Cell>> + 'a,
     ) -> Self {
-        Self { graphs, columns: columns.into_iter().map(Into::into).collect(), rows: Box::new(rows) }
+        Self {
+            graphs,
+            columns: columns.into_iter().map(Into::into).collect(),
+            rows: Box::new(rows),
+            is_for_spreadsheets: false,
+        }
+    }
+
+    pub(crate) fn for_spreadsheets(self) -> Self {
+        Self { is_for_spreadsheets: true, ..self }
     }
 
     /// The names of the columns. Each row has a cell for each.
@@ -61,11 +72,14 @@ impl<'a> Table<'a> {
 
     /// Writes the rows under a header.
     pub fn write(self, output: &Output) -> Result<(), FileError> {
-        let Self { graphs, columns, mut rows } = self;
+        let Self { graphs, columns, mut rows, is_for_spreadsheets } = self;
         output.write_table(&columns.iter().map(String::as_str).collect::<Vec<_>>(), |table| {
             rows.try_for_each(|row| {
                 for cell in row {
                     match cell {
+                        Cell::Node(side, node) if is_for_spreadsheets => {
+                            table.text(&for_spreadsheet(&graphs[side].name(node)))
+                        }
                         Cell::Node(side, node) => table.text(&graphs[side].name(node)),
                         Cell::Word(word) => table.text(&word),
                         Cell::Text(text) => table.prose(&text),

@@ -11,15 +11,18 @@ const MOST_CHARACTERS: usize = 160;
 
 /// A node's name, above its text.
 pub(super) fn node(assessment: &Assessment<'_>, side: Side, node: u32) -> Markup {
-    let shortened = |text: String| match text.char_indices().nth(MOST_CHARACTERS) {
-        Some((end, _)) => format!("{}…", &text[..end]),
-        None => text,
-    };
     html! {
         td {
             bdi { (assessment.problem().graphs()[side].name(node)) }
-            @if let Some(text) = assessment.text(side, node) { small { bdi { (shortened(text)) } } }
+            @if let Some(text) = assessment.text(side, node) { small { bdi { (shortened(&text, MOST_CHARACTERS)) } } }
         }
+    }
+}
+
+pub(super) fn shortened(text: &str, characters: usize) -> String {
+    match text.char_indices().nth(characters) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.into(),
     }
 }
 

@@ -5,6 +5,7 @@ use graphmate_io::{counted, grouped};
 use maud::{Markup, html};
 
 use super::cells::{edges, evidence, node, runners_up, score};
+use super::has_edges;
 use crate::report::page::{MOST_ROWS, searchable_table};
 use crate::summary::Assessment;
 
@@ -16,7 +17,8 @@ pub(super) fn table(assessment: &Assessment<'_>) -> Markup {
     let (all, shown) = (matches.len(), matches.len().min(MOST_ROWS));
     let spread = (0..shown).map(|row| matches[row * (all - 1) / (shown - 1).max(1)]);
     let has_reasons = !assessment.kinds_of_evidence().is_empty();
-    let mut columns = vec!["Source", "Target", "Score", "Edges"];
+    let mut columns = vec!["Source", "Target", "Score"];
+    columns.extend(has_edges(assessment).then_some("Edges"));
     columns.extend(has_reasons.then_some("Evidence"));
     columns.push("Runners-up");
     columns.extend(assessment.truth().map(|_| "Truth"));
@@ -28,7 +30,9 @@ pub(super) fn table(assessment: &Assessment<'_>) -> Markup {
             } @else {
                 "All " (counted(all, "match")) ", from the highest score to the lowest. Anchors come last."
             }
-            " An edge is missing if it leads to a matched node, and the other graph does not have it."
+            @if has_edges(assessment) {
+                " An edge is missing if it leads to a matched node, and the other graph does not have it."
+            }
             @if has_reasons {
                 " Evidence is the natural logarithm of a likelihood ratio: above 0 it speaks for the match."
             }
@@ -46,7 +50,7 @@ fn row(assessment: &Assessment<'_>, found: Match, has_reasons: bool) -> Markup {
             (node(assessment, Side::Source, found.source))
             (node(assessment, Side::Target, found.target))
             td.figure { @if is_anchor { "anchor" } @else { (score(found.score)) } }
-            (edges(&why))
+            @if has_edges(assessment) { (edges(&why)) }
             @if has_reasons { (evidence(&why)) }
             (runners_up(assessment, found.source, found.target))
             @if let Some(truth) = assessment.truth() {

@@ -1,10 +1,13 @@
 //! The page about an alignment.
 
 mod cells;
+mod columns;
+mod differences;
 mod drawing;
 mod findings;
 mod matches;
 mod region;
+mod review;
 
 use graphmate_io::{FileReport, grouped};
 use graphmate_metrics::Truth;
@@ -24,13 +27,17 @@ type Content = fn(&Assessment<'_>) -> Result<Option<Markup>>;
 const SECTIONS: &[(&str, Content)] = &[
     ("Anchors that the edges contradict", |assessment| Ok(findings::contradicted_anchors(assessment))),
     ("Nodes that would decide between rival solutions", |assessment| Ok(findings::forks(assessment))),
+    ("Review the doubtful matches", |assessment| Ok(review::part(assessment))),
     ("How far to trust it", plots),
-    ("The best-conserved region", |assessment| drawing::draw(assessment).map(Some)),
+    ("How the columns were compared", |assessment| Ok(columns::compared(assessment))),
+    ("The best-conserved region", |assessment| {
+        has_edges(assessment).then(|| drawing::draw(assessment)).transpose()
+    }),
     ("Edge types that correspond", |assessment| Ok(findings::relations(assessment))),
     ("Matches", |assessment| Ok(Some(matches::table(assessment)))),
 ];
 
-/// The page about an alignment: its summary, how far to trust it, its best region, and a table of its
+/// The page about an alignment: its summary, questions to answer, how far to trust it, its best region, and a table of its
 /// matches to search. `files` are the reports of the files that were read, the two graphs first, if any were.
 pub fn alignment(
     assessment: &Assessment<'_>,
@@ -50,6 +57,10 @@ pub fn alignment(
     Ok(page::page("Alignment report", &graphs.join(" → "), body))
 }
 
+fn has_edges(assessment: &Assessment<'_>) -> bool {
+    assessment.problem().graphs().iter().all(|graph| graph.edge_count() > 0)
+}
+
 fn headline(assessment: &Assessment<'_>) -> Markup {
     let alignment = assessment.alignment();
     let nodes = format!("of {} source nodes matched", grouped(alignment.source_count() as u64));
@@ -58,7 +69,9 @@ fn headline(assessment: &Assessment<'_>) -> Markup {
         let beyond = if assessment.problem().anchors().is_empty() { "" } else { " beyond the anchors" };
         tiles.push((grouped(counts.confident as u64), format!("confident matches{beyond}")));
     }
-    tiles.push((percent(assessment.structure().edge_correctness), "of source edges conserved".into()));
+    if has_edges(assessment) {
+        tiles.push((percent(assessment.structure().edge_correctness), "of source edges conserved".into()));
+    }
     if let Some(truth) = assessment.truth().filter(|truth| !truth.is_empty()) {
         tiles.push((percent(truth.matching(alignment).recall), "of true pairs matched".into()));
     }
@@ -68,9 +81,11 @@ fn headline(assessment: &Assessment<'_>) -> Markup {
 fn glossary(assessment: &Assessment<'_>) -> Markup {
     html! {
         p.muted {
-            "An edge is conserved if its ends are matched to the ends of an edge. ICS is the conserved share \
-             of the target's edges between matched nodes, S3 counts the lost edges of both graphs, and MNC \
-             is how well the neighbours of a match agree. Each is 1 for a perfect copy. "
+            @if has_edges(assessment) {
+                "An edge is conserved if its ends are matched to the ends of an edge. ICS is the conserved share \
+                 of the target's edges between matched nodes, S3 counts the lost edges of both graphs, and MNC \
+                 is how well the neighbours of a match agree. Each is 1 for a perfect copy. "
+            }
             @if assessment.truth().is_some() {
                 "Recall is the share of true pairs that were matched, and precision the share of the matches \
                  that the truth confirms. Hits@k is the share of true targets among the first k candidates, \
