@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -32,18 +32,14 @@ class GraphReader:
             self.lists_nodes = True
             return own.graph
         if is_a(graph, "networkx", "Graph"):
-            self.attributes = _held.records(list(graph.nodes.values()))
-            return self._whole(list(graph), self._rows(graph.edges(data=True)), graph.is_directed())
+            return self._networkx(graph)
         if is_a(graph, "igraph", "Graph"):
             self.attributes = {name: graph.vs[name] for name in graph.vs.attributes()}
-            names, count = (
-                self.attributes.get(self.keywords.get("name_attribute") or "name", []),
-                graph.vcount(),
-            )
-            nodes = objects(listed(names)) if len(set(names) - {None}) == count else np.arange(count)
-            ends = nodes[np.fromiter(chain.from_iterable(graph.get_edgelist()), np.intp)]
-            edges = _edges(ends[::2], ends[1::2], {name: graph.es[name] for name in graph.es.attributes()})
-            return self._whole(nodes, edges, graph.is_directed())
+            names = listed(self.attributes.get(self.keywords.get("name_attribute") or "name", []))
+            nodes = names if len(set(names) - {None}) == graph.vcount() else np.arange(graph.vcount())
+            ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.intp).reshape(-1, 2).T
+            attributes = {name: graph.es[name] for name in graph.es.attributes()}
+            return self._whole(nodes, ends, attributes, graph.is_directed())
         if _held.is_frame(graph):
             held = self._frame(graph)
         elif (array := _held.as_array(graph)) is not None:
@@ -57,9 +53,26 @@ class GraphReader:
             self._meet_ends(held)
         return held
 
-    def _whole(self, nodes: Any, edges: Columns, directed: bool) -> Columns:
-        self.lists_nodes = True
-        return replace(edges, nodes=self._ordered(nodes), directed=directed)
+    def _networkx(self, graph: Any) -> Columns:
+        # Going by `graph.edges`, which makes a tuple for each, takes several times as long.
+        nodes, rows = list(graph), dict(graph.adjacency())
+        numbers, around = dict(zip(nodes, range(len(nodes)), strict=True)), [rows[node] for node in nodes]
+        sources = np.repeat(np.arange(len(nodes)), list(map(len, around)))
+        targets = np.fromiter(map(numbers.__getitem__, chain.from_iterable(around)), np.intp, len(sources))
+        once = (sources <= targets) | graph.is_directed()
+        data = list(compress(chain.from_iterable(row.values() for row in around), once.tolist()))
+        ends = np.stack([sources[once], targets[once]])
+        if graph.is_multigraph():
+            ends = np.repeat(ends, list(map(len, data)), axis=1)
+            data = [record for parallel in data for record in parallel.values()]
+        self.attributes = _held.records(list(graph.nodes.values()))
+        return self._whole(nodes, ends, _held.records(data), graph.is_directed())
+
+    def _whole(self, nodes: Any, ends: Any, attributes: Mapping[Any, Any], directed: bool) -> Columns:
+        """A graph that lists its nodes, and has two rows of their numbers as its edges."""
+        names, self.lists_nodes = self._ordered(nodes), True
+        sources, targets = (objects(nodes) if isinstance(names, list) else names)[ends]
+        return replace(_edges(sources, targets, attributes), nodes=names, directed=directed)
 
     def _ordered(self, nodes: Any) -> Cells:
         """Takes all the nodes in their order, and gives their names."""
@@ -91,7 +104,10 @@ class GraphReader:
                 list(map(str, frame.columns)),
             )
             # Two or three rows of unnamed columns may as well be edges, which the library can tell.
-            if sorted(row_of) == sorted(across) and across not in (["0", "1"], ["0", "1", "2"]):
+            is_unnamed = frame.columns.dtype.kind == "i" or list(row_of) == across
+            if sorted(row_of) == sorted(across) and not (
+                is_unnamed and across in (["0", "1"], ["0", "1", "2"])
+            ):
                 rows = frame.iloc[[row_of[name] for name in across]].fillna(0)
                 return _held.matrix(rows.to_numpy(), self.what, [self._ordered(rows.index)] * 2)
         return _held.table(frame)
@@ -109,7 +125,7 @@ class GraphReader:
         return held
 
     def _rows(self, edges: Iterable[Any]) -> Columns:
-        rows = list(iter(edges))
+        rows = list(edges)
         if not all(issubclass(kind, tuple | list | np.ndarray) for kind in set(map(type, rows))):
             odd = next(row for row in rows if not _held.is_row(row))
             raise wrong_type(f"each edge of {self.what}", odd, "a pair or a triple")

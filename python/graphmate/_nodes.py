@@ -86,6 +86,8 @@ class Namer:
         are_numbers = (own or others) and all(isinstance(column, np.ndarray) for column in (*own, *others))
         if are_numbers and not self.renamed and (numbers := graph.numbers()) is not None:
             return np.frombuffer(numbers, np.int64)
+        if not self.renamed and all(set(map(type, column)) == {str} for column in (*own, *others)):
+            return objects(graph.names())
         known: dict[str, Any] = {}
         for node in dict.fromkeys(chain.from_iterable(map(listed, own))):
             if isinstance(first := known.setdefault(self.name(node), node), str) != isinstance(node, str):

@@ -30,7 +30,7 @@ CASES: list[tuple[type[Exception], str, Callable[[], Any]]] = [
     (TypeError, "a pair or a triple, not str", lambda: read_graph(["ab", "bc"])),
     (TypeError, "hashable", lambda: read_graph([([1], [2])])),
     (TypeError, "real numbers", lambda: read_graph(np.eye(3) * 1j)),
-    (TypeError, "unweighted=True", lambda: read_graph(nx.Graph([(0, 1, {"weight": "heavy"})]))),
+    (ValueError, "unweighted=True", lambda: read_graph(nx.Graph([(0, 1, {"weight": "heavy"})]))),
     (ValueError, "is empty", lambda: read_graph([])),
     (ValueError, "<graph>: .*no nodes", lambda: read_graph(nx.Graph())),
     (ValueError, "<graph>: .*no nodes", lambda: read_graph(np.empty((2, 0), dtype=int))),
@@ -38,10 +38,14 @@ CASES: list[tuple[type[Exception], str, Callable[[], Any]]] = [
     (ValueError, "2 dimensions, not 3", lambda: read_graph(np.zeros((2, 2, 2)))),
     (ValueError, "4 by 5.*bipartite=True", lambda: read_graph(scipy.sparse.eye_array(4, 5))),
     (ValueError, '"inf".*unweighted=True', lambda: read_graph([(0, 1, np.inf)])),
-    (ValueError, "row 2: an end", lambda: read_graph(pd.DataFrame({"source": [1, 2], "target": [2, None]}))),
     (
         ValueError,
-        "row 1: an end",
+        "row 2: .*target is missing",
+        lambda: read_graph(pd.DataFrame({"source": [1, 2], "target": [2, None]})),
+    ),
+    (
+        ValueError,
+        "row 1: .*source is missing",
         lambda: read_graph(pl.DataFrame({"source": [None, "a"], "target": ["a", "b"]})),
     ),
     (
