@@ -10,7 +10,7 @@ use graphmate_problem::{AlignError, Problem};
 
 use crate::balance::Table;
 use crate::column::Mark;
-use crate::kinds::EQUAL;
+use crate::kinds::{EQUAL, VECTOR};
 use crate::known::Known;
 use crate::learn::doubts;
 use crate::learn::examples::Examples;
@@ -18,6 +18,7 @@ use crate::learn::measures::Measures;
 use crate::linker;
 use crate::model::{ColumnModel, Weights};
 use crate::pairs::Pairs;
+use crate::plan::Planned;
 use crate::scoring::Scorer;
 use crate::target::Seekers;
 
@@ -48,20 +49,37 @@ struct Fixed {
 }
 
 impl ColumnEvidence {
-    /// Compares `tables` as [`Linker::link`](crate::Linker::link) does, but leaves out the comparisons that
-    /// `is_left` picks by their kind and columns. `None` if no others remain.
+    /// Compares `tables` as [`Linker::link`](crate::Linker::link) does, if they have columns in common.
+    ///
+    /// Vectors are left out, and their columns are given back: beside edges, they are worth more when they are
+    /// also mixed with the neighbours' vectors.
     pub fn new(
         problem: &Problem<'_>,
         tables: [&Fields; 2],
         model: Option<&ColumnModel>,
-        is_left: &mut dyn FnMut(&ComparedColumns) -> bool,
         observer: &dyn Observer,
-    ) -> Result<Option<Self>, AlignError> {
-        let mut plan = linker::planned(problem, tables, model)?;
-        plan.retain(|planned| model.is_some() || !is_left(&planned.described(&[], &[], &[])));
-        if plan.is_empty() {
-            return Ok(None);
-        }
+    ) -> Result<(Option<Self>, Vec<ComparedColumns>), AlignError> {
+        let mut plan = linker::planned(problem, tables, None)?;
+        let is_saved =
+            |name: &String| model.is_some_and(|model| model.plan.iter().any(|planned| planned.name == *name));
+        let vectors = plan
+            .extract_if(.., |planned| planned.kind == VECTOR.name)
+            .filter(|planned| !is_saved(&planned.name));
+        let vectors = vectors.map(|planned| planned.described(&[], &[], &[])).collect();
+        let plan = if model.is_some() { linker::planned(problem, tables, model)? } else { plan };
+        Ok((
+            if plan.is_empty() { None } else { Some(Self::of_plan(plan, problem, tables, model, observer)?) },
+            vectors,
+        ))
+    }
+
+    fn of_plan(
+        plan: Vec<Planned>,
+        problem: &Problem<'_>,
+        tables: [&Fields; 2],
+        model: Option<&ColumnModel>,
+        observer: &dyn Observer,
+    ) -> Result<Self, AlignError> {
         let known = Known::new(problem);
         let (seekers, model, learned) = linker::prepare(plan, tables, &known, model, 0, observer)?;
         let scorer = Scorer { seekers: &seekers, known: &known, model: &model };
@@ -85,7 +103,7 @@ impl ColumnEvidence {
         let (measures, weights) = (learned.map(|learned| learned.measures), fixed.model.weights.clone());
         let mut evidence = Self { fixed: Arc::new(fixed), measures, weights, scores: Arc::default() };
         evidence.rescore();
-        Ok(Some(evidence))
+        Ok(evidence)
     }
 
     /// The names of the comparisons.

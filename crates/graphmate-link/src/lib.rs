@@ -28,6 +28,7 @@ mod spelling;
 mod target;
 
 pub use evidence::ColumnEvidence;
+pub use kinds::number;
 pub use learn::shares::falling_ratios;
 pub use linker::Linker;
 pub use model::ColumnModel;

@@ -25,7 +25,8 @@ pub(crate) const KINDS: &[&Kind] = &[
 ];
 
 pub(crate) use self::date::DATE;
-pub(crate) use self::number::{NUMBER, number};
+pub(crate) use self::number::NUMBER;
+pub use self::number::number;
 pub(crate) use self::point::POINT;
 pub(crate) use self::vector::VECTOR;
 pub(crate) use self::words::{CODES_IN_TEXT, NAME, TEXT};

@@ -23,7 +23,7 @@ struct Numbers {
 }
 
 /// A value as a number. Text may have a currency sign, a per cent sign and marks between its thousands.
-pub(crate) fn number(value: Value<'_>) -> Option<f64> {
+pub fn number(value: Value<'_>) -> Option<f64> {
     let Value::Text(text) = value else { return value.as_number() };
     let digits = text.trim_matches(|letter: char| "$€£¥% \u{a0}".contains(letter));
     if !digits.ends_with(|letter: char| letter.is_ascii_digit()) {
