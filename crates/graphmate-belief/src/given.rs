@@ -1,11 +1,11 @@
 //! The problem, with what is computed from it once.
 
 use graphmate_graph::Side::{Source, Target};
-use graphmate_graph::{Graph, Side};
+use graphmate_graph::{Cardinality, Graph, Side};
 use graphmate_problem::{Input, Problem};
 
 use crate::edges::levels::EdgeLevels;
-use crate::support::names;
+use crate::names::TellingNames;
 use crate::support::table::{NOBODY, both_sides, per_node};
 use crate::tuning::Tuning;
 
@@ -21,7 +21,10 @@ pub(crate) struct Given<'a> {
     pub(crate) in_play: [f32; 2],
     /// The log odds against a pair that is drawn at random.
     pub(crate) log_size: f32,
+    /// How many source nodes a target can have.
+    pub(crate) capacity: f32,
     pub(crate) anchors: Partners,
+    pub(crate) names: Option<TellingNames<'a>>,
     pub(crate) levels: EdgeLevels<'a>,
     pub(crate) triangles: [Vec<u64>; 2],
     /// The share of each node's pairs of neighbours that are joined.
@@ -33,9 +36,10 @@ impl<'a> Given<'a> {
         let (graphs, sizes) = (problem.graphs(), problem.sizes());
         let joined =
             graphs.map(|graph| graph.nodes().rfind(|&node| graph.degree(node) > 0).unwrap_or(0) as usize + 1);
+        let names = TellingNames::new(problem);
         let is_bare =
             ![Input::Features, Input::Prior, Input::Text].into_iter().any(|input| problem.has(input))
-                && !names::count(problem);
+                && names.is_none();
         let in_play = if is_bare { joined } else { sizes }.map(|count| count as f32);
         let triangles = both_sides(|side| graphs[side].triangles());
         let clustering = both_sides(|side| {
@@ -52,20 +56,34 @@ impl<'a> Given<'a> {
             joined,
             in_play,
             log_size: in_play[Source].max(in_play[Target]).ln(),
+            capacity: match problem.cardinality() {
+                Cardinality::OneToOne => 1.0,
+                Cardinality::ManyToOne => f32::INFINITY,
+            },
             anchors: Partners::new(sizes, problem.anchors().iter().copied()),
+            names,
             levels: EdgeLevels::new(graphs, tuning),
             triangles,
             clustering,
         }
     }
 
-    /// The number of nodes in play in the smaller graph.
+    pub(crate) fn is_one_to_one(&self) -> bool {
+        self.capacity == 1.0
+    }
+
+    /// How many candidates of each node the matching chooses among.
+    pub(crate) fn list_length(&self) -> usize {
+        self.tuning.least_candidates.min(self.sizes[Target])
+    }
+
+    /// The most pairs that the nodes in play can form.
     pub(crate) fn smaller_size(&self) -> f32 {
-        self.in_play[Source].min(self.in_play[Target])
+        self.in_play[Source].min(self.capacity * self.in_play[Target])
     }
 }
 
-/// One-to-one pairs, as each node's partner or `NOBODY`.
+/// Pairs, as each node's partner or `NOBODY`. A target with several has the last.
 #[derive(Clone)]
 pub(crate) struct Partners([Vec<u32>; 2]);
 

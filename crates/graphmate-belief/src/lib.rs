@@ -1,19 +1,29 @@
 //! graphmate's default aligner, [`Belief`].
 
 // Nodes are numbered by falling degree throughout. `solve` is the place to start reading.
+mod attempts;
 mod audit;
 mod consistent;
+mod decode;
 mod edges;
 mod given;
 mod guesses;
+mod learned;
+mod names;
+mod rivals;
 mod schedule;
 mod search;
+mod solution;
 mod solve;
 mod support;
 mod terms;
 mod tuning;
+mod verdict;
 
-use graphmate_graph::{Alignment, Graph, Observer, ParameterError};
+#[doc(hidden)]
+pub use audit::{Measured, Regression};
+use graphmate_graph::{Alignment, Graph, Observer, ParameterError, Side, Silent};
+pub use learned::Learned;
 use serde::{Deserialize, Serialize};
 #[doc(hidden)]
 pub use tuning::Tuning;
@@ -69,26 +79,73 @@ impl Aligner for Belief {
             Input::Names,
             Input::Weights,
             Input::EdgeLabels,
+            Input::ManyToOne,
         ])
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {
-        self.solve_tuned(problem, &Tuning::default(), observer)
+        self.solve_tuned(problem, &Tuning::default(), observer, None)
     }
 }
 
 impl Belief {
-    /// Solves a problem with other constants, so that a benchmark can vary them.
+    /// Aligns a problem, starting from what was `learned` on earlier ones, and replaces that by what it learns.
+    ///
+    /// ```
+    /// use graphmate_belief::{Belief, Learned};
+    /// use graphmate_graph::{Noise, generate};
+    /// use graphmate_problem::Problem;
+    ///
+    /// let mut learned = Learned::default();
+    /// for week in 0..2 {
+    ///     let source = generate::power_law(300, week)?;
+    ///     let copy = Noise { remove_edges: 0.1, ..Noise::default() }.apply(&source)?;
+    ///     let alignment = Belief::default().align_from(&Problem::new(&source, &copy.graph), &mut learned)?;
+    ///     assert!(alignment.matches().filter(|found| found.score > 0.9).count() > 250);
+    /// }
+    /// assert_ne!(learned, Learned::default());
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn align_from(&self, problem: &Problem<'_>, learned: &mut Learned) -> Result<Alignment, AlignError> {
+        self.inputs().check(self.name(), problem)?;
+        learned.check()?;
+        self.run(problem, &Tuning::default(), &Silent, learned, None)
+    }
+
+    /// Solves a problem with other constants, so that a benchmark can vary them. It fills `measured` with what
+    /// the scores rest on.
     #[doc(hidden)]
     pub fn solve_tuned(
         &self,
         problem: &Problem<'_>,
         tuning: &Tuning,
         observer: &dyn Observer,
+        measured: Option<&mut Vec<Measured>>,
+    ) -> Result<Alignment, AlignError> {
+        self.run(problem, tuning, observer, &mut Learned::default(), measured)
+    }
+
+    fn run(
+        &self,
+        problem: &Problem<'_>,
+        tuning: &Tuning,
+        observer: &dyn Observer,
+        learned: &mut Learned,
+        mut measured: Option<&mut Vec<Measured>>,
     ) -> Result<Alignment, AlignError> {
         ParameterError::check_count("top_k", self.top_k)?;
         let renumbered = Renumbered::by_key(problem, self.seed, hubs_first)?;
-        let alignment = solve::solve(renumbered.problem(), self.top_k, tuning, observer)?;
+        let alignment = solve::solve(
+            renumbered.problem(),
+            self.top_k,
+            tuning,
+            observer,
+            learned,
+            measured.as_deref_mut(),
+        )?;
+        for measured in measured.into_iter().flatten() {
+            measured.source = renumbered.original()[Side::Source][measured.source as usize];
+        }
         renumbered.restore(&alignment)
     }
 }

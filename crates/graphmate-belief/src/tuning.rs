@@ -1,4 +1,4 @@
-//! Every constant that shapes a result. `belief_tables vary` changes each in turn.
+//! Every constant that shapes a result. `belief_tables --set` tries other values.
 
 macro_rules! tuning {
     ($($(#[doc = $doc:literal])+ $name:ident: $type:ty = $value:expr,)*) => {
@@ -52,18 +52,12 @@ tuning! {
     seed_slack: f32 = 3.0,
     /// How many of a node's seeds are always candidates. The others count when proposed.
     seeds_per_node: usize = 8,
-    /// Seeds are expected to conserve this much of the share of edges that the confirmed ones among them do.
-    confirmed_share: f32 = 0.95,
     /// Added to the number of edges between those.
     confirmed_pseudo_count: usize = 5,
-    /// How often the guesses are balanced.
-    guess_sweeps: usize = 8,
 
     // Terms.
     /// The power of the degrees' ratio. The evidence from neighbours holds the rest of what they say.
     degree_share: f32 = 0.33,
-    /// No two degrees count against a pair by more than this ratio.
-    least_degree_ratio: f32 = 0.02,
     /// Added to each count of two levels of degree.
     degree_pseudo_count: f32 = 0.1,
     /// No distance between features counts against a pair by more than this ratio.
@@ -77,8 +71,6 @@ tuning! {
     role_share: f32 = 0.5,
     /// The length in a signature of how far a node's edges point away from it.
     direction_mark: f32 = 2.0,
-    /// And of the log of how many types they have.
-    type_mark: f32 = 1.0,
     /// What a list's first ratios are multiplied by.
     first_trust: f32 = 0.5,
     /// How many pairs it takes to move a list's ratios halfway from the first ones.
@@ -133,8 +125,6 @@ tuning! {
     most_conserved: f32 = 0.998,
     /// Under this share, the edges say nothing.
     silent_share: f32 = 0.15,
-    /// A pair has conserved shares of its own from this belief.
-    rates_from_belief: f32 = 0.3,
     /// And if one of its nodes has this degree.
     rates_from_degree: usize = 8,
     /// Sets how many edges it takes to move a node's share halfway from its graph's: 8 at a share of one half.
@@ -150,8 +140,6 @@ tuning! {
     /// it would be too much: those beliefs hold only a damped part, and the node's hold their echo too.
     echo: f32 = 0.05,
 
-    /// The power of the weights' ratio.
-    weight_power: f32 = 1.0,
 
     // Directions, types and signs.
     /// Several edges between two nodes are a class of their own if they occur together this often.
@@ -168,10 +156,6 @@ tuning! {
     class_inertia: f32 = 5.0,
     /// No missing edge counts as more than this many.
     most_severity: f32 = 4.0,
-    /// The classes learn from about this many source nodes.
-    label_sample: usize = 8_000,
-    /// Of those that have this belief.
-    least_label_lesson: f32 = 0.1,
 
     // Proposals.
     /// A node with a stronger belief stops looking.
@@ -187,7 +171,7 @@ tuning! {
     /// A lead that lifts its neighbours by less is not followed.
     least_lift: f32 = 0.3,
     /// A thorough round visits this many candidates for each edge, shared among the nodes that are looking.
-    thorough_visits: usize = 24,
+    thorough_visits: usize = 20,
     /// It proposes no pair with a lower rough score.
     thorough_score: f32 = -6.0,
     /// The visits of a lean round.
@@ -211,7 +195,7 @@ tuning! {
     /// A weaker belief is forgotten. A higher floor would feign certainty among many weak rivals.
     least_belief: f32 = 0.004,
     /// A pair that was likely and is now this sure is not scored again until the pass ends.
-    lock: f32 = 0.99,
+    lock: f32 = 0.98,
     /// The candidates that each node takes into the next round.
     runners_up: usize = 6,
     /// If they reach this share of its best.
@@ -236,9 +220,7 @@ tuning! {
     settled_growth: f32 = 0.015,
     /// The growth that ends it at the top weight. What still comes then is guesswork.
     settled_growth_at_top: f32 = 0.035,
-    /// A round is lean if the mass has just grown by this share.
-    easy_growth: f32 = 0.1,
-    /// And this share of the edges is conserved.
+    /// A round is lean if the mass grows that briskly, and this share of the edges is conserved.
     easy_conserved: f32 = 0.85,
     /// The log odds of having a counterpart run this far ahead of the mass matched so far.
     optimism: f32 = 1.6,
@@ -248,8 +230,6 @@ tuning! {
     doubt: f32 = 0.3,
     /// A cautious search starts at this weight.
     cautious_weight: f32 = 0.7,
-    /// And rises by this much a round.
-    cautious_rise: f32 = 0.05,
     /// How far a bold search takes hubs to match hubs.
     hub_trust: f32 = 0.6,
 
@@ -274,10 +254,8 @@ tuning! {
     futile_in_attempt: usize = 300,
     /// The most passes in an attempt.
     most_passes: usize = 8,
-    /// An attempt that has not caught on goes on only while a pass conserves this share more edges.
+    /// An attempt that has not caught on goes on only while a pass gains this share of edges or surplus. So does a scout.
     promising: f32 = 0.05,
-    /// Or has a surplus, and gains this share of it.
-    promising_gain: f32 = 0.1,
     /// A first pass with a clear surplus that resolves this share of the smaller graph needs no second.
     resolved: f32 = 0.95,
     /// Nor does one that is expected to match this share of a graph's nodes and edges.
@@ -291,8 +269,6 @@ tuning! {
     forgetting: f32 = 3.0,
     /// How much of that weight is left after a pass, at least.
     least_memory: f32 = 0.2,
-    /// And at most.
-    most_memory: f32 = 0.9,
     /// The share of the last round in the beliefs, after several passes.
     last_share: f32 = 0.2,
     /// The same after one that left little in doubt, or found that the edges say nothing.
@@ -301,10 +277,16 @@ tuning! {
     wariness: f32 = 1.5,
 
     // The schedule.
-    /// Anchors and seeds lead the first attempt if they cover this many nodes, or a quarter of a graph.
+    /// Anchors and seeds lead the first attempt if they are worth this many pairs, or a quarter of a graph.
     leading_pairs: f32 = 150.0,
     /// And this share of it.
     leading_share: f32 = 0.01,
+    /// A challenge may do this share of the work that the seeds took.
+    challenge_effort: f32 = 0.4,
+    /// It goes on if this share of its pairs is new.
+    challenge_novelty: f32 = 0.25,
+    /// It wins if it conserves this many times as many edges.
+    challenge_margin: f32 = 1.2,
     /// Growing from what two attempts agree on is repeated while it multiplies the surplus by this much.
     worth_regrowing: f32 = 1.2,
     /// And at most this often.
@@ -327,12 +309,8 @@ tuning! {
     first_scout_rounds: usize = 4,
     /// It follows a region that conserves this much of the share of edges that the solution does.
     rival_share: f32 = 0.7,
-    /// Where a pair and its neighbours conserve this many edges more than that.
-    least_excess: f32 = 2.0,
-    /// While two rounds conserve this share more edges.
-    rival_growth: f32 = 0.03,
     /// And until it has done this share of the work that the solution took.
-    scout_effort: f32 = 0.5,
+    scout_effort: f32 = 0.25,
     /// A rival's region has at least this many nodes, or a quarter of the graph.
     least_region: usize = 12,
     /// How often two solutions' fits are averaged over neighbours before they are compared.
@@ -362,83 +340,41 @@ tuning! {
 
     // Chance.
     /// The decoy may do this share of the work that the solution took.
-    decoy_effort: f32 = 0.65,
+    decoy_effort: f32 = 0.4,
     /// It stops if it would not catch up in this many passes like the last.
     decoy_patience: f32 = 30.0,
     /// Or gains this much less for each pair than the solution.
     decoy_lag: f32 = 11.0,
     /// That is first checked after this many rounds.
     trial_rounds: usize = 3,
-    /// It stops after this many passes in any case.
-    most_decoy_passes: usize = 12,
-    /// The share of each pass in its beliefs.
-    decoy_pace: f32 = 0.6,
     /// It expects to conserve at least this much of the share of edges that the solution does.
     decoy_conserved: f32 = 0.85,
-    /// Holds back the slopes of the regression that tells found regions from the decoy's.
-    region_ridge: f32 = 3.0,
+    /// Holds back the slopes of the regressions that tell matches from the decoy's pairs and from stand-ins.
+    audit_ridge: f32 = 3.0,
     /// A pair fits clearly better than the decoy if fewer decoys than this fit like it.
     clear_doubt: f32 = 0.37,
     /// Added to the number of pairs of which those are a share, so that a small graph proves less.
-    clear_pseudo_count: f32 = 10.0,
-    /// The log odds of a region that fits like the decoy, if all others fit clearly better.
-    region_odds: f32 = 2.45,
-    /// They rise with this power as the decoys that fit like it get fewer.
-    doubt_power: f32 = 1.15,
-    /// They fall by this share of what each pair costs more to name than it explains.
-    deficit_weight: f32 = 0.5,
+    clear_pseudo_count: f32 = 5.0,
     /// The edges bear the terms' seeds out if those conserve this share of the edges among them.
     corroborating_share: f32 = 0.45,
-    /// The chance that the seeds are right otherwise.
-    uncorroborated: f32 = 0.5,
-    /// No part of the audit leaves less of a belief, so that scores still rank.
-    least_trust: f32 = 0.01,
-    /// The regressions learn from about this many pairs.
-    audit_sample: usize = 3_000,
 
-    // Orphans.
+    // Probes.
     /// About this many nodes are robbed of their partners.
     probes: usize = 4_000,
     /// Or this many, if the first pass left little in doubt.
     clear_probes: usize = 300,
     /// In at least this many groups, one at a time.
     probe_groups: usize = 8,
-    /// How often their scores are balanced.
-    probe_sweeps: usize = 8,
-    /// The share of the matched nodes that are first taken to have a counterpart.
-    first_overlap: f32 = 0.5,
     /// How often that share is estimated again.
-    orphan_turns: usize = 3,
+    orphan_turns: usize = 2,
     /// Added to the numbers of nodes with and without a counterpart at each level of degree.
     orphan_pseudo_count: f32 = 0.5,
-    /// Holds back the slopes of the regression that tells matches from stand-ins.
-    orphan_ridge: f32 = 1.0,
-    /// A stand-in is taken to conserve this much of the share of edges that the surest pairs do.
-    stand_in_share: f32 = 0.75,
-    /// In a match's log odds of being no stand-in, the weight of the probes.
-    probes_weight: f32 = 0.55,
-    /// That of its edges to the surest pairs.
-    misfit_weight: f32 = 2.5,
-    /// That of text which does not single it out.
-    text_weight: f32 = 1.5,
-    /// If it singles out this share of the surest pairs.
-    telling_share: f32 = 0.1,
-    /// And that of the share of all matches that the probes bear out.
-    overlap_weight: f32 = 14.3,
-    /// Above this one.
-    even_overlap: f32 = 0.745,
 
     // Findings.
-    /// A match is contested if the rivals leave it less than this share of its score.
-    contested_share: f32 = 0.75,
-    /// There is no correspondence if less than this share of the pairs fits clearly better than the decoy.
-    least_clear_share: f32 = 0.02,
-    /// Or if none is confident, and they cover less than this share of the smaller graph's nodes or edges.
-    scrap_share: f32 = 0.15,
-    /// Unless it conserves this share of the edges.
+    /// There is no correspondence if less than this share of the matches is likely, and a weak one if less is confident.
+    few: f32 = 0.05,
+    /// One without likely matches is ambiguous if it conserves this share of the edges.
     regular_conserved: f32 = 0.75,
-    /// The correspondence is weak if less than this share of the matches is confident.
-    weak_share: f32 = 0.05,
     /// A poor but true anchor conserves this much of the usual share of edges.
     poor_share: f32 = 0.6,
     /// A wrong one conserves this share of its edges.

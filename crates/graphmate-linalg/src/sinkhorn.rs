@@ -41,6 +41,27 @@ impl Sinkhorn {
     /// assert!((table.row(0)[0].1 - 0.5).abs() < 1e-3);
     /// ```
     pub fn balance(&self, table: &mut Rows<(u32, f32)>, prices: &mut [f32]) -> Vec<f32> {
+        self.balance_up_to(1.0, table, prices)
+    }
+
+    /// As [`balance`](Self::balance), where each column may sum to `capacity`, which is at least 1 and may be infinite.
+    ///
+    /// ```
+    /// use graphmate_linalg::{Rows, Sinkhorn};
+    ///
+    /// // Four rows want one column, which has room for two.
+    /// let mut table = Rows::build(4, |_, row| row.push((0, 20.0)));
+    /// Sinkhorn { sweeps: 50, sharpness: 0.0 }.balance_up_to(2.0, &mut table, &mut [0.0]);
+    /// assert!((table.row(0)[0].1 - 0.5).abs() < 1e-3);
+    ///
+    /// // Without a limit, each row keeps its own odds, here 3 to 1.
+    /// let mut table = Rows::build(4, |_, row| row.push((0, 3f32.ln())));
+    /// Sinkhorn { sweeps: 5, sharpness: 0.9 }.balance_up_to(f32::INFINITY, &mut table, &mut [0.0]);
+    /// assert!((table.row(0)[0].1 - 0.75).abs() < 1e-3);
+    /// ```
+    pub fn balance_up_to(&self, capacity: f32, table: &mut Rows<(u32, f32)>, prices: &mut [f32]) -> Vec<f32> {
+        // A row takes this share of a column.
+        let load = capacity.recip();
         let mut parts = Part::cut(table, prices.len());
         let entries = table.items();
 
@@ -55,14 +76,16 @@ impl Sinkhorn {
         parallel::for_each(&mut parts, |part| part.fill_kernel(entries, prices));
 
         for _ in 0..self.sweeps.max(1) {
-            parallel::for_each(&mut parts, |part| part.sweep(entries, &scales, self.sharpness));
-            gather(&mut parts, &mut scales, |a, b| a + b, |col, sum| (free[col] + sum).recip());
+            parallel::for_each(&mut parts, |part| part.sweep(entries, &scales, self.sharpness, load));
+            gather(&mut parts, &mut scales, |a, b| a + b, |col, sum| (free[col] + load * sum).recip());
         }
 
         let mut rest = table.items_mut();
         let blocks = parts.iter().map(|part| rest.split_off_mut(..part.span.len()).unwrap_or_default());
         let blocks: Vec<_> = blocks.collect();
-        parallel::for_each(parts.iter_mut().zip(blocks), |(part, block)| part.finish(block, &scales));
+        parallel::for_each(parts.iter_mut().zip(blocks), |(part, block)| {
+            part.finish(block, &scales, self.sharpness * (1.0 - load))
+        });
         elementwise::ln(&mut scales);
         prices.iter_mut().zip(scales).for_each(|(price, scale)| *price = (*price - scale).max(0.0));
         let mut row_prices = vec![0.0; table.len()];
@@ -175,7 +198,7 @@ impl Part {
         self.offers = vec![0.0; entries.len()];
     }
 
-    fn sweep(&mut self, entries: &[(u32, f32)], scales: &[f32], sharpness: f32) {
+    fn sweep(&mut self, entries: &[(u32, f32)], scales: &[f32], sharpness: f32, load: f32) {
         let entries = &entries[self.span.clone()];
         for row in &mut self.rows {
             let (entries, kernel) = (&entries[row.span()], &self.kernel[row.span()]);
@@ -183,7 +206,7 @@ impl Part {
             let mut total = row.free;
             for ((entry, kernel), offer) in entries.iter().zip(kernel).zip(&mut *offers) {
                 let scale = scales[entry.0 as usize];
-                *offer = kernel * scale / (1.0 - sharpness * *offer * scale);
+                *offer = kernel * scale / (1.0 - sharpness * load * *offer * scale);
                 total += *offer;
             }
             for ((entry, kernel), offer) in entries.iter().zip(kernel).zip(offers) {
@@ -194,13 +217,15 @@ impl Part {
         }
     }
 
-    /// The last step balanced the columns, so only rows can still sum to more than 1.
-    fn finish(&mut self, entries: &mut [(u32, f32)], scales: &[f32]) {
+    /// The last step balanced the columns, so only rows can still sum to more than 1. The `unpaid` share of a
+    /// pair's own claim was spared in its row, and not charged by its column.
+    fn finish(&mut self, entries: &mut [(u32, f32)], scales: &[f32], unpaid: f32) {
         for row in &mut self.rows {
             row.price = (row.price + row.total.ln()).max(0.0);
             let (entries, mut total) = (&mut entries[row.span()], 0.0);
             for (entry, offer) in entries.iter_mut().zip(&self.offers[row.span()]) {
-                entry.1 = offer * scales[entry.0 as usize];
+                let claim = offer * scales[entry.0 as usize];
+                entry.1 = claim / (1.0 + unpaid * claim);
                 total += entry.1;
             }
             if total > 1.0 {

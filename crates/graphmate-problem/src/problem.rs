@@ -13,7 +13,7 @@ pub enum Naming {
     /// Nothing.
     #[default]
     Ignored,
-    /// Equal names are evidence, unless they are serial numbers.
+    /// Equal names are evidence, unless they are serial. IRIs are compared as text, if the nodes have no other.
     Equal,
     /// Names are compared as text. Of a URI, the last part counts.
     Text,

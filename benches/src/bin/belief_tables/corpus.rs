@@ -24,7 +24,7 @@ pub(crate) struct Corpus {
     /// Only the pairs whose group, family or name is one of these.
     only: Vec<String>,
     /// How many pairs to generate of each shape.
-    #[arg(long, default_value_t = 40)]
+    #[arg(long, default_value_t = 60)]
     draws: u64,
     /// Another number gives other generated pairs.
     #[arg(long, default_value_t = 0)]
@@ -51,21 +51,29 @@ impl Corpus {
                 visit(Origin { group, family }, Setting(setting).load(&self.data.join(group).join(name))?)?;
             }
         }
-        let mut draw = |shape: &str, family: &str, make: &dyn Fn(usize, f64, &Dice) -> Result<Graph>| {
-            (0..self.draws).try_for_each(|number| {
-                let name = format!("{shape}-{number}");
-                if !is_wanted([GENERATED, family, &name]) {
-                    return Ok(());
-                }
-                let dice = &Dice::new(name.bytes().map(u64::from).fold(self.deal, hash));
-                let case = generated::case(&name, dice, &|nodes, degree| make(nodes, degree, dice))?;
-                visit(Origin { group: GENERATED, family }, case)
+        let mut draw =
+            |shape: &str, family: &str, make: &dyn Fn(usize, f64, bool, &Dice) -> Result<Graph>| {
+                (0..self.draws).try_for_each(|number| {
+                    let name = format!("{shape}-{number}");
+                    if !is_wanted([GENERATED, family, &name]) {
+                        return Ok(());
+                    }
+                    let dice = &Dice::new(name.bytes().map(u64::from).fold(self.deal, hash));
+                    let case = generated::case(&name, dice, &|nodes, degree, is_other| {
+                        make(nodes, degree, is_other, dice)
+                    })?;
+                    visit(Origin { group: GENERATED, family }, case)
+                })
+            };
+        SHAPES.iter().try_for_each(|(shape, make)| {
+            draw(shape, shape, &|nodes, degree, _, dice| make(nodes, degree, dice))
+        })?;
+        let read = |name: &str| read_graph(self.data.join("graphs").join(name).join("graph.edges"));
+        CUT_FROM.iter().enumerate().try_for_each(|(at, (name, family))| {
+            let graphs = [read(name)?, read(CUT_FROM[at ^ 1].0)?];
+            draw(name, family, &|nodes, _, is_other, dice| {
+                part_of(&graphs[usize::from(is_other)], nodes, dice)
             })
-        };
-        SHAPES.iter().try_for_each(|(shape, make)| draw(shape, shape, make))?;
-        CUT_FROM.iter().try_for_each(|(name, family)| {
-            let graph = read_graph(self.data.join("graphs").join(name).join("graph.edges"))?;
-            draw(name, family, &|nodes, _, dice| part_of(&graph, nodes, dice))
         })
     }
 }

@@ -2,7 +2,7 @@
 
 use graphmate::metrics::Reliability;
 use graphmate::prelude::*;
-use graphmate_belief::Tuning;
+use graphmate_belief::{Measured, Tuning};
 use graphmate_benches::{Result, Table, measure};
 
 use crate::setting::Case;
@@ -45,9 +45,36 @@ pub(crate) fn table() -> Table {
 impl Figures {
     /// Aligns a case, and prints its row.
     pub(crate) fn measure(table: &Table, case: &Case, seed: u64, tuning: &Tuning) -> Result<Self> {
-        let (alignment, cost) =
-            measure(|| Belief { seed, ..Belief::default() }.solve_tuned(&case.problem, tuning, &Silent));
+        Self::with_measures(table, case, seed, tuning, None)
+    }
+
+    /// The same, and adds what was measured of each judged match to `judged`, with whether it is right.
+    pub(crate) fn with_measures(
+        table: &Table,
+        case: &Case,
+        seed: u64,
+        tuning: &Tuning,
+        judged: Option<&mut Vec<(Measured, bool)>>,
+    ) -> Result<Self> {
+        let mut measured = judged.is_some().then(Vec::new);
+        let (alignment, cost) = measure(|| {
+            Belief { seed, ..Belief::default() }.solve_tuned(
+                &case.problem,
+                tuning,
+                &Silent,
+                measured.as_mut(),
+            )
+        });
         let (alignment, truth) = (case.scored(alignment?)?, &case.truth);
+        if let Some((judged, measured)) = judged.zip(measured) {
+            let mut is_right = vec![None; alignment.source_count()];
+            truth.judge(&alignment).for_each(|(found, right)| is_right[found.source as usize] = right);
+            judged.extend(
+                measured
+                    .into_iter()
+                    .filter_map(|own| is_right[own.source as usize].map(|right| (own, right))),
+            );
+        }
         let ranking = truth.ranking(&alignment);
         let figures = Self {
             hits: ranking.hits_at(1),

@@ -18,15 +18,20 @@ struct Draft<'a> {
     words: Vec<String>,
 }
 
-/// Draws a pair from the graphs that `shape` makes of a number of nodes and an average degree.
-pub(crate) fn case(name: &str, dice: &Dice, shape: &dyn Fn(usize, f64) -> Result<Graph>) -> Result<Case> {
+/// Draws a pair from the graphs that `shape` makes of a number of nodes and an average degree. If asked for
+/// another, it makes one that has no node in common with the first.
+pub(crate) fn case(
+    name: &str,
+    dice: &Dice,
+    shape: &dyn Fn(usize, f64, bool) -> Result<Graph>,
+) -> Result<Case> {
     let nodes = dice.scale(16.0, 1600.0) as usize;
     let degree = dice.scale(3.0, 24.0).min(nodes as f64 / 4.0);
     let given = dice.pick(&["", "", "", "", "anchors", "anchors", "prior", "names", "text", "features"]);
     let is_described = !["", "anchors"].contains(&given);
     // Any two lattices are related.
     let is_unrelated = given != "anchors" && !name.starts_with("lattice") && dice.chance(0.2);
-    let remove_edges: f64 = match is_described && dice.chance(0.2) {
+    let remove_edges: f64 = match is_described && dice.chance(0.3) {
         true => dice.pick(&[0.6, 0.8, 0.95, 0.99]),
         false => dice.pick(&[0.01, 0.02, 0.05, 0.05, 0.1, 0.1, 0.15, 0.2, 0.3, 0.4]),
     };
@@ -35,8 +40,8 @@ pub(crate) fn case(name: &str, dice: &Dice, shape: &dyn Fn(usize, f64) -> Result
     let noise = |seed| Noise { remove_edges, add_edges, remove_nodes, seed };
 
     let (detail, first) =
-        (dice.pick(&["", "", "", "", "", "directed", "typed", "weighted"]), shape(nodes, degree)?);
-    let second = if is_unrelated { shape(nodes, degree)? } else { first.clone() };
+        (dice.pick(&["", "", "", "", "", "directed", "typed", "weighted"]), shape(nodes, degree, false)?);
+    let second = if is_unrelated { shape(nodes, degree, true)? } else { first.clone() };
     let offsets = [0, if is_unrelated { first.node_count() as u32 } else { 0 }];
     let (shared, is_lopsided) = (dice.bits(), dice.chance(0.2));
     let copy = |side: usize, graph: &Graph| -> Result<(Graph, Vec<u32>)> {

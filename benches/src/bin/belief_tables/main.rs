@@ -4,6 +4,7 @@ mod checks;
 mod copies;
 mod corpus;
 mod figures;
+mod fit;
 mod generated;
 mod setting;
 mod shapes;
@@ -47,7 +48,20 @@ enum Experiment {
     /// Pairs that are made to mislead; fails if the scores do not hold.
     Trials { folder: PathBuf },
     /// Every pair of the corpus, and the means of each group.
-    Survey(Corpus),
+    Survey {
+        #[command(flatten)]
+        corpus: Corpus,
+        /// A folder to store the audit's measures in. Those of other pairs stay there.
+        #[arg(long)]
+        cache: Option<PathBuf>,
+    },
+    /// Fits the scores to the measures that a survey stored, and shows each family's result from a fit without it.
+    Fit {
+        cache: PathBuf,
+        /// The file to write.
+        #[arg(long, default_value = "crates/graphmate-belief/src/audit/weights.tsv")]
+        weights: PathBuf,
+    },
     /// Two noisy copies of each graph: a file, or a number of nodes for a power-law graph.
     Copies {
         graphs: Vec<String>,
@@ -85,7 +99,8 @@ fn main() -> Result {
         }
         Experiment::Check { folder, floors } => checks::floors(&folder, &floors, seed, tuning)?,
         Experiment::Trials { folder } => checks::trials(&folder, seed, tuning)?,
-        Experiment::Survey(corpus) => survey::survey(&corpus, seed, tuning)?,
+        Experiment::Survey { corpus, cache } => survey::survey(&corpus, cache.as_deref(), seed, tuning)?,
+        Experiment::Fit { cache, weights } => fit::fit(&cache, &weights)?,
         Experiment::Copies { graphs, remove_edges, remove_nodes, weight_noise } => {
             let table = figures::table();
             for name in graphs {

@@ -1,24 +1,23 @@
 //! The accuracy, honesty and cost of the aligner over the corpus.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use graphmate_belief::Tuning;
 use graphmate_benches::{Result, Table};
 
-use crate::corpus::{Corpus, GENERATED};
+use crate::corpus::Corpus;
 use crate::figures::{self, CONFIDENT, Figures};
+use crate::fit;
 
-/// Prints each pair's figures, and then the means of each group.
-pub(crate) fn survey(corpus: &Corpus, seed: u64, tuning: &Tuning) -> Result {
+/// Prints each pair's figures, and then the means of each group. The audit's measures are stored in the `cache`.
+pub(crate) fn survey(corpus: &Corpus, cache: Option<&Path>, seed: u64, tuning: &Tuning) -> Result {
     let (table, mut groups) = (figures::table(), BTreeMap::<String, Vec<Figures>>::new());
     corpus.each(|origin, case| {
-        let group = if origin.group == GENERATED {
-            format!("{GENERATED} {}", origin.family)
-        } else {
-            origin.group.into()
-        };
-        groups.entry(group).or_default().push(Figures::measure(&table, &case, seed, tuning)?);
-        Ok(())
+        let mut judged = Vec::new();
+        let figures = Figures::with_measures(&table, &case, seed, tuning, cache.map(|_| &mut judged))?;
+        groups.entry(origin.group.into()).or_default().push(figures);
+        cache.map_or(Ok(()), |cache| fit::store(cache, &origin, &case, &judged))
     })?;
     let table = Table::new([
         "Group",

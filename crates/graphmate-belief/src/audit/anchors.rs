@@ -3,8 +3,9 @@
 use graphmate_graph::Side;
 use graphmate_graph::Side::{Source, Target};
 
-use super::solution::Solution;
+use super::tally::Tally;
 use crate::search::model::Model;
+use crate::solution::Solution;
 use crate::support::table::per_node;
 
 /// The anchors that conserve too few of their edges to `matched` nodes for a true pair.
@@ -13,18 +14,14 @@ pub(super) fn contradicted(model: &Model<'_>, found: &Solution<'_>, trust: &[f32
     if anchors.is_empty() {
         return Vec::new();
     }
-    let matched = found.sums_around(trust);
-    let tally = |&(source, target): &(u32, u32)| {
-        let kept: f32 = found.kept.row(source as usize).iter().map(|&next| trust[next as usize]).sum();
-        (kept, [matched[Source][source as usize], matched[Target][target as usize]])
-    };
+    let tally = Tally::new(found, trust);
     let is_contradicted = per_node(anchors.len(), |at| {
-        let (kept, matched) = tally(&anchors[at]);
+        let source = anchors[at].0 as usize;
         // True pairs differ in how much they conserve, so each side counts as if it were a poor one.
         let log_odds = |side: Side| {
             let usual = tuning.poor_share * model.edges.conserved[side];
-            kept * (usual / tuning.chance_conserved).max(1.0).ln()
-                + (matched[side] - kept) * (1.0 - usual).ln()
+            tally.kept[source] * (usual / tuning.chance_conserved).max(1.0).ln()
+                + tally.missed(side, source) * (1.0 - usual).ln()
         };
         log_odds(Source) + log_odds(Target) < -tuning.contradiction
     });

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Direction, RelationMatch, Side};
 
-use super::solution::Solution;
+use crate::solution::Solution;
 
 /// Each side's type, and whether they point opposite ways.
 type Key = ([u32; 2], bool);

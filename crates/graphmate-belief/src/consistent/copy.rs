@@ -2,7 +2,7 @@
 
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{
-    Alignment, Findings, Graph, GraphError, Link, Match, RelationMatch, Rows, Side, StopReason, Verdict,
+    Alignment, Findings, Graph, GraphError, Link, Match, RelationMatch, Rows, Side, StopReason,
 };
 use graphmate_linalg::random::hash;
 
@@ -10,6 +10,7 @@ use super::isomorphism::Isomorphism;
 use crate::given::Given;
 use crate::support::table::{NOBODY, per_node};
 use crate::terms::Terms;
+use crate::verdict::verdict;
 
 /// Whether the graphs have the same degrees, which takes next to no time.
 pub(super) fn is_possible(given: &Given<'_>) -> bool {
@@ -117,13 +118,11 @@ pub(super) fn alignment(
     let matches =
         (0..).zip(candidates.iter()).map(|(source, row)| Match { source, target: row[0].0, score: row[0].1 });
     let matches: Vec<Match> = matches.collect();
-    let (tied, open) =
-        (matches.iter().filter(|found| found.score < 1.0).count(), nodes - given.problem.anchors().len());
 
     let mut findings = Findings::default();
-    findings.verdict = if 2 * tied > open { Verdict::Ambiguous } else { Verdict::Found };
+    findings.verdict = verdict(given, matches.iter().map(|&found| (found, found.score)), 1.0);
     (findings.overlap, findings.has_counterpart) = (Some(nodes as f32), [vec![1.0; nodes], vec![1.0; nodes]]);
     findings.relations = relations;
-    let alignment = Alignment::from_matching(candidates, nodes, matches)?;
+    let alignment = Alignment::from_matching_as(given.problem.cardinality(), candidates, nodes, matches)?;
     alignment.with_confidences().with_stop_reason(StopReason::Converged).with_findings(findings)
 }

@@ -4,12 +4,12 @@ use std::collections::VecDeque;
 
 use foldhash::HashMap;
 use graphmate_graph::Side::{Source, Target};
-use graphmate_graph::{Alignment, Components, Graph, Rows, Side};
+use graphmate_graph::{Components, Graph, Rows, Side};
 use graphmate_linalg::random::hash;
 
 use crate::given::Given;
 use crate::guesses::symmetry::Symmetry;
-use crate::support::table::NOBODY;
+use crate::support::table::{NOBODY, Table};
 use crate::terms::Terms;
 
 /// A candidate scores like the match if it has this share of its score.
@@ -36,28 +36,30 @@ impl<'a, 'g> Ties<'a, 'g> {
         given: &'a Given<'g>,
         terms: &'a Terms<'g>,
         symmetry: &'a Symmetry,
-        alignment: &Alignment,
+        ranked: &Table,
+        partners: &[u32],
     ) -> Self {
         let options = Rows::build(given.sizes[Source], |source, row: &mut Vec<u32>| {
-            let (listed, found) = (alignment.candidates(source as u32), alignment.match_of(source as u32));
+            let (listed, found) = (ranked.row(source), partners[source]);
             // One of many twins may lack a match only because the others took all that it lists.
             let is_crowded_out = |&(target, score): &(u32, f32)| {
                 let equals = symmetry.equals(source, target);
                 equals > 1 && score * equals as f32 >= given.tuning.least_match
             };
-            let first = found
-                .map(|found| (found.target, found.score))
+            let first = listed
+                .iter()
+                .copied()
+                .find(|entry| entry.0 == found)
                 .or(listed.first().copied().filter(is_crowded_out));
             let is_open = !given.anchors.has(Source, source) && source < given.joined[Source];
             let Some((first, bar)) = first.filter(|_| is_open) else { return };
-            let listed = listed.iter().take(given.tuning.least_candidates);
-            let alike = listed.filter(|&&(target, score)| target != first && score > ALIKE * bar);
+            let alike = listed.iter().filter(|&&(target, score)| target != first && score > ALIKE * bar);
             row.extend([first].into_iter().chain(alike.map(|candidate| candidate.0)));
             if row.len() == 1 && symmetry.equals(source, first) == 1 {
                 row.clear();
             }
         });
-        Self { given, terms, colors: &symmetry.target_colors, options, counterparts: HashMap::default() }
+        Self { given, terms, colors: &symmetry.colors[Target], options, counterparts: HashMap::default() }
     }
 
     /// Each source node's target, with at least as many nodes matched and edges conserved as `before`.
@@ -236,7 +238,7 @@ impl<'a, 'g> Ties<'a, 'g> {
 }
 
 /// For each edge that a pair would conserve, its other end in the source, and its entry in each graph.
-pub(super) fn conserved<'a>(
+fn conserved<'a>(
     graphs: [&'a Graph; 2],
     partners: &'a [u32],
     node: u32,

@@ -1,9 +1,6 @@
 //! The directions, types and signs of one graph's edges, as classes.
 
-use std::hash::BuildHasher;
-
 use foldhash::HashMap;
-use foldhash::quality::FixedState;
 use graphmate_graph::{Graph, Label, Link, Rows};
 use graphmate_linalg::prefetch;
 use graphmate_linalg::random::hash;
@@ -24,9 +21,12 @@ pub(crate) struct Classes {
 
 impl Classes {
     pub(crate) fn new(graph: &Graph, tuning: &Tuning) -> Self {
-        let text = FixedState::default();
-        let relations: Vec<u64> =
-            graph.relations().iter().flat_map(|names| names.iter()).map(|name| text.hash_one(name)).collect();
+        let relations: Vec<u64> = graph
+            .relations()
+            .iter()
+            .flat_map(|names| names.iter())
+            .map(|name| name.bytes().map(u64::from).fold(1, hash))
+            .collect();
         let of_label = |label: Label| {
             hash(relations.get(label.relation() as usize).map_or(0, |&name| name), label.direction() as u64)
         };

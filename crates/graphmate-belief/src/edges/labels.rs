@@ -1,5 +1,6 @@
 //! Which classes of edges correspond, and how often each is conserved.
 
+use foldhash::HashMap;
 use graphmate_graph::Side;
 use graphmate_graph::Side::{Source, Target};
 
@@ -36,6 +37,26 @@ impl<'a> LabelModel<'a> {
         let usual = |share: &f32| Traits { rarity: share.recip(), severity: Severity::USUAL };
         let traits = classes.each_ref().map(|classes| classes.shares.iter().map(usual).collect());
         Self { classes, namesakes, meetings, traits }
+    }
+
+    /// The classes that have met, by name, and how often.
+    pub(super) fn met(&self) -> Vec<([u64; 2], f32)> {
+        let named = |(classes, count): Meeting| {
+            (Side::BOTH.map(|side| self.classes[side].names[classes[side] as usize]), count)
+        };
+        self.meetings.counts().map(named).collect()
+    }
+
+    /// Adds the classes that have [`met`](Self::met) in other graphs to the first guess.
+    pub(super) fn expect(&mut self, met: &[([u64; 2], f32)], tuning: &Tuning) {
+        let numbers =
+            self.classes.each_ref().map(|classes| classes.names.iter().zip(0..).collect::<HashMap<_, u32>>());
+        self.namesakes.extend(met.iter().filter_map(|(names, count)| {
+            Some(([*numbers[Source].get(&names[Source])?, *numbers[Target].get(&names[Target])?], *count))
+        }));
+        let counts = self.classes.each_ref().map(|classes| classes.names.len());
+        self.meetings =
+            Meetings::new(counts, &self.namesakes, tuning.class_discount, tuning.class_pseudo_count);
     }
 
     /// A number that source edges share if they have the same classes.

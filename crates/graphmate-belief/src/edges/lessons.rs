@@ -35,7 +35,7 @@ impl Lesson {
         let rows = pairs.graphs.map(|graph| graph.neighbor_rows());
         let spans = Side::BOTH.map(|side| rows[side].span([source, target][side] as usize));
         // The edges of a hub are seen from their other ends.
-        if belief < tuning.least_label_lesson || spans.iter().any(|span| span.len() > tuning.edges_seen) {
+        if belief < tuning.least_lesson || spans.iter().any(|span| span.len() > tuning.edges_seen) {
             return;
         }
         for side in Side::BOTH {

@@ -16,6 +16,7 @@ use graphmate_graph::{Graph, Side};
 use self::labels::LabelModel;
 use self::lessons::Lesson;
 use self::levels::{EdgeLevels, Measure};
+use crate::learned::Learned;
 use crate::support::table::{Table, best, per_node};
 use crate::tuning::Tuning;
 
@@ -96,14 +97,13 @@ impl Pairs<'_> {
 
 impl<'a> EdgeModel<'a> {
     pub(crate) fn new(levels: &'a EdgeLevels<'a>, tuning: &'a Tuning) -> Self {
-        let measures =
-            levels.of_weights().iter().map(|levels| Measure::new(levels, tuning.weight_power)).collect();
+        let measures = levels.of_weights().iter().map(|levels| Measure::new(levels, 1.0)).collect();
         let labels = levels.classes().map(|classes| LabelModel::new(classes, tuning));
         Self {
             tuning,
             levels,
             conserved: [0.5; 2],
-            least_conserved: [tuning.least_conserved; 2],
+            least_conserved: [0.0; 2],
             rates: None,
             measures,
             weighed: 0,
@@ -124,6 +124,19 @@ impl<'a> EdgeModel<'a> {
     /// A model of the same edges that has learned nothing.
     pub(crate) fn blank(&self) -> Self {
         Self::new(self.levels, self.tuning)
+    }
+
+    pub(crate) fn record(&self, learned: &mut Learned) {
+        learned.conserved = Some(self.conserved);
+        learned.classes = self.labels.as_ref().map_or(Vec::new(), LabelModel::met);
+    }
+
+    pub(crate) fn recall(&mut self, learned: &Learned) {
+        if let Some(conserved) = learned.conserved {
+            self.conserved =
+                conserved.map(|share| share.clamp(self.tuning.least_conserved, self.tuning.most_conserved));
+        }
+        self.labels.iter_mut().for_each(|labels| labels.expect(&learned.classes, self.tuning));
     }
 
     /// Forgets what was learned about single nodes.
@@ -217,14 +230,17 @@ impl<'a> EdgeModel<'a> {
         }
         self.is_taught = kept > 1.0;
         let share = |matched: f32| (kept + 1.0) / (matched + 2.0);
-        self.conserved = Side::BOTH
-            .map(|side| share(matched[side]).clamp(self.least_conserved[side], tuning.most_conserved));
+        self.conserved = Side::BOTH.map(|side| {
+            share(matched[side])
+                .max(self.least_conserved[side])
+                .clamp(tuning.least_conserved, tuning.most_conserved)
+        });
         self.measures.iter_mut().for_each(|measure| measure.learn(&conserved_edges, tuning));
         if self.labels.is_some() || self.weighed > 0 {
             let lessons = Lesson::all(
                 pairs,
                 teachers,
-                if self.labels.is_some() { tuning.label_sample } else { tuning.edge_sample },
+                if self.labels.is_some() { tuning.pair_sample } else { tuning.edge_sample },
                 tuning,
             );
             self.labels.iter_mut().for_each(|labels| labels.learn(&lessons, self.conserved, tuning));
@@ -243,7 +259,7 @@ impl<'a> EdgeModel<'a> {
             let (target, belief) = best(pairs.beliefs.row(source));
             let degree =
                 || pairs.graphs[Source].degree(source as u32).max(pairs.graphs[Target].degree(target));
-            (belief > tuning.rates_from_belief && degree() >= tuning.rates_from_degree)
+            (belief > 0.5 && degree() >= tuning.rates_from_degree)
                 .then(|| pairs.census(source as u32, tuning.edges_seen, |_, _| ()))
         });
         rates.iter_mut().for_each(|rates| rates.fill(USUAL));

@@ -56,8 +56,8 @@ fn balanced(given: &Given<'_>, terms: &Terms<'_>, scores: &Table) -> Table {
     let mut allowed = Rows::build(scores.len(), |source, row| {
         row.extend(scores.row(source).iter().filter(|&&(target, _)| terms.allow(source as u32, target)));
     });
-    let balance = Sinkhorn { sweeps: given.tuning.guess_sweeps, sharpness: 0.0 };
-    balance.balance(&mut allowed, &mut vec![0.0; given.sizes[Target]]);
+    let balance = Sinkhorn { sweeps: given.tuning.sweeps, sharpness: 0.0 };
+    balance.balance_up_to(given.capacity, &mut allowed, &mut vec![0.0; given.sizes[Target]]);
     allowed
 }
 

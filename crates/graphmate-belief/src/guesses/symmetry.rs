@@ -14,7 +14,8 @@ use crate::terms::Terms;
 pub(crate) struct Symmetry {
     /// For each node, how many nodes of its own graph, itself included, the input cannot tell from it.
     peers: [Vec<u32>; 2],
-    pub(crate) target_colors: Vec<u64>,
+    /// Nodes of one graph and one colour are such peers.
+    pub(crate) colors: [Vec<u64>; 2],
     /// For each source node, a target of its colour that no other has, or `NOBODY`.
     pub(crate) alike: Vec<u32>,
     /// Whether the input is the same for both graphs, as far as colours can tell.
@@ -62,11 +63,21 @@ impl Symmetry {
         }
         let identical =
             !has_pairwise && given.sizes[Source] == given.sizes[Target] && !alike.contains(&NOBODY);
-        let [source, target] = colors;
+        let [mut source, target] = colors;
         let is_forced = |&(node, _): &(u32, u32)| identical && source.peers[node as usize] == 1;
         let forced = (0..).zip(alike.iter().copied()).filter(is_forced);
         let fixed = Partners::new(given.sizes, forced.chain(given.anchors.pairs()));
-        Self { peers: [source.peers, target.peers], target_colors: target.of_node, alike, identical, fixed }
+        if !given.is_one_to_one() {
+            // Twins need not compete for a target.
+            source.peers.fill(1);
+        }
+        Self {
+            peers: [source.peers, target.peers],
+            colors: [source.of_node, target.of_node],
+            alike,
+            identical,
+            fixed,
+        }
     }
 
     /// How many pairs, this one included, are exactly as good as this one.

@@ -4,6 +4,7 @@ use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Cancelled, Rows, Side, StopReason};
 
 use super::clock::Clock;
+use super::last_round::LastRound;
 use super::model::Model;
 use super::pass::{Pass, Settled, Style};
 use super::propose::Breadth;
@@ -17,7 +18,9 @@ use crate::support::table::{NOBODY, Table, best, blend, per_node};
 pub(crate) struct Attempt<'a> {
     pub(crate) style: Style,
     /// Whether it goes on after a first pass that has not caught on.
-    pub(crate) patient: bool,
+    pub(crate) is_patient: bool,
+    /// Whether it ends with its first pass in any case.
+    pub(crate) is_brief: bool,
     pub(crate) start: &'a Table,
     /// What a node without a partner tries again.
     pub(crate) guesses: &'a Table,
@@ -38,10 +41,9 @@ pub(crate) struct Outcome<'a> {
 
 /// What the last round leaves beside the beliefs.
 pub(crate) struct Lists {
-    /// Of the pairs that were weighed.
-    pub(crate) log_odds: Table,
-    /// Each node's proposals that were not, best first.
-    pub(crate) unweighed: Rows<u32>,
+    pub(crate) last_round: LastRound,
+    /// For each node, more candidates than the beliefs hold, best first.
+    pub(crate) further: Rows<u32>,
 }
 
 impl Attempt<'_> {
@@ -60,7 +62,7 @@ impl Attempt<'_> {
         let mut last = pass.run(&mut model, State::new(given, &symmetry.fixed, self.start))?;
         let mut beliefs = last.state.beliefs.clone();
         let clear_at_once = symmetry.identical || self.leaves_little_to_gain(&model, &last);
-        if clear_at_once || !(self.patient || last.caught) {
+        if clear_at_once || self.is_brief || !(self.is_patient || last.caught) {
             let stop_reason = if clear_at_once { StopReason::Converged } else { StopReason::Futile };
             return Ok(Outcome { model, beliefs, last, stop_reason, clear_at_once });
         }
@@ -81,7 +83,7 @@ impl Attempt<'_> {
                 .run(&mut model, State::new(given, &symmetry.fixed, &kept))?;
             // While the fit still improves fast, the earlier passes count for little.
             let progress = (last.fit.surplus - earlier.surplus.max(0.0)) / last.fit.surplus.abs().max(1.0);
-            let memory = (1.0 - tuning.forgetting * progress).clamp(tuning.least_memory, tuning.most_memory);
+            let memory = (1.0 - tuning.forgetting * progress).clamp(tuning.least_memory, 1.0);
             total_weight = 1.0 + total_weight * memory;
             beliefs = blend(&beliefs, &last.state.beliefs, 1.0 / total_weight);
             // Where edges are scarce, the surplus stays under 0 while more and more true pairs are found.
@@ -89,7 +91,7 @@ impl Attempt<'_> {
                 progress < tuning.negligible
             } else {
                 last.fit.conserved <= (1.0 + tuning.promising) * earlier.conserved
-                    && (earlier.surplus <= 0.0 || progress < tuning.promising_gain)
+                    && (earlier.surplus <= 0.0 || progress < tuning.promising)
             };
             let is_futile = !last.caught && last.fit.is_futile(tuning.futile_in_attempt, tuning);
             if last.fit.change_from(&earlier) < tuning.negligible || (finished >= 2 && is_stuck) || is_futile
@@ -106,7 +108,7 @@ impl Attempt<'_> {
     }
 
     fn leaves_little_to_gain(&self, model: &Model<'_>, pass: &Settled) -> bool {
-        let (given, tuning, mass) = (model.given, model.given.tuning, pass.state.mass());
+        let (given, tuning, mass) = (model.given, model.given.tuning, pass.mass);
         let explained = |side: Side| model.edges.conserved[side] * mass / given.in_play[side];
         let is_complete = || {
             explained(Source).max(explained(Target)) > tuning.explained
@@ -135,41 +137,61 @@ impl Outcome<'_> {
             || (self.last.caught && above(0.9) >= self.model.given.tuning.reproduced * above(0.5))
     }
 
-    /// Plays one more round, in which all pairs meet their rivals and every node finds `length` candidates.
-    /// That uses up the last pass's state.
+    /// Plays one more round, in which all pairs meet their rivals and every node finds its candidates.
+    /// That uses up the last pass's state. The beliefs do not depend on `top_k`.
     /// A node that is sure of its partner weighs only its close ones, unless it `needs_all`.
     pub(crate) fn fill_lists(
         &mut self,
         symmetry: &Symmetry,
         guesses: &Table,
-        length: usize,
+        top_k: usize,
         needs_all: impl Fn(usize) -> bool + Sync,
     ) -> Lists {
-        let (tuning, weighing) = (self.model.given.tuning, self.last.weighing);
+        let (given, tuning, weighing) = (self.model.given, self.model.given.tuning, self.last.weighing);
         let weighing =
             if self.clear_at_once { Weighing { weight: 1.0, ..weighing } } else { self.model.wary(weighing) };
         let is_clear = self.clear_at_once || self.model.edges.is_silent();
         let mut state = std::mem::take(&mut self.last.state);
-        state.unlock(&symmetry.fixed);
-        let round =
-            Round { weighing, searching: Source, breadth: Breadth::Lists(length), learns_edges: true };
+        state.unlock(given, &symmetry.fixed);
+        let round = Round {
+            weighing,
+            searching: Source,
+            breadth: Breadth::Lists(given.list_length()),
+            learns_edges: true,
+        };
         let is_sure = per_node(self.beliefs.len(), |source| {
             best(self.beliefs.row(source)).1 > tuning.lock && !needs_all(source)
         });
         let margin = |source: usize| if is_sure[source] { tuning.proposal_margin } else { f32::INFINITY };
         let (log_odds, proposed) = round.log_odds(&mut self.model, &state, guesses, &margin);
-        let unweighed = Rows::build(proposed.len(), |source, row| {
+        let mut further = Rows::build(proposed.len(), |source, row| {
             row.extend(
                 proposed.row(source).iter().filter(|entry| entry.1 > margin(source)).map(|entry| entry.0),
             )
         });
         drop(proposed);
-        let fresh = state.balanced(log_odds.clone(), tuning);
+        let fresh = state.balanced(log_odds.clone(), given);
+        if top_k > given.list_length() {
+            let round = Round { breadth: Breadth::Lists(top_k.min(given.sizes[Target])), ..round };
+            let (mut all, _) = round.log_odds(&mut self.model.clone(), &state, guesses, &|_| f32::INFINITY);
+            all.update(|_, row| {
+                row.iter_mut().for_each(|entry| entry.1 -= state.prices[Target][entry.0 as usize]);
+                row.sort_by(|a, b| b.1.total_cmp(&a.1));
+            });
+            further = Rows::build(all.len(), |source, row| {
+                let others = all
+                    .row(source)
+                    .iter()
+                    .map(|entry| entry.0)
+                    .filter(|target| !further.row(source).contains(target));
+                row.extend(further.row(source).iter().copied().chain(others));
+            });
+        }
         self.beliefs =
             blend(&self.beliefs, &fresh, if is_clear { tuning.clear_last_share } else { tuning.last_share });
         for (source, _) in symmetry.fixed.pairs() {
             self.beliefs.row_mut(source as usize).iter_mut().for_each(|entry| entry.1 = 1.0);
         }
-        Lists { log_odds, unweighed }
+        Lists { last_round: LastRound { before: state.beliefs, log_odds, beliefs: fresh }, further }
     }
 }

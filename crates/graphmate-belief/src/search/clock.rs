@@ -8,6 +8,8 @@ use crate::support::table::Table;
 
 /// A pair costs as much as this many edges besides its own.
 const EDGES_PER_PAIR: usize = 8;
+/// Any stage may do this much work, which takes a few milliseconds.
+const LEAST_BUDGET: usize = 1 << 18;
 
 /// Measures a stage in the edges of the pairs that it scores, so that a budget gives one result on any machine.
 pub(crate) struct Clock<'a> {
@@ -25,7 +27,10 @@ impl<'a> Clock<'a> {
 
     /// A clock for another stage, which may do a `share` of the work done in this one.
     pub(crate) fn next_stage(&self, stage: &'static str, share: f32) -> Self {
-        Self { budget: (self.work.get() as f32 * share) as usize, ..Self::new(self.observer, stage) }
+        Self {
+            budget: LEAST_BUDGET.max((self.work.get() as f32 * share) as usize),
+            ..Self::new(self.observer, stage)
+        }
     }
 
     /// Counts a round that has `scored` some pairs of a source `graph`.

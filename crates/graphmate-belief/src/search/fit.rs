@@ -23,7 +23,7 @@ pub(crate) struct Fit {
     pub(crate) gains: Vec<f32>,
     /// The log-likelihood ratio of each source node's edges.
     pub(crate) edge_evidence: Vec<f32>,
-    pairs: usize,
+    pub(crate) pairs: usize,
     /// The log odds of these pairs against no pairs at all.
     pub(crate) surplus: f32,
     /// The share of the smaller graph's edges that they conserve.
@@ -96,7 +96,7 @@ impl Fit {
         let kept_edges: Vec<u32> = judged.iter().map(|pair| pair.0).collect();
         let conserved = kept_edges.iter().map(|&kept| u64::from(kept)).sum::<u64>() / 2;
         Self {
-            pairs: taken.iter().filter(|&&taken| taken).count(),
+            pairs: partners.iter().filter(|&&target| target != NOBODY).count(),
             surplus: judged.iter().map(|pair| f64::from(pair.1)).sum::<f64>() as f32,
             conserved: conserved as f32 / a.edge_count().min(b.edge_count()).max(1) as f32,
             matched_edges: judged.iter().map(|pair| pair.2).collect(),
@@ -158,7 +158,7 @@ impl Fit {
             let around = || {
                 graph.neighbors(node as u32).iter().map(|&neighbor| excess[neighbor as usize]).sum::<f32>()
             };
-            excess[node] > 0.0 && excess[node] + around() > given.tuning.least_excess
+            excess[node] > 0.0 && excess[node] + around() > 0.0
         });
         let kept = Rows::build(beliefs.len(), |node, row| {
             let borders = || graph.neighbors(node as u32).iter().any(|&neighbor| fits[neighbor as usize]);

@@ -4,6 +4,7 @@
 pub(crate) mod attempt;
 pub(crate) mod clock;
 pub(crate) mod fit;
+pub(crate) mod last_round;
 pub(crate) mod model;
 pub(crate) mod pass;
 pub(crate) mod propose;

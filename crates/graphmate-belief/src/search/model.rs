@@ -5,6 +5,7 @@ use graphmate_graph::Side::{Source, Target};
 use super::weighing::Weighing;
 use crate::edges::{EdgeModel, Pairs};
 use crate::given::Given;
+use crate::learned::Learned;
 use crate::support::table::Table;
 use crate::terms::{Example, Terms};
 
@@ -27,15 +28,19 @@ pub(crate) struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    /// A model that has learned nothing.
-    pub(crate) fn new(given: &'a Given<'a>) -> Self {
-        Self {
-            learning: Learning::All,
-            is_seeded: false,
-            given,
-            terms: Terms::new(given),
-            edges: EdgeModel::new(&given.levels, given.tuning),
-        }
+    /// A model that has learned nothing of this problem.
+    pub(crate) fn new(given: &'a Given<'a>, learned: &Learned) -> Self {
+        let (mut terms, mut edges) = (Terms::new(given), EdgeModel::new(&given.levels, given.tuning));
+        terms.evidence.iter_mut().for_each(|evidence| evidence.recall(learned));
+        edges.recall(learned);
+        Self { given, terms, edges, learning: Learning::All, is_seeded: false }
+    }
+
+    pub(crate) fn learned(&self) -> Learned {
+        let mut learned = Learned::default();
+        self.terms.evidence.iter().for_each(|evidence| evidence.record(&mut learned));
+        self.edges.record(&mut learned);
+        learned
     }
 
     /// The same model for a search that may take none of the `barred` pairs.

@@ -46,6 +46,8 @@ pub(crate) struct Pass<'a> {
 /// The end of a pass.
 pub(crate) struct Settled {
     pub(crate) state: State,
+    /// How many nodes it expects to be matched.
+    pub(crate) mass: f32,
     pub(crate) weighing: Weighing,
     pub(crate) fit: Fit,
     /// Whether the pairs have fitted better than by chance, now or earlier in the attempt.
@@ -73,7 +75,7 @@ impl Pass<'_> {
             let fresh =
                 Round { weighing, searching, breadth, learns_edges }.play(model, &mut state, self.guesses);
             self.clock.tick(given.graphs[Side::Source], &fresh, mass)?;
-            state.absorb(fresh, tuning);
+            state.absorb(fresh, given);
             played += 1;
             let before = std::mem::replace(&mut mass, state.mass());
 
@@ -92,7 +94,7 @@ impl Pass<'_> {
                 // The first round of such a regrowth is a dip, which says nothing.
                 let is_dip = self.continues && played == 1;
                 if is_last || (!is_dip && fit.is_futile(tuning.futile_in_pass, tuning)) {
-                    return Ok(Settled { caught, state, weighing, fit });
+                    return Ok(Settled { caught, state, mass, weighing, fit });
                 }
             }
             // Beliefs that shrink although they fit well only lack weight. On a tree they would wither away.
@@ -105,7 +107,7 @@ impl Pass<'_> {
             } else {
                 tuning.top_weight.min(weight + rise)
             };
-            let is_easy = growth > tuning.easy_growth && fits_well == [true; 2];
+            let is_easy = growth > tuning.brisk_growth && fits_well == [true; 2];
             breadth = if caught && is_easy { Breadth::Lean } else { Breadth::Thorough };
         }
     }
@@ -113,7 +115,8 @@ impl Pass<'_> {
 
 /// The log odds of having a counterpart. They follow the mass, which lets unrelated graphs stay apart.
 pub(crate) fn slack(given: &Given<'_>, mass: f32) -> f32 {
-    let [sources, targets] = given.in_play.map(|size| (size - mass).max(1.0));
+    let sources = (given.in_play[Side::Source] - mass).max(1.0);
+    let targets = (given.in_play[Side::Target] - mass / given.capacity).max(1.0);
     (given.tuning.optimism + given.log_size + (mass / sources / targets).ln())
         .clamp(0.0, given.tuning.most_slack)
 }
@@ -136,7 +139,7 @@ impl Style {
         match self {
             Self::Trusting => {}
             Self::Cautious => {
-                weighing.weight = (tuning.cautious_weight + tuning.cautious_rise * played as f32).min(1.0);
+                weighing.weight = (tuning.cautious_weight + tuning.fast_rise * played as f32).min(1.0);
                 weighing.doubt = tuning.doubt;
             }
             Self::Reckless => (weighing.weight, weighing.hub_trust) = (1.0, tuning.hub_trust),

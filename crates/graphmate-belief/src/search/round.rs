@@ -27,7 +27,7 @@ impl Round {
     /// its `seeds` again whenever its side searches.
     pub(crate) fn play(&self, model: &mut Model<'_>, state: &mut State, seeds: &Table) -> Table {
         let (log_odds, _) = self.log_odds(model, state, seeds, &|_| f32::INFINITY);
-        state.balanced(log_odds, model.given.tuning)
+        state.balanced(log_odds, model.given)
     }
 
     /// Learns from the beliefs. Gives the log odds of the pairs that are worth a look, and the proposals with

@@ -6,7 +6,6 @@ use graphmate_linalg::{Best, Sinkhorn};
 
 use crate::given::{Given, Partners};
 use crate::support::table::{NOBODY, Table, best, merge, per_node, sum};
-use crate::tuning::Tuning;
 
 /// Only fixed and locked pairs have a belief of 1.
 const ALMOST_SURE: f32 = 0.99999;
@@ -24,7 +23,7 @@ pub(crate) struct State {
 impl State {
     /// Starts from the fixed pairs and some beliefs.
     pub(crate) fn new(given: &Given<'_>, fixed: &Partners, start: &Table) -> Self {
-        let locked = has_partner(fixed);
+        let locked = used_up(given, fixed);
         let is_open =
             |entry: &&(u32, f32)| entry.1 >= given.tuning.least_belief && !locked[Target][entry.0 as usize];
         let beliefs = Rows::build(given.sizes[Source], |source, row| match fixed.of(Source)[source] {
@@ -43,19 +42,20 @@ impl State {
     }
 
     /// Opens all pairs but the fixed ones to rivals again.
-    pub(crate) fn unlock(&mut self, fixed: &Partners) {
-        self.locked = has_partner(fixed);
+    pub(crate) fn unlock(&mut self, given: &Given<'_>, fixed: &Partners) {
+        self.locked = used_up(given, fixed);
     }
 
-    /// From log odds to beliefs in which no node has more than one partner. The prices carry over.
-    pub(crate) fn balanced(&mut self, mut log_odds: Table, tuning: &Tuning) -> Table {
-        let balance = Sinkhorn { sweeps: tuning.sweeps, sharpness: tuning.sharpness };
-        self.prices[Source] = balance.balance(&mut log_odds, &mut self.prices[Target]);
+    /// From log odds to beliefs in which no node has more partners than it may. The prices carry over.
+    pub(crate) fn balanced(&mut self, mut log_odds: Table, given: &Given<'_>) -> Table {
+        let balance = Sinkhorn { sweeps: given.tuning.sweeps, sharpness: given.tuning.sharpness };
+        self.prices[Source] = balance.balance_up_to(given.capacity, &mut log_odds, &mut self.prices[Target]);
         log_odds
     }
 
     /// Moves the beliefs towards a round's fresh ones, and locks the pairs that are beyond doubt.
-    pub(crate) fn absorb(&mut self, fresh: Table, tuning: &Tuning) {
+    pub(crate) fn absorb(&mut self, fresh: Table, given: &Given<'_>) {
+        let tuning = given.tuning;
         let sure = per_node(fresh.len(), |source| match best(fresh.row(source)) {
             (target, belief)
                 if belief > tuning.lock && likely_partner(self.beliefs.row(source)) == target =>
@@ -65,7 +65,8 @@ impl State {
             _ => NOBODY,
         });
         for (source, &target) in sure.iter().enumerate().filter(|pair| *pair.1 != NOBODY) {
-            (self.locked[Source][source], self.locked[Target][target as usize]) = (true, true);
+            (self.locked[Source][source], self.locked[Target][target as usize]) =
+                (true, given.is_one_to_one());
         }
         let beliefs = || {
             Rows::build(fresh.len(), |source, row| {
@@ -101,6 +102,9 @@ pub(crate) fn likely_partner(beliefs: &[(u32, f32)]) -> u32 {
     beliefs.iter().find(|entry| entry.1 > 0.5).map_or(NOBODY, |entry| entry.0)
 }
 
-fn has_partner(fixed: &Partners) -> [Vec<bool>; 2] {
-    Side::BOTH.map(|side| fixed.of(side).iter().map(|&partner| partner != NOBODY).collect())
+fn used_up(given: &Given<'_>, fixed: &Partners) -> [Vec<bool>; 2] {
+    Side::BOTH.map(|side| {
+        let takes_one = side == Source || given.is_one_to_one();
+        fixed.of(side).iter().map(|&partner| takes_one && partner != NOBODY).collect()
+    })
 }

@@ -1,6 +1,6 @@
 //! Logistic regression on a few columns.
 
-const MOST_STEPS: usize = 12;
+const MOST_STEPS: usize = 30;
 /// A step of Newton's method that moves no coefficient further is the last.
 const SMALL_STEP: f64 = 0.02;
 /// Far from the optimum, a full step can overshoot.
@@ -10,9 +10,10 @@ const LONGEST_STEP: f64 = 3.0;
 pub(crate) type Sample<const N: usize> = ([f32; N], f32);
 
 /// The log of the ratio of two weighted samples' densities, as a linear function.
+#[derive(Debug)]
 pub(crate) struct Logistic<const N: usize> {
-    slopes: [f32; N],
-    intercept: f32,
+    pub(crate) slopes: [f32; N],
+    pub(crate) intercept: f32,
 }
 
 impl<const N: usize> Logistic<N> {

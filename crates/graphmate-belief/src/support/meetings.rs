@@ -68,9 +68,9 @@ impl Meetings {
         [ratio(Source), ratio(Target)]
     }
 
-    /// The pairs of classes whose count exceeded the discount.
-    pub(crate) fn pairs(&self) -> impl Iterator<Item = [u32; 2]> {
-        self.counts.entries().map(|(source, (target, _))| [source, target])
+    /// The pairs of classes whose count exceeded the discount, and by how much.
+    pub(crate) fn counts(&self) -> impl Iterator<Item = Meeting> {
+        self.counts.entries().map(|(source, (target, count))| ([source, target], count))
     }
 }
 

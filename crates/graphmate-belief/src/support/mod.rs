@@ -4,7 +4,6 @@ pub(crate) mod lanes;
 pub(crate) mod logistic;
 pub(crate) mod look_ahead;
 pub(crate) mod meetings;
-pub(crate) mod names;
 pub(crate) mod node_map;
 pub(crate) mod ratios;
 pub(crate) mod table;

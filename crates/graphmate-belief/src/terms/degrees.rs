@@ -7,9 +7,12 @@ use graphmate_graph::Side::{Source, Target};
 
 use super::{Evidence, Example, Identity, Terms};
 use crate::given::Given;
+use crate::learned::Learned;
 use crate::support::ratios::ByLevels;
 use crate::support::table::per_node;
 use crate::tuning::Tuning;
+
+const NAME: &str = "degrees";
 
 /// A log-likelihood ratio for each pair of levels of degree, three to each doubling.
 #[derive(Clone)]
@@ -36,6 +39,15 @@ pub(super) fn add<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
 }
 
 impl Degrees<'_> {
+    fn find_highest(&mut self) {
+        for (side, highest) in self.highest.iter_mut().enumerate() {
+            highest.fill(0.0);
+            self.scores
+                .cells()
+                .for_each(|cell| highest[cell[side]] = highest[cell[side]].max(self.scores[cell]));
+        }
+    }
+
     #[inline]
     fn level(&self, side: Side, node: u32) -> usize {
         self.levels[side][node as usize].into()
@@ -52,20 +64,28 @@ impl<'a> Evidence<'a> for Degrees<'a> {
     }
 
     fn learn(&mut self, examples: &[Example]) {
-        let Tuning { degree_share, least_degree_ratio: least, degree_pseudo_count, .. } = *self.tuning;
+        let Tuning { degree_share, degree_pseudo_count, .. } = *self.tuning;
         let mut counts = self.scores.clone().map(|_| 0.0);
         for example in examples {
             counts[[self.level(Source, example.source), self.level(Target, example.target)]] +=
                 example.weight;
         }
         let ratios = counts.smoothed().into_ratios(degree_pseudo_count);
-        self.scores = ratios.map(|ratio| degree_share * (least + (1.0 - least) * ratio).ln());
-        for (side, highest) in self.highest.iter_mut().enumerate() {
-            highest.fill(0.0);
-            self.scores
-                .cells()
-                .for_each(|cell| highest[cell[side]] = highest[cell[side]].max(self.scores[cell]));
+        self.scores = ratios.map(|ratio| degree_share * ratio.ln());
+        self.find_highest();
+    }
+
+    fn record(&self, learned: &mut Learned) {
+        learned.evidence.insert(NAME.into(), self.scores.cells().map(|cell| self.scores[cell]).collect());
+    }
+
+    fn recall(&mut self, learned: &Learned) {
+        let scores = learned.evidence.get(NAME).map_or(&[][..], Vec::as_slice);
+        let levels = scores.len().isqrt();
+        for cell in self.scores.cells().filter(|cell| cell.iter().all(|&level| level < levels)) {
+            self.scores[cell] = scores[cell[Source] * levels + cell[Target]];
         }
+        self.find_highest();
     }
 }
 

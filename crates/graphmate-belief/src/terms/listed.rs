@@ -8,7 +8,7 @@ use graphmate_linalg::random::hash;
 
 use super::{Doubt, Evidence, Example, Identity, Seeds, Terms};
 use crate::given::Given;
-use crate::support::names;
+use crate::learned::Learned;
 use crate::support::table::Table;
 use crate::tuning::Tuning;
 
@@ -52,10 +52,10 @@ pub(super) fn add_prior<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
 }
 
 pub(super) fn add_names<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
-    let names = names::count(given.problem).then(|| given.graphs.map(|graph| graph.names()));
-    let Some([Some(sources), Some(targets)]) = names else { return };
-    let equal = SparseMatrix::build(sources.len(), targets.len(), |source, row| {
-        row.extend(targets.find(sources.get(source as u32)).map(|target| (target, 1.0)));
+    // Names that are compared as text would count twice.
+    let Some(names) = given.names.as_ref().filter(|names| !names.are_text) else { return };
+    let equal = SparseMatrix::build(given.sizes[Source], given.sizes[Target], |source, row| {
+        row.extend(names.namesake(source as u32).map(|target| (target, 1.0)));
     });
     if !equal.entries().items().is_empty() {
         Listed::new(given, NAMES, &equal).add_to(terms);
@@ -173,6 +173,15 @@ impl<'a> Evidence<'a> for Listed<'a> {
                     - self.kept * (self.assumed[level] / self.by_chance[level]).ln()
             }
         });
+    }
+
+    fn record(&self, learned: &mut Learned) {
+        learned.evidence.extend((!self.is_muted).then(|| (self.name[0].clone(), self.shifts.to_vec())));
+    }
+
+    fn recall(&mut self, learned: &Learned) {
+        let shifts = learned.evidence.get(&self.name[0]).and_then(|shifts| shifts[..].try_into().ok());
+        self.shifts = shifts.unwrap_or(self.shifts);
     }
 
     fn doubt(&mut self, doubt: Doubt) {

@@ -87,7 +87,7 @@ impl<'a> Evidence<'a> for Roles<'a> {
             tuning.class_pseudo_count,
         );
         self.highest.iter_mut().for_each(|highest| highest.fill(0.0));
-        for roles in self.meetings.pairs() {
+        for (roles, _) in self.meetings.counts() {
             let score = self.score_of(roles);
             for (highest, role) in self.highest.iter_mut().zip(roles) {
                 highest[role as usize] = highest[role as usize].max(score);
@@ -119,8 +119,7 @@ impl Seeds for Roles<'_> {
                 entries.flat_map(|entry| graph.labels(entry)).map(|label| label.relation()).collect();
             types.sort_unstable();
             let squares: usize = types.chunk_by(|a, b| a == b).map(|equals| equals.len().pow(2)).sum();
-            marks
-                .push(given.tuning.type_mark * ((types.len().pow(2) + 1) as f32 / (squares + 1) as f32).ln());
+            marks.push(((types.len().pow(2) + 1) as f32 / (squares + 1) as f32).ln());
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use graphmate_graph::{Findings, Matrix, Side};
 
+use crate::learned::Learned;
 use crate::support::table::Table;
 
 /// What an input knows of single nodes. Symmetries and exact copies are found by it.
@@ -44,6 +45,12 @@ pub(crate) trait Evidence<'a>: Identity + BoxedClone<'a> + 'a {
 
     /// Learns what takes too long for every round, from the pairs of a pass that has caught on.
     fn refine(&mut self, _pairs: &[(u32, u32)]) {}
+
+    /// Writes down what it has learned that holds for other graphs too.
+    fn record(&self, _learned: &mut Learned) {}
+
+    /// Starts from what was written down.
+    fn recall(&mut self, _learned: &Learned) {}
 
     /// Takes back some or all of what it believes before it has learned.
     fn doubt(&mut self, _doubt: Doubt) {}

@@ -3,6 +3,7 @@
 use graphmate_graph::{Features, Graph, Matrix, SparseMatrix, generate};
 use graphmate_problem::{Naming, Problem};
 
+use crate::text::title;
 use crate::{Copies, align, confident, noise};
 
 fn prior(copies: &Copies, pairs: impl Iterator<Item = (u32, u32)>) -> SparseMatrix {
@@ -69,9 +70,30 @@ fn equal_names_count_when_asked_for_unless_they_are_serial() {
         let alignment = align(&Problem::new(source, target).with_naming(naming));
         (alignment.findings().equal_names, confident(&copies.truth, &alignment).right)
     };
-    assert_eq!(run(|node| format!("{node}th stop"), Naming::Equal), (200, 200));
-    assert_eq!(run(|node| format!("{node}th stop"), Naming::Ignored), (0, 0));
+    assert_eq!(run(|node| title(node, 0), Naming::Equal), (200, 200));
+    assert_eq!(run(|node| title(node, 0), Naming::Ignored), (0, 0));
+    assert_eq!(run(|node| title(node, 0), Naming::Text).0, 0, "they would count twice");
+    assert_eq!(run(|node| format!("{node}th stop"), Naming::Equal), (0, 0));
     assert_eq!(run(|node| format!("stop{node}"), Naming::Equal), (0, 0));
+}
+
+#[test]
+fn names_that_were_dealt_out_again_in_order_lose_to_the_edges() {
+    // Nodes with close numbers share many neighbours, so that names which moved on by one still conserve many edges.
+    let far = generate::chung_lu(400, 4.0, 2.3, 1).unwrap();
+    let near = (0..397).flat_map(|node| (1..4).map(move |step| (node, node + step)));
+    let graph =
+        Graph::from_edges(400, far.edges().chain(near.filter(|&(a, b)| noise(1, a, b) < 0.85))).unwrap();
+    let copies = Copies::new(&graph, 0.02, 0.0);
+    let [source, target] = [0, 1].map(|side| {
+        let name = |&original: &u32| title(original + u32::from(side == 1 && original >= 20), 0);
+        let names: Vec<String> = copies.originals[side].iter().map(name).collect();
+        copies.graphs[side].clone().with_names(names.iter().map(String::as_str).collect()).unwrap()
+    });
+    assert!(
+        confident(&copies.truth, &align(&Problem::new(source, target).with_naming(Naming::Equal))).right
+            > 340
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! What each kind of evidence adds, and whether the scores hold, on small generated pairs.
 
+mod continuity;
 mod labels;
 mod lists;
 mod text;

@@ -6,7 +6,7 @@ use graphmate_problem::{Naming, Problem};
 use crate::{Copies, align, confident, noise};
 
 /// Three made-up words. Each side gets a letter of a third of them wrong, and the target has another order.
-fn title(original: u32, side: usize) -> String {
+pub(crate) fn title(original: u32, side: usize) -> String {
     let letter = |draw: f32| char::from(b'a' + (26.0 * draw) as u8);
     let mut words =
         [0, 1, 2].map(|word| (0..6).map(|at| letter(noise(word, original, at))).collect::<String>());

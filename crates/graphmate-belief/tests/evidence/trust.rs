@@ -102,7 +102,9 @@ fn nodes_without_a_counterpart_are_known_as_such() {
 #[test]
 fn a_shifted_lattice_is_not_trusted() {
     let copies = Copies::new(&generate::grid(24, 24).unwrap(), 0.04, 0.0);
-    confident(&copies.truth, &align(&copies.problem()));
+    let alignment = align(&copies.problem());
+    assert!(alignment.matches().filter(|found| found.score > 0.9).count() <= 3);
+    assert!([Verdict::Ambiguous, Verdict::Unrelated].contains(&alignment.findings().verdict));
 }
 
 #[test]

@@ -2,11 +2,9 @@
 
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Rows, Side, Text};
-use graphmate_problem::Naming;
 
-use super::tokens::{Cutter, last_part};
+use super::tokens::Cutter;
 use crate::given::Given;
-use crate::support::names;
 use crate::support::table::{both_sides, per_node};
 
 /// Parts are hashed to at most 2 to this power of numbers.
@@ -26,12 +24,10 @@ pub(super) struct Documents {
 impl Documents {
     /// The nodes' text and, if the problem says so, their names. `None` if a graph has neither.
     pub(super) fn new(given: &Given<'_>) -> Option<Self> {
-        let names = given
-            .graphs
-            .map(|graph| names::telling(graph).filter(|_| given.problem.naming() == Naming::Text));
+        let names = given.names.as_ref().filter(|names| names.are_text);
         let text = given.problem.attributes().each_ref().map(|attributes| attributes.text.as_deref());
         let fields = text.map(|text| text.map_or(Vec::new(), telling_fields));
-        if Side::BOTH.into_iter().any(|side| names[side].is_none() && fields[side].is_empty()) {
+        if Side::BOTH.into_iter().any(|side| names.is_none() && fields[side].is_empty()) {
             return None;
         }
         let nodes = given.sizes[Source] + given.sizes[Target];
@@ -40,7 +36,8 @@ impl Documents {
         let cut = |side: Side, cutter: &mut Cutter, node: usize, row: &mut Vec<u32>| {
             let pieces = text[side].into_iter().flat_map(|text| text.pieces(node as u32));
             let pieces = pieces.filter(|(field, _)| fields[side].contains(field)).map(|(_, piece)| piece);
-            let pieces = pieces.chain(names[side].map(|names| last_part(names.get(node as u32))));
+            let name = names.and_then(|names| names.text(side, node as u32));
+            let pieces = pieces.chain(name.as_deref());
             let identity = pieces.map(|piece| cutter.cut(piece, row)).fold(0, u64::wrapping_add);
             row.iter_mut().for_each(|part| *part >>= shift);
             row.sort_unstable();
@@ -119,7 +116,8 @@ fn telling_fields(text: &Text) -> Vec<&str> {
     text.fields()
         .iter()
         .filter(|&field| {
-            !(pieces(field).take(1).all(ends_in_digit) && names::are_row_numbers(|| pieces(field)))
+            !(pieces(field).take(1).all(ends_in_digit)
+                && super::row_numbers::are_row_numbers(|| pieces(field)))
         })
         .collect()
 }

@@ -2,6 +2,7 @@
 
 mod documents;
 mod index;
+mod row_numbers;
 mod tokens;
 
 use std::sync::Arc;

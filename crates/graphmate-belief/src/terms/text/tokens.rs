@@ -72,14 +72,6 @@ fn is_syllable(letter: char) -> bool {
     matches!(letter, '\u{3040}'..='\u{9fff}' | '\u{ac00}'..='\u{d7af}' | '\u{20000}'..='\u{3ffff}')
 }
 
-/// What a name says as text: of a URI, its last part.
-pub(super) fn last_part(name: &str) -> &str {
-    let is_uri = name.contains("://") || name.starts_with("urn:");
-    let parts =
-        name.trim_end_matches('>').rsplit(['/', '#', if name.starts_with("urn:") { ':' } else { '/' }]);
-    parts.into_iter().find(|part| is_uri && !part.is_empty()).unwrap_or(name)
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -105,12 +97,5 @@ mod tests {
         assert_eq!((shared("M.", "Mary"), shared("M.", "Zoe")), (1, 0));
         assert_eq!(shared("WHO", "World Health Organization"), 2);
         assert_eq!((shared("北京大学", "清华大学"), shared("北京", "上海")), (4, 0));
-    }
-
-    #[test]
-    fn a_uri_counts_by_its_last_part() {
-        let names =
-            ["http://example.org/city/New_York/", "<http://example.org/a#Oslo>", "urn:city:Rome", "AC/DC"];
-        assert_eq!(names.map(last_part), ["New_York", "Oslo", "Rome", "AC/DC"]);
     }
 }

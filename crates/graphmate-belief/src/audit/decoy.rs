@@ -4,61 +4,68 @@
 //! regions do is put down to chance.
 
 use graphmate_graph::Cancelled;
-use graphmate_graph::Side::{Source, Target};
+use graphmate_graph::Side::Source;
 
-use super::solution::Solution;
+use super::tally::Tally;
 use crate::search::attempt::Outcome;
 use crate::search::clock::Clock;
 use crate::search::fit::Fit;
-use crate::search::model::{Learning, Model};
+use crate::search::model::Learning;
 use crate::search::pass::{Pass, Style};
 use crate::search::propose::Breadth;
 use crate::search::round::Round;
 use crate::search::state::State;
-use crate::support::logistic::{Logistic, Sample, sigmoid};
-use crate::support::table::{NOBODY, Table, blend, per_node, without};
+use crate::solution::Solution;
+use crate::support::logistic::{Logistic, Sample};
+use crate::support::table::{Table, blend, per_node, without};
 
 /// How a solution compares with chance.
 pub(super) struct Standing {
-    /// For each source node, the chance that its region is more than a coincidence.
-    pub(super) of_region: Vec<f32>,
+    /// For each source node, how many of the decoy's pairs fit like its match, for each found one. At most 1.
+    pub(super) doubts: Vec<f32>,
     /// The share of the pairs that fit clearly better than the decoy's. Chance leaves next to none.
     pub(super) clear_share: f32,
+    /// The edges that the decoy conserves, as a share of the solution's. At most 1.
+    pub(super) conserved: f32,
 }
 
 impl Standing {
-    /// Measures the `found` pairs against a decoy that has none of the `barred` ones, unless the case is plain.
+    /// Measures the `found` pairs, which have this `fit`, against a decoy that has none of the `barred` ones.
     pub(super) fn new(
         outcome: &Outcome<'_>,
         found: &Solution<'_>,
+        fit: &Fit,
         barred: &Table,
         guesses: &Table,
         clock: &Clock<'_>,
     ) -> Result<Self, Cancelled> {
-        let (model, fit) = (&outcome.model, &outcome.last.fit);
-        let (given, tuning) = (model.given, model.given.tuning);
-        let uniform = |chance: f32, clear_share: f32| {
-            Ok(Self { of_region: vec![chance; given.sizes[Source]], clear_share })
+        let (given, last) = (outcome.model.given, &outcome.last.fit);
+        // At either extreme, it is known what a decoy would show.
+        let foregone = |doubt: f32| Self {
+            doubts: vec![doubt; given.sizes[Source]],
+            clear_share: 1.0 - doubt,
+            conserved: doubt,
         };
         if outcome.clear_at_once {
-            return uniform(1.0, 1.0);
+            return Ok(foregone(0.0));
         }
-        let is_corroborated = outcome.last.caught
-            || model.edges.conserved.iter().any(|&share| share >= tuning.corroborating_share);
-        if model.is_seeded && !is_corroborated {
-            // Shuffled names agree as well as true ones, and only the edges can tell.
-            return uniform(tuning.uncorroborated, 1.0);
+        if !outcome.model.is_seeded
+            && (last.is_empty() || last.is_futile(given.tuning.futile_in_attempt, given.tuning))
+        {
+            return Ok(foregone(1.0));
         }
-        if !model.is_seeded && (fit.is_empty() || fit.is_futile(0, tuning)) {
-            return uniform(tuning.least_trust, 0.0);
-        }
-        match decoy(outcome, barred, guesses, clock)? {
-            Some(decoy) => Ok(Self::against(outcome, found, &Solution::likeliest(given.graphs, &decoy))),
-            None => uniform(tuning.least_trust, 0.0),
-        }
+        let (beliefs, conserved) = decoy(outcome, barred, guesses, clock)?;
+        let conserved = ((conserved + 1e-3) / (last.conserved + 1e-3)).min(1.0);
+        Ok(Self::against(outcome, found, fit, &Solution::likeliest(given, &beliefs), conserved))
     }
 
-    fn against(outcome: &Outcome<'_>, found: &Solution<'_>, decoy: &Solution<'_>) -> Self {
+    fn against(
+        outcome: &Outcome<'_>,
+        found: &Solution<'_>,
+        fit: &Fit,
+        decoy: &Solution<'_>,
+        conserved: f32,
+    ) -> Self {
         let model = &outcome.model;
         let (given, tuning) = (model.given, model.given.tuning);
         let weights_of = |solution: &Solution<'_>| {
@@ -67,53 +74,41 @@ impl Standing {
             })
         };
         let sample = |fits: &[[f32; 2]], weights: &[f32]| -> Vec<Sample<2>> {
-            let step = fits.len().div_ceil(tuning.audit_sample);
+            let step = fits.len().div_ceil(tuning.probes);
             let rows = fits.iter().zip(weights).step_by(step).filter(|row| *row.1 > 0.0);
             rows.map(|(&fit, weight)| (fit, weight * step as f32)).collect()
         };
-        let (fits, weights) = (regional_fits(model, found), weights_of(found));
+        let (fits, weights) = (regional_fits(found, fit), weights_of(found));
         let judge = Logistic::fit(
             &sample(&fits, &weights),
-            &sample(&regional_fits(model, decoy), &weights_of(decoy)),
-            tuning.region_ridge,
+            &sample(
+                &regional_fits(decoy, &Fit::of_partners(model, decoy.partners.of(Source).to_vec())),
+                &weights_of(decoy),
+            ),
+            tuning.audit_ridge,
         );
         // For each found pair, the number of decoys that fit like it.
         let doubts = per_node(fits.len(), |source| (-judge.log_odds(&fits[source])).exp().min(1.0));
         let clear =
             doubts.iter().zip(&weights).filter(|pair| *pair.0 < tuning.clear_doubt).map(|pair| pair.1);
         let clear_share = clear.sum::<f32>() / (weights.iter().sum::<f32>() + tuning.clear_pseudo_count);
-        // The decoy bends all of the graphs, while a real solution leaves to chance only what is not truly shared.
-        let overall = tuning.region_odds + (clear_share + 0.003).ln();
-        // Where edges are too scarce to pay for their pairs, whole branches can be swapped at no loss.
-        let overall = overall + tuning.deficit_weight * outcome.last.fit.surplus_per_pair().min(0.0);
-        let doubts = found.smoothed(&found.smoothed(&doubts, &weights), &weights);
-        Self {
-            of_region: per_node(doubts.len(), |source| {
-                sigmoid(overall - tuning.doubt_power * (doubts[source] + 0.02).ln())
-            }),
-            clear_share,
-        }
+        Self { doubts, clear_share, conserved }
     }
 }
 
 /// The beliefs of a search that starts from the runners-up and the other guesses, and is as hopeful as the
-/// solution has reason to be. `None` if it conserves more edges than a solution whose pairs cost more to name
-/// than they explain: such a one is only choosier than the decoy, which would pass for a better fit.
+/// solution has reason to be. With them comes the share of the edges that it conserves.
 fn decoy(
     outcome: &Outcome<'_>,
     barred: &Table,
     guesses: &Table,
     clock: &Clock<'_>,
-) -> Result<Option<Table>, Cancelled> {
+) -> Result<(Table, f32), Cancelled> {
     let (given, tuning) = (outcome.model.given, outcome.model.given.tuning);
     let mut model = outcome.model.barring(barred, Learning::Edges);
     model.edges = outcome.model.edges.blank();
     model.edges.add_detail(given.sizes);
-    model.edges.least_conserved = outcome
-        .model
-        .edges
-        .conserved
-        .map(|share| (tuning.decoy_conserved * share).max(tuning.least_conserved));
+    model.edges.least_conserved = outcome.model.edges.conserved.map(|share| tuning.decoy_conserved * share);
     let guesses = &without(guesses, barred);
     let start = blend(&without(&outcome.beliefs, barred), guesses, 0.5);
     let pass = Pass {
@@ -127,15 +122,10 @@ fn decoy(
     };
     let mut last = pass.run(&mut model, State::new(given, &given.anchors, &start))?;
     let (mut beliefs, mut kept, mut earlier) = (last.state.beliefs.clone(), Table::default(), 0.0);
-    for _ in 1..tuning.most_decoy_passes {
+    for _ in 1..tuning.most_passes {
         let conserved = last.fit.conserved;
-        if !outcome.model.is_seeded
-            && outcome.last.fit.surplus < 0.0
-            && conserved > outcome.last.fit.conserved
-        {
-            return Ok(None);
-        }
         if clock.has_run_out()
+            || conserved > outcome.last.fit.conserved
             || outcome.last.fit.surplus_per_pair() - last.fit.surplus_per_pair() > tuning.decoy_lag
             || outcome.last.fit.conserved - conserved > tuning.decoy_patience * (conserved - earlier).max(0.0)
         {
@@ -149,32 +139,26 @@ fn decoy(
             break;
         }
         last = next;
-        beliefs = blend(&beliefs, &last.state.beliefs, tuning.decoy_pace);
+        beliefs = blend(&beliefs, &last.state.beliefs, tuning.pace);
     }
-    last.state.unlock(&given.anchors);
+    last.state.unlock(given, &given.anchors);
     let round = Round {
         weighing: model.wary(last.weighing),
         searching: Source,
         breadth: Breadth::Thorough,
         learns_edges: true,
     };
-    Ok(Some(blend(&beliefs, &round.play(&mut model, &mut last.state, guesses), tuning.last_share)))
+    Ok((
+        blend(&beliefs, &round.play(&mut model, &mut last.state, guesses), tuning.last_share),
+        last.fit.conserved,
+    ))
 }
 
 /// For each source node, the log odds that the pairs around it gain, and the share of their edges that they conserve.
-fn regional_fits(model: &Model<'_>, solution: &Solution<'_>) -> Vec<[f32; 2]> {
+fn regional_fits(solution: &Solution<'_>, fit: &Fit) -> Vec<[f32; 2]> {
     let sources = solution.beliefs.len();
-    let gains = Fit::of_partners(model, solution.partners.of(Source).to_vec()).gains;
-    let ones = vec![1.0; sources];
-    let matched = solution.sums_around(&ones);
-    let shares = per_node(sources, |source| match solution.partner(source) {
-        NOBODY => 0.0,
-        target => {
-            let kept = solution.kept.row(source).len() as f32;
-            kept / (matched[Source][source] + matched[Target][target as usize] - kept + 1.0)
-        }
-    });
-    let (gains, shares) =
-        (solution.smoothed(&gains, &ones), solution.smoothed(&solution.smoothed(&shares, &ones), &ones));
+    let tally = Tally::new(solution, &vec![1.0; sources]);
+    let shares = solution.smoothed(&per_node(sources, |source| tally.share(source)), None);
+    let gains = solution.smoothed_once(&fit.gains, None);
     per_node(sources, |source| [gains[source].asinh(), shares[source]])
 }

@@ -2,9 +2,9 @@
 
 use graphmate_graph::Side::{Source, Target};
 
-use crate::audit::solution::Solution;
 use crate::given::Given;
 use crate::search::model::Model;
+use crate::solution::Solution;
 use crate::support::table::{NOBODY, per_node};
 
 /// Source nodes that hang together in a rival solution.

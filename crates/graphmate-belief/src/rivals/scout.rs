@@ -65,12 +65,12 @@ impl<'a> Scout<'a> {
                 };
                 let fresh = round.play(&mut self.model, &mut state, &no_seeds);
                 clock.tick(given.graphs[Source], &fresh, state.mass())?;
-                state.absorb(fresh, tuning);
+                state.absorb(fresh, given);
             }
             let before = edges;
             (regions, edges) =
                 Fit::new(&self.model, &state.beliefs).regions_above(given, &state.beliefs, self.bar);
-            if edges as f32 <= (1.0 + tuning.rival_growth) * before as f32 || clock.has_run_out() {
+            if edges as f32 <= (1.0 + tuning.promising) * before as f32 || clock.has_run_out() {
                 break;
             }
         }

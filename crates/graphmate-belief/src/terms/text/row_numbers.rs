@@ -1,26 +1,11 @@
-//! Which of the nodes' own names say anything.
+//! Fields of row numbers.
 
 use std::cmp::Reverse;
 
 use foldhash::HashMap;
-use graphmate_graph::{Graph, Names};
-use graphmate_problem::{Naming, Problem};
 
-/// Each kind of node may be numbered apart, as in `user7` and `item7`. Real names such as genes' have far more prefixes.
-const MOST_SERIES: usize = 4;
 /// It takes this many names for each further series.
 const LEAST_SERIES: usize = 10;
-
-/// Whether the problem asks for names to be used, and both graphs have some that can be.
-pub(crate) fn count(problem: &Problem<'_>) -> bool {
-    problem.naming() != Naming::Ignored && problem.graphs().iter().all(|graph| telling(graph).is_some())
-}
-
-/// A graph's names, unless they are serial. Test data is often left unshuffled, and two exports often number
-/// their rows alike.
-pub(crate) fn telling(graph: &Graph) -> Option<&Names> {
-    graph.names().filter(|names| shared_prefixes(|| names.iter(), MOST_SERIES).is_none())
-}
 
 /// Whether some texts are row numbers: serial, and with few gaps or repeats, unlike years or telephone numbers.
 pub(crate) fn are_row_numbers<'a, T: Iterator<Item = &'a str>>(texts: impl Fn() -> T) -> bool {
@@ -58,8 +43,6 @@ fn prefix(name: &str) -> &str {
 
 #[cfg(test)]
 mod tests {
-    use graphmate_graph::generate;
-
     use super::*;
 
     #[test]
@@ -72,26 +55,6 @@ mod tests {
         assert!(
             !are_rows(|row| (1990 + row % 30).to_string())
                 && !are_rows(|row| (5_550_000 + row * 977).to_string())
-        );
-    }
-
-    #[test]
-    fn serial_names_say_nothing() {
-        let tells = |name: &dyn Fn(u32) -> String| {
-            let names: Vec<String> = (0..30).map(name).collect();
-            let graph =
-                generate::path(30).unwrap().with_names(names.iter().map(String::as_str).collect()).unwrap();
-            telling(&graph).is_some()
-        };
-        assert!(
-            !tells(&|node| node.to_string())
-                && !tells(&|node| format!("user_{node:04}"))
-                && !tells(&|node| format!("{node}.0"))
-                && !tells(&|node| format!("{}{}", ["user", "item", "shop"][node as usize % 3], node / 3))
-        );
-        assert!(
-            tells(&|node| format!("{}{node}", ["BRCA", "TP", "MYC", "CDK", "IL", "SOX"][node as usize % 6]))
-                && tells(&|node| "a".repeat(node as usize + 1))
         );
     }
 }

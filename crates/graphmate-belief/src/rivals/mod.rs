@@ -8,32 +8,32 @@ use graphmate_graph::{Cancelled, Fork, Rows};
 
 use self::contest::{Contest, Region};
 use self::scout::Scout;
-use super::solution::Solution;
 use crate::guesses::symmetry::Symmetry;
 use crate::search::attempt::{Attempt, Outcome};
 use crate::search::clock::Clock;
 use crate::search::pass::Style;
+use crate::solution::Solution;
 use crate::support::table::{NOBODY, Table, per_node, union};
 
 /// How many nodes are named whose anchoring would decide between the solutions.
 const FORKS: usize = 5;
 
 /// A solution that contests some of the found pairs.
-pub(super) struct Rival<'a> {
-    pub(super) solution: Solution<'a>,
+pub(crate) struct Rival<'a> {
+    pub(crate) solution: Solution<'a>,
     /// Its odds against the found pair at each source node.
-    pub(super) odds: Vec<f32>,
+    pub(crate) odds: Vec<f32>,
 }
 
-pub(super) struct Rivals<'a> {
-    pub(super) all: Vec<Rival<'a>>,
+pub(crate) struct Rivals<'a> {
+    pub(crate) all: Vec<Rival<'a>>,
     /// The pairs of the found solution and of the rivals.
-    pub(super) taken: Table,
+    pub(crate) taken: Table,
 }
 
 impl<'a> Rivals<'a> {
     /// Looks for rivals of an outcome, and moves it to one wherever that fits better.
-    pub(super) fn find(
+    pub(crate) fn find(
         outcome: &mut Outcome<'a>,
         symmetry: &Symmetry,
         guesses: &Table,
@@ -62,24 +62,31 @@ impl<'a> Rivals<'a> {
             if regions.items().len() <= given.problem.anchors().len() {
                 break;
             }
-            let first = found.get_or_insert_with(|| Solution::likeliest(given.graphs, &outcome.beliefs));
-            if Region::all(&outcome.model, first, &Solution::likeliest(given.graphs, &regions)).iter().all(
+            let first = found.get_or_insert_with(|| Solution::likeliest(given, &outcome.beliefs));
+            if Region::all(&outcome.model, first, &Solution::likeliest(given, &regions)).iter().all(
                 |region| region.strength(given) < tuning.promising_strength || region.is_decided(given)[0],
             ) {
                 break;
             }
             let clock = &clock.next_stage("following a rival", f32::INFINITY);
             let beliefs = scout.complete(&regions, clock)?;
-            let solution = Solution::likeliest(given.graphs, &beliefs);
+            let solution = Solution::likeliest(given, &beliefs);
             let Contest { ties, is_better } = Contest::new(&outcome.model, first, &solution);
-            let enough = tuning.least_region.max((tuning.worth_moving * outcome.last.state.mass()) as usize);
+            let enough = tuning.least_region.max((tuning.worth_moving * outcome.last.mass) as usize);
             if std::mem::take(&mut may_move)
                 && is_better.iter().filter(|&&is_better| is_better).count() >= enough
             {
                 let start = &better_of(first, &solution, &is_better);
-                let moved =
-                    Attempt { style: Style::Trusting, patient: true, start, guesses, symmetry, clock }
-                        .run(outcome.model.clone())?;
+                let moved = Attempt {
+                    style: Style::Trusting,
+                    is_patient: true,
+                    is_brief: false,
+                    start,
+                    guesses,
+                    symmetry,
+                    clock,
+                }
+                .run(outcome.model.clone())?;
                 if moved.last.fit.surplus > outcome.last.fit.surplus {
                     (rivals.taken, found) = (held(&moved.beliefs), None);
                     *outcome = moved;
@@ -93,7 +100,7 @@ impl<'a> Rivals<'a> {
                 row.extend(beliefs.row(source).iter().filter(|_| ties[source] > 0.0))
             });
             rivals.taken = union(&rivals.taken, &held(&contested));
-            let is_minor = 2.0 * ties.iter().sum::<f32>() < outcome.last.state.mass();
+            let is_minor = 2.0 * ties.iter().sum::<f32>() < outcome.last.mass;
             rivals.all.push(Rival { solution, odds: ties });
             if is_minor || !is_tight {
                 break;
@@ -103,14 +110,14 @@ impl<'a> Rivals<'a> {
     }
 
     /// The share of each source node's score that the found solution keeps.
-    pub(super) fn shares(&self) -> Vec<f32> {
+    pub(crate) fn shares(&self) -> Vec<f32> {
         per_node(self.taken.len(), |source| {
             (1.0 + self.all.iter().map(|rival| rival.odds[source]).sum::<f32>()).recip()
         })
     }
 
     /// The contested nodes whose found pair would lose the most edges among the first rival's pairs.
-    pub(super) fn forks(&self, found: &Solution<'_>) -> Vec<Fork> {
+    pub(crate) fn forks(&self, found: &Solution<'_>) -> Vec<Fork> {
         let Some(Rival { solution: rival, odds }) = self.all.first() else { return Vec::new() };
         let fork = |source: usize| {
             let (node, partners) = (source as u32, [found, rival].map(|solution| solution.partner(source)));
