@@ -17,6 +17,8 @@ pub(crate) struct Given<'a> {
     pub(crate) sizes: [usize; 2],
     /// How many nodes have an edge, or 1. Isolated nodes come last, and no measure of structure counts them.
     pub(crate) joined: [usize; 2],
+    /// Whether nothing is known of the nodes but their edges, and rules on which may be matched.
+    pub(crate) is_bare: bool,
     /// How many nodes the input says anything about.
     pub(crate) in_play: [f32; 2],
     /// The log odds against a pair that is drawn at random.
@@ -54,6 +56,7 @@ impl<'a> Given<'a> {
             graphs,
             sizes,
             joined,
+            is_bare,
             in_play,
             log_size: in_play[Source].max(in_play[Target]).ln(),
             capacity: match problem.cardinality() {

@@ -4,12 +4,15 @@
 mod attempts;
 mod audit;
 mod consistent;
+mod contrast;
 mod decode;
 mod edges;
 mod given;
 mod guesses;
+mod idle_types;
 mod learned;
 mod names;
+mod patterns;
 mod rivals;
 mod schedule;
 mod search;
@@ -125,6 +128,18 @@ impl Belief {
         self.run(problem, tuning, observer, &mut Learned::default(), measured)
     }
 
+    /// The search's beliefs without the audit, for another method to start from, and whether they left little in doubt.
+    #[doc(hidden)]
+    pub fn search(
+        &self,
+        problem: &Problem<'_>,
+        observer: &dyn Observer,
+    ) -> Result<(Alignment, bool), AlignError> {
+        let renumbered = Renumbered::by_key(problem, self.seed, hubs_first)?;
+        let (alignment, is_clear) = solve::search(renumbered.problem(), self.top_k, observer)?;
+        Ok((renumbered.restore(&alignment)?, is_clear))
+    }
+
     fn run(
         &self,
         problem: &Problem<'_>,
@@ -135,6 +150,7 @@ impl Belief {
     ) -> Result<Alignment, AlignError> {
         ParameterError::check_count("top_k", self.top_k)?;
         let renumbered = Renumbered::by_key(problem, self.seed, hubs_first)?;
+        let known = learned.clone();
         let alignment = solve::solve(
             renumbered.problem(),
             self.top_k,
@@ -143,6 +159,11 @@ impl Belief {
             learned,
             measured.as_deref_mut(),
         )?;
+        if idle_types::are_idle(renumbered.problem().graphs(), &alignment) {
+            measured.iter_mut().for_each(|measured| measured.clear());
+            *learned = known;
+            return self.run(&problem.untyped(), tuning, observer, learned, measured);
+        }
         for measured in measured.into_iter().flatten() {
             measured.source = renumbered.original()[Side::Source][measured.source as usize];
         }

@@ -1,11 +1,13 @@
 //! The whole method: search, look for rivals, decode, score.
 
-use graphmate_graph::{Alignment, Observer};
+use graphmate_graph::Side::Target;
+use graphmate_graph::{Alignment, Findings, Observer};
 use graphmate_problem::{AlignError, Problem};
 
 use crate::attempts;
 use crate::audit::{Audit, Measured, Probing};
 use crate::consistent::Consistency;
+use crate::contrast;
 use crate::decode::Decoded;
 use crate::given::Given;
 use crate::guesses::Guesses;
@@ -14,6 +16,7 @@ use crate::learned::Learned;
 use crate::rivals::Rivals;
 use crate::search::clock::Clock;
 use crate::search::model::Model;
+use crate::support::table::leading;
 use crate::tuning::Tuning;
 
 /// Aligns a problem whose nodes are numbered by falling degree. What the scores rest on is added to `measured`.
@@ -28,7 +31,7 @@ pub(crate) fn solve(
     let (given, clock) = (Given::new(problem, tuning), Clock::new(observer, "aligning"));
     let blank = Model::new(&given, learned);
     let mut consistency = Consistency::new(&given, &blank.terms, observer);
-    if let Some(copy) = consistency.exact_copy(top_k)? {
+    if let Some(copy) = consistency.exact_fit(top_k)? {
         return Ok(copy);
     }
     let symmetry = Symmetry::new(&given, &blank.terms);
@@ -40,9 +43,31 @@ pub(crate) fn solve(
     *learned = outcome.model.learned();
 
     let probing = Probing::new(&outcome, &symmetry);
-    let lists = outcome.fill_lists(&symmetry, &guesses, top_k, |source| probing.group(source).is_some());
+    let mut lists = outcome.fill_lists(&symmetry, &guesses, top_k, |source| probing.group(source).is_some());
+    contrast::settle(&mut outcome, &symmetry.fixed, &mut lists.last_round, observer)?;
     let decoded = Decoded::new(&outcome, &symmetry, &rivals, consistency)?;
 
     let audit = Audit { outcome, symmetry: &symmetry, rivals, decoded };
     audit.alignment(lists, probing, &guesses, &clock, top_k, measured)
+}
+
+/// The search alone: its beliefs as an alignment, and whether its first pass left little in doubt.
+pub(crate) fn search(
+    problem: &Problem<'_>,
+    top_k: usize,
+    observer: &dyn Observer,
+) -> Result<(Alignment, bool), AlignError> {
+    let tuning = Tuning::default();
+    let given = Given::new(problem, &tuning);
+    let blank = Model::new(&given, &Learned::default());
+    if let Some(copy) = Consistency::new(&given, &blank.terms, observer).exact_fit(top_k)? {
+        return Ok((copy, false));
+    }
+    let symmetry = Symmetry::new(&given, &blank.terms);
+    let guesses = Guesses::new(&given, &blank.terms, &symmetry);
+    let outcome = attempts::search(blank, &symmetry, &guesses, &Clock::new(observer, "aligning"))?;
+    let mut findings = Findings::default();
+    outcome.model.terms.evidence.iter().for_each(|evidence| evidence.report(&mut findings));
+    let alignment = Alignment::from_candidates(leading(&outcome.beliefs, top_k), given.sizes[Target])?;
+    Ok((alignment.with_findings(findings)?, outcome.clear_at_once))
 }

@@ -220,6 +220,11 @@ impl<'a> Problem<'a> {
         problem.with_naming(if inputs.uses(Input::Names) { self.naming } else { Naming::Ignored })
     }
 
+    /// The same problem, with graphs whose edges have no types.
+    pub fn untyped(&self) -> Self {
+        Self { graphs: self.graphs().map(|graph| graph.clone().untyped().into()), ..self.clone() }
+    }
+
     /// The same problem, with a copy of whatever it borrowed.
     pub fn into_owned(self) -> Problem<'static> {
         Problem {

@@ -17,6 +17,7 @@ use self::isomorphism::{Isomorphism, Outcome, Search};
 use self::ties::{ALIKE, Ties};
 use crate::given::Given;
 use crate::guesses::symmetry::Symmetry;
+use crate::patterns;
 use crate::support::table::Table;
 use crate::terms::Terms;
 
@@ -37,8 +38,16 @@ impl<'a> Consistency<'a> {
         Self { given, terms: terms.clone(), observer, ran_out: false }
     }
 
+    /// The alignment, if one graph is a copy of the other or a pattern in it.
+    pub(crate) fn exact_fit(&mut self, top_k: usize) -> Result<Option<Alignment>, AlignError> {
+        match self.exact_copy(top_k)? {
+            None if !self.ran_out => patterns::alignment(self.given, &self.terms, top_k, self.observer),
+            copy => Ok(copy),
+        }
+    }
+
     /// The alignment, if the two graphs and all that is known of their nodes are the same.
-    pub(crate) fn exact_copy(&mut self, top_k: usize) -> Result<Option<Alignment>, AlignError> {
+    fn exact_copy(&mut self, top_k: usize) -> Result<Option<Alignment>, AlignError> {
         let weighs_pairs = self.terms.named().any(|evidence| evidence.is_pairwise());
         if weighs_pairs || !copy::is_possible(self.given) {
             return Ok(None);
@@ -66,7 +75,15 @@ impl<'a> Consistency<'a> {
             row.first().is_some_and(|first| first.0 == target && is_likely(first) && is_clear(first))
         };
         let decided = (0..).zip(before.iter().copied()).filter(is_decided);
-        Ok(match self.copy_in_structure(decided, before)? {
+        let suits = |source: u32, target| {
+            self.given.is_bare || ranked.row(source as usize).iter().any(|entry| entry.0 == target)
+        };
+        let whole = if copy::is_possible(self.given) {
+            self.copy_in_structure(decided, before)?
+        } else {
+            patterns::completed(self.given, &self.terms, decided, before, &suits, self.observer)?
+        };
+        Ok(match whole {
             Some(partners) => partners,
             None => Ties::new(self.given, &self.terms, symmetry, ranked, before).settled(before),
         })
@@ -81,7 +98,7 @@ impl<'a> Consistency<'a> {
     ) -> Result<Option<Vec<u32>>, AlignError> {
         let nodes = before.len();
         let is_complete = 2 * self.given.graphs[Source].edge_count() == nodes * (nodes - 1);
-        if is_complete || self.ran_out || !copy::is_possible(self.given) {
+        if is_complete || self.ran_out {
             return Ok(None);
         }
         let strict = || self.terms.constraints.iter().filter(|constraint| !constraint.is_pairwise());

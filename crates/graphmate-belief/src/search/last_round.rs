@@ -7,7 +7,7 @@ use crate::support::table::{Table, per_node, value};
 
 pub(crate) struct LastRound {
     /// The beliefs that it started from.
-    pub(super) before: Table,
+    pub(crate) before: Table,
     /// Of the pairs that it weighed.
     pub(crate) log_odds: Table,
     /// Those, balanced.

@@ -5,6 +5,7 @@ mod features;
 mod forbidden;
 mod kinds;
 mod listed;
+mod loops;
 mod roles;
 mod text;
 mod traits;
@@ -21,6 +22,7 @@ use crate::given::Given;
 const TERMS: &[for<'a> fn(&'a Given<'a>, &mut Terms<'a>)] = &[
     kinds::add,
     degrees::add,
+    loops::add,
     roles::add,
     forbidden::add,
     listed::add_names,

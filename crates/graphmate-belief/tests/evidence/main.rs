@@ -3,8 +3,10 @@
 mod continuity;
 mod labels;
 mod lists;
+mod patterns;
 mod text;
 mod trust;
+mod weights;
 
 use graphmate_belief::Belief;
 use graphmate_graph::{Alignment, Graph, Noise};
