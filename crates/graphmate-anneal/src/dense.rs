@@ -4,9 +4,10 @@ use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Cancelled, Observer};
 use graphmate_problem::{Input, Inputs, Problem};
 
+use crate::quadratic::QuadraticAssignment;
 use crate::search::worth::arcs;
-use crate::solve::Task;
-use crate::{Objective, QuadraticAssignment};
+use crate::settings::Objective;
+use crate::task::Task;
 
 /// The matrices may have this many cells for each end of an edge, so that memory stays linear.
 const CELLS_PER_ENTRY: usize = 16;
@@ -21,7 +22,10 @@ pub(crate) fn finds_own_start(problem: &Problem<'_>) -> bool {
     let [size, other_size] = problem.sizes();
     size == other_size
         && size >= 2 * HIGH_DEGREE
-        && problem.graphs().iter().all(|graph| 4 * graph.edge_count() >= size * size)
+        && problem
+            .graphs()
+            .iter()
+            .all(|graph| 4 * graph.edge_count() >= size * size && graph.relations().is_none())
         && Inputs::of(&[Input::Anchors]).unused(problem).all(Input::is_part_of_graph)
 }
 
@@ -36,7 +40,11 @@ pub(crate) fn suits(task: &Task<'_>) -> bool {
     } else {
         is_full && smaller == size && entries[Source] >= HIGH_DEGREE * size
     };
-    is_worth_it && task.prior.is_none() && task.rules.has_only_anchors()
+    is_worth_it
+        && !task.is_found
+        && task.types.is_none()
+        && task.prior.is_none()
+        && task.rules.has_only_anchors()
 }
 
 /// Each source node's target. The smaller graph is padded with nodes that have no edges.
@@ -45,7 +53,8 @@ pub(crate) fn solve(task: &Task<'_>, start: &[u32], observer: &dyn Observer) -> 
     let [a, b] = task.graphs.map(|graph| {
         let mut matrix = vec![0.0; size * size];
         for (entry, (row, col)) in graph.neighbor_rows().entries().enumerate() {
-            let [outgoing, _] = arcs(graph, entry, task.is_directed(), task.settings.objective.has_weights());
+            let [outgoing, _] =
+                arcs(graph.links(entry), task.is_directed(), task.settings.objective.has_weights());
             matrix[row as usize * size + col as usize] = outgoing.into();
         }
         matrix

@@ -4,8 +4,8 @@ use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Rows, Side};
 use graphmate_problem::Problem;
 
-use crate::NOBODY;
-
+/// Stands for no node.
+pub(crate) const NOBODY: u32 = u32::MAX;
 /// The kind of a node that has none, and so suits any.
 const ANY: u32 = 0;
 

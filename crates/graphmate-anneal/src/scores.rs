@@ -4,7 +4,7 @@ use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Alignment, GraphError, Match, Rows};
 use graphmate_problem::Problem;
 
-use crate::NOBODY;
+use crate::rules::NOBODY;
 
 /// Scores each pair by the Jaccard similarity of its nodes' matched neighbours, and an anchor by 1. After
 /// its match, a node's candidates are those of the start that score less.

@@ -113,7 +113,7 @@ impl QuadraticAssignment {
         b: &[f64],
         observer: &dyn Observer,
     ) -> Result<Assignment, QuadraticError> {
-        crate::check_effort(self.effort)?;
+        crate::settings::check_effort(self.effort)?;
         let size = checked_size([a, b])?;
         check_pairs(&self.fixed, size)?;
         check_pairs(&self.start, size)?;
@@ -125,7 +125,7 @@ impl QuadraticAssignment {
         matrices: [&[f64]; 2],
         observer: &dyn Observer,
     ) -> Result<Assignment, Cancelled> {
-        let reduced = Reduced::new(matrices, self);
+        let reduced = Reduced::new(matrices, &self.fixed, self.maximize, self.seed);
         let mut starts = vec![relaxed::permutation(&reduced, self.seed, observer)?];
         starts.extend((!self.start.is_empty()).then(|| reduced.narrowed(&self.start)));
         let (found, sweeps) = chain::anneal(&reduced, &starts, self.effort, self.seed, observer)?;

@@ -4,8 +4,6 @@ use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Matrix, Side};
 use graphmate_linalg::random::hash;
 
-use super::QuadraticAssignment;
-
 /// The values in a vector. Layers are padded to a multiple of it.
 pub(super) const LANES: usize = 16;
 
@@ -27,20 +25,20 @@ pub(super) struct Reduced {
 }
 
 impl Reduced {
-    pub(super) fn new(matrices: [&[f64]; 2], task: &QuadraticAssignment) -> Self {
+    pub(super) fn new(matrices: [&[f64]; 2], pairs: &[(u32, u32)], maximize: bool, seed: u64) -> Self {
         let whole = matrices[Source].len().isqrt();
         let mut fixed = [vec![None; whole], vec![None; whole]];
-        for &(a, b) in &task.fixed {
+        for &(a, b) in pairs {
             (fixed[Source][a as usize], fixed[Target][b as usize]) = (Some(b), Some(a));
         }
         let open = Side::BOTH.map(|side| {
             let mut rows: Vec<u32> =
                 (0..whole as u32).filter(|&row| fixed[side][row as usize].is_none()).collect();
-            rows.sort_by_key(|&row| hash(hash(task.seed, side as u64), row.into()));
+            rows.sort_by_key(|&row| hash(hash(seed, side as u64), row.into()));
             rows
         });
         let [fixed, _] = fixed;
-        let signs = [if task.maximize { 1.0 } else { -1.0 }, 1.0];
+        let signs = [if maximize { 1.0 } else { -1.0 }, 1.0];
         let [a, b] = Side::BOTH.map(|side| Normalized::new(matrices[side], signs[side]));
         let (size, stride) = (open[Source].len(), open[Source].len().next_multiple_of(LANES));
 

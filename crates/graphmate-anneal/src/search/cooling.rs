@@ -62,6 +62,23 @@ impl<'a, W: Worth> Cooling<'a, W> {
         Self { landscape, nodes, tallies: Mutex::default(), observer, visits: [0.0, visits] }
     }
 
+    /// Keeps only the nodes that have a move which loses less than `margin`. Gives the visits for so many `sweeps` of those.
+    pub(super) fn keep_loose(
+        &mut self,
+        matching: &Matching<'a, W>,
+        margin: f32,
+        sweeps: f64,
+        seed: u64,
+    ) -> f64 {
+        let moves =
+            self.draw(matching, &Vec::from_iter(self.nodes.iter().map(|node| node.0)), [0.0, margin], seed);
+        let mut is_loose = vec![false; matching.images.len()];
+        moves.iter().flatten().for_each(|drawn| is_loose[drawn.node as usize] = true);
+        self.nodes.retain(|&(node, _)| is_loose[node as usize]);
+        self.visits[1] = sweeps * self.nodes.len() as f64;
+        self.visits[1]
+    }
+
     pub(super) fn run(&mut self, start: &[u32], run: Run) -> Result<Matching<'a, W>, Cancelled> {
         let (mut matching, mut random) = (Matching::new(self.landscape, start), rng(run.seed, 0));
         let ([first, last], mut share_done, mut appraised) = (run.temperatures, 0.0, f64::MIN);
@@ -98,27 +115,35 @@ impl<'a, W: Worth> Cooling<'a, W> {
     }
 
     fn sweep(&self, matching: &mut Matching<'a, W>, nodes: &[u32], temperature: f32, seed: u64) {
-        let tallies = || self.tallies.lock().unwrap_or_else(PoisonError::into_inner);
         for round in nodes.chunks(self.nodes.len().div_ceil(ROUNDS_PER_SWEEP)) {
-            let moves = parallel::map(
-                round.chunks((round.len() / TASKS_PER_ROUND).max(LEAST_NODES_PER_TASK)),
-                |nodes| {
-                    let spare = tallies().pop();
-                    let mut tally =
-                        spare.unwrap_or_else(|| Tally::new(matching.owners.len(), self.landscape.reach));
-                    let (mut random, mut moves) =
-                        (rng(seed, nodes[0].into()), Vec::with_capacity(nodes.len()));
-                    moves.extend(
-                        nodes.iter().filter_map(|&node| tally.draw(matching, node, temperature, &mut random)),
-                    );
-                    tallies().push(tally);
-                    moves
-                },
-            );
+            let moves = self.draw(matching, round, [temperature, 0.0], seed);
             // A move is dropped if those before it have made it a worse loss than the one that was drawn.
             for &Move { node, to, gain } in moves.iter().flatten() {
                 matching.try_move(node, to, gain.min(0.0) - 0.01 * temperature);
             }
         }
+    }
+
+    /// The moves that some nodes draw at a temperature, if staying has a handicap.
+    fn draw(
+        &self,
+        matching: &Matching<'a, W>,
+        round: &[u32],
+        [temperature, handicap]: [f32; 2],
+        seed: u64,
+    ) -> Vec<Vec<Move>> {
+        let tallies = || self.tallies.lock().unwrap_or_else(PoisonError::into_inner);
+        parallel::map(round.chunks((round.len() / TASKS_PER_ROUND).max(LEAST_NODES_PER_TASK)), |nodes| {
+            let spare = tallies().pop();
+            let mut tally = spare.unwrap_or_else(|| Tally::new(matching.owners.len(), self.landscape.reach));
+            let (mut random, mut moves) = (rng(seed, nodes[0].into()), Vec::with_capacity(nodes.len()));
+            moves.extend(
+                nodes
+                    .iter()
+                    .filter_map(|&node| tally.draw(matching, node, temperature, handicap, &mut random)),
+            );
+            tallies().push(tally);
+            moves
+        })
     }
 }

@@ -1,12 +1,12 @@
 //! All that no move changes.
 
 use graphmate_graph::Side::{Source, Target};
-use graphmate_graph::{Rows, Side};
+use graphmate_graph::{Link, Rows, Side};
 
 use super::worth::{Worth, arcs};
-use crate::Objective;
 use crate::rules::Rules;
-use crate::solve::Task;
+use crate::settings::Objective;
+use crate::task::Task;
 
 const LEAST_REACH: usize = 256;
 
@@ -32,26 +32,12 @@ pub(super) struct Landscape<'a, W> {
 }
 
 impl<'a, W: Worth> Landscape<'a, W> {
-    pub(super) fn new(task: &'a Task<'_>, start: &[u32], worth: fn([f32; 2]) -> W) -> Self {
+    /// `worth` is asked about each entry of each side's neighbour rows.
+    pub(super) fn new(task: &'a Task<'_>, start: &[u32], worth: &dyn Fn(Side, usize) -> W) -> Self {
         let objective = task.settings.objective;
-        let is_weighted = objective.has_weights();
-        let weights = |side: Side| {
-            let graph = task.graphs[side];
-            (0..graph.neighbor_rows().items().len())
-                .map(move |entry| arcs(graph, entry, task.is_directed(), is_weighted))
-        };
-        // In these units, any weights are of a size that single precision can multiply and sum.
-        let typical = Side::BOTH.map(|side| root_mean_square(weights(side).flatten()));
-        let units = match objective {
-            Objective::S3 | Objective::Ec => [1.0; 2],
-            Objective::Overlap => [typical[Source].min(typical[Target]); 2],
-            Objective::Product => typical,
-            Objective::MinProduct => [-typical[Source], typical[Target]],
-        };
         let mut edges = Side::BOTH.map(|side| {
             let rows = task.graphs[side].neighbor_rows();
-            let scaled = |weight: f32| (f64::from(weight) / units[side]).clamp(-1e12, 1e12) as f32;
-            let items = rows.items().iter().copied().zip(weights(side).map(|both| worth(both.map(scaled))));
+            let items = rows.items().iter().enumerate().map(|(entry, &end)| (end, worth(side, entry)));
             Rows::from_parts(rows.offsets().to_vec(), items.collect())
         });
         let spares = start.iter().filter(|&&image| image as usize >= edges[Target].len()).count();
@@ -109,6 +95,54 @@ impl<'a, W: Worth> Landscape<'a, W> {
             .as_ref()
             .and_then(|prior| lookup(prior[Source].row(source as usize), target))
             .unwrap_or(0.0)
+    }
+}
+
+/// The edges' weights, in units in which single precision can multiply and sum any.
+pub(super) struct Scaled<'a> {
+    task: &'a Task<'a>,
+    units: [f64; 2],
+}
+
+impl<'a> Scaled<'a> {
+    pub(super) fn new(task: &'a Task<'_>) -> Self {
+        let raw = Self { task, units: [1.0; 2] };
+        let typical = Side::BOTH.map(|side| {
+            let graph = task.graphs[side];
+            root_mean_square((0..2 * graph.edge_count()).flat_map(|entry| raw.unscaled(graph.links(entry))))
+        });
+        let units = match task.settings.objective {
+            Objective::S3 | Objective::Ec => [1.0; 2],
+            Objective::Overlap => [typical[Source].min(typical[Target]); 2],
+            Objective::Product => typical,
+            Objective::MinProduct => [-typical[Source], typical[Target]],
+        };
+        Self { task, units }
+    }
+
+    /// The weights outwards and inwards of one entry, whatever its types.
+    pub(super) fn arcs(&self, side: Side, entry: usize) -> [f32; 2] {
+        self.of(side, self.task.graphs[side].links(entry))
+    }
+
+    /// For each entry, the same for each of its types, which get these `numbers`.
+    pub(super) fn layers(&self, side: Side, numbers: &[u32]) -> Rows<(u32, [f32; 2])> {
+        let graph = self.task.graphs[side];
+        Rows::build(2 * graph.edge_count(), |entry, row| {
+            row.extend(graph.labels(entry).chunk_by(|a, b| a.relation() == b.relation()).map(|labels| {
+                let relation = labels[0].relation();
+                let links = graph.links(entry).filter(move |link| link.label.relation() == relation);
+                (numbers[relation as usize], self.of(side, links))
+            }));
+        })
+    }
+
+    fn of(&self, side: Side, links: impl Iterator<Item = Link> + Clone) -> [f32; 2] {
+        self.unscaled(links).map(|weight| (f64::from(weight) / self.units[side]).clamp(-1e12, 1e12) as f32)
+    }
+
+    fn unscaled(&self, links: impl Iterator<Item = Link> + Clone) -> [f32; 2] {
+        arcs(links, self.task.is_directed(), self.task.settings.objective.has_weights())
     }
 }
 

@@ -5,7 +5,7 @@ use graphmate_linalg::parallel;
 
 use super::landscape::Landscape;
 use super::worth::Worth;
-use crate::NOBODY;
+use crate::rules::NOBODY;
 
 /// No edge that is lighter than this share of the mean sets the last temperature.
 const LIGHTEST: f32 = 1e-3;

@@ -11,12 +11,12 @@ mod moves;
 mod schedule;
 pub(crate) mod worth;
 
-use graphmate_graph::{Cancelled, Observer};
+use graphmate_graph::{Cancelled, Observer, Side};
 
-use self::landscape::Landscape;
-use self::worth::{Arcs, Plain};
-use crate::Anneal;
-use crate::solve::Task;
+use self::landscape::Scaled;
+use self::schedule::Schedule;
+use self::worth::{Arcs, Plain, Typed};
+use crate::task::Task;
 
 /// Each source node's target, in a matching that is at least as good as each of the `starts`.
 pub(crate) fn anneal(
@@ -25,13 +25,18 @@ pub(crate) fn anneal(
     effort: f32,
     observer: &dyn Observer,
 ) -> Result<Vec<u32>, Cancelled> {
-    let Anneal { objective, seed, .. } = *task.settings;
-    let weights_count = objective.has_weights() && task.graphs.iter().any(|graph| graph.is_weighted());
-    if objective.is_product() {
-        schedule::run(&Landscape::new(task, starts[0], Arcs::<true>), starts, effort, seed, observer)
+    let (is_product, scaled) = (task.settings.objective.is_product(), Scaled::new(task));
+    let weights_count =
+        task.settings.objective.has_weights() && task.graphs.iter().any(|graph| graph.is_weighted());
+    let schedule = Schedule { task, starts, effort, observer };
+    if let Some(types) = &task.types {
+        let layers = Side::BOTH.map(|side| scaled.layers(side, &types[side]));
+        schedule.run(&|side, entry| Typed { layers: layers[side].row(entry), is_product, is_reversed: false })
+    } else if is_product {
+        schedule.run(&|side, entry| Arcs::<true>(scaled.arcs(side, entry)))
     } else if weights_count || task.is_directed() {
-        schedule::run(&Landscape::new(task, starts[0], Arcs::<false>), starts, effort, seed, observer)
+        schedule.run(&|side, entry| Arcs::<false>(scaled.arcs(side, entry)))
     } else {
-        schedule::run(&Landscape::new(task, starts[0], |_| Plain), starts, effort, seed, observer)
+        schedule.run(&|_, _| Plain)
     }
 }

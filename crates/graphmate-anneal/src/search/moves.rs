@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use super::matching::Matching;
 use super::worth::Worth;
-use crate::NOBODY;
+use crate::rules::NOBODY;
 
 /// The targets that a node also weighs although no edge speaks for them.
 const STRANGERS: usize = 2;
@@ -48,19 +48,21 @@ impl<W: Worth> Tally<W> {
         Self { sums: vec![0.0; targets], listed: Vec::new(), len: 0, edges_from: vec![None; targets], reach }
     }
 
-    /// Draws a move of a node, or its staying, with odds that grow exponentially with the gain.
+    /// Draws a move of a node, or its staying, with odds that grow exponentially with the gain. Staying loses
+    /// the `handicap`.
     pub(super) fn draw(
         &mut self,
         matching: &Matching<'_, W>,
         node: u32,
         temperature: f32,
+        handicap: f32,
         random: &mut Rng,
     ) -> Option<Move> {
         self.count(matching, node, random);
         let from = matching.images[node as usize];
         let (held, refund) = (matching.prices[from as usize].amount, matching.charges[from as usize]);
         let noise = &NOISE[random.random_range(0..NOISE_LEN)..][..NOISE_LEN];
-        let (mut highest, mut best) = (held + temperature * noise[NOISE_LEN - 1], None);
+        let (mut highest, mut best) = (held - handicap + temperature * noise[NOISE_LEN - 1], None);
         let (sums, prices) = (&mut self.sums[..], &matching.prices[..self.edges_from.len()]);
         for targets in self.listed[..self.len].chunks(NOISE_LEN) {
             for (&to, noise) in targets.iter().zip(noise) {

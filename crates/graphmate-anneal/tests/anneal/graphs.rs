@@ -162,3 +162,62 @@ fn dense_graphs_are_matched_under_every_objective() {
         assert!(found.matches().map(|found| (found.source, found.target)).eq(copy.truth.clone()));
     }
 }
+
+#[test]
+fn an_edge_is_laid_only_on_one_of_its_type() {
+    for (seed, objective) in (0..4)
+        .flat_map(|seed| [Objective::Ec, Objective::Overlap, Objective::Product].map(|each| (seed, each)))
+    {
+        let [small, large] = [(6, seed), (7, seed + 50)].map(|(nodes, seed)| {
+            generate::random_types(&random_graph(nodes, seed % 2 == 0, seed).0, 2, seed).unwrap()
+        });
+        let layer = |graph: &Graph, relation: u32| {
+            let mut matrix = vec![vec![0.0; graph.node_count()]; graph.node_count()];
+            for edge in graph.typed_edges().filter(|edge| edge.relation == relation) {
+                let ways = [(edge.from, edge.to), (edge.to, edge.from)];
+                for (from, to) in ways.into_iter().take(if edge.directed { 1 } else { 2 }) {
+                    matrix[from as usize][to as usize] = edge.weight.into();
+                }
+            }
+            matrix
+        };
+        let layers = [0, 1].map(|relation| [layer(&small, relation), layer(&large, relation)]);
+        let value =
+            |images: &[u32]| layers.iter().map(|[a, b]| objective_of(objective, [a, b], images)).sum::<f64>();
+        let mut best = f64::MIN;
+        each_injection(6, 7, &mut |images| best = best.max(value(images)));
+        let problem = Problem::new(&small, &large);
+        let found = Anneal { objective, ..Anneal::default() }.refine(&problem, &nothing(&problem)).unwrap();
+        assert_eq!(value(&targets(&found)), best, "{objective:?}, seed {seed}");
+    }
+}
+
+#[test]
+fn a_clear_correspondence_is_mended_until_no_swap_gains() {
+    let edges = generate::chung_lu(300, 20.0, 2.5, 1).unwrap();
+    let source =
+        Graph::from_weighted_edges(300, edges.edges().map(|(a, b)| (a, b, (1 + a * b % 7) as f32))).unwrap();
+    let target =
+        Noise { remove_edges: 0.1, add_edges: 0.1, ..Noise::default() }.apply(&source).unwrap().graph;
+    let mut images = targets(
+        &Anneal { objective: Objective::Overlap, ..Anneal::default() }
+            .align(&Problem::new(&source, &target))
+            .unwrap(),
+    );
+    let earned = |images: &[u32], nodes: [u32; 2]| {
+        let of_edge = |node: u32, (next, weight): (u32, f32)| {
+            let across = target.links_between(images[node as usize], images[next as usize]).next();
+            across.map_or(0.0, |across| across.weight.min(weight))
+        };
+        nodes
+            .iter()
+            .flat_map(|&node| source.weighted_neighbors(node).map(move |edge| of_edge(node, edge)))
+            .sum::<f32>()
+    };
+    for (a, b) in (0..300).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        let before = earned(&images, [a, b]);
+        images.swap(a as usize, b as usize);
+        assert!(earned(&images, [a, b]) <= before, "{a} and {b}");
+        images.swap(a as usize, b as usize);
+    }
+}
