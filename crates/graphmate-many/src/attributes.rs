@@ -1,20 +1,23 @@
 //! What an entity's members, taken together, say about it.
 
 use graphmate_graph::{
-    Attributes, FeatureValues, Features, GraphError, Kinds, Member, Names, Rows, SparseMatrix, Text,
+    Attributes, FeatureValues, Features, Field, Fields, GraphError, Kinds, Member, Names, Rows, SparseMatrix,
+    Storage, Text,
 };
 
 use crate::ManyProblem;
 
-/// An entity keeps the text of this many members, so that it does not grow with the number of graphs.
+/// An entity keeps the text and values of this many members, so that it does not grow with the number of graphs.
 const MOST_TEXTS: usize = 3;
 
-/// The attributes of entities that have these `members`.
+/// The attributes of entities that have these `members` in some `graphs`.
 pub(crate) fn joint(
     problem: &ManyProblem<'_>,
+    graphs: &[u32],
     members: &Rows<Member>,
 ) -> Result<Attributes<'static>, GraphError> {
     let mut joint = Attributes::default();
+    joint.fields = distinct_fields(problem, graphs, members)?.map(Into::into);
     joint.features = mean_features(problem, members)?.map(Into::into);
     joint.text = distinct_text(problem, members)?.map(Into::into);
     let mut kinds = (0..)
@@ -39,6 +42,41 @@ pub(crate) fn names(problem: &ManyProblem<'_>, entities: &Rows<Member>) -> Names
         names.intern(&free.expect("the numbers do not end"));
     }
     names
+}
+
+/// Columns of one name are one column, which keeps each value that the members have. Fractional numbers are those of
+/// the first member that has any, since several would be taken for a vector.
+fn distinct_fields(
+    problem: &ManyProblem<'_>,
+    graphs: &[u32],
+    entities: &Rows<Member>,
+) -> Result<Option<Fields>, GraphError> {
+    let tables: Vec<Option<&Fields>> =
+        problem.attributes().iter().map(|known| known.fields.as_deref()).collect();
+    let inside = graphs.iter().filter_map(|&graph| tables[graph as usize]);
+    let mut names = Names::default();
+    inside.flat_map(Fields::columns).for_each(|column| _ = names.intern(column.name()));
+    let joint = |name: &str| {
+        let columns: Vec<Option<&Field>> = tables.iter().map(|table| (*table)?.get(name)).collect();
+        let has_fractions = columns.iter().flatten().any(|column| column.storage() == Storage::Number);
+        let mut cells = Vec::new();
+        for (entity, members) in (0..).zip(entities.iter()) {
+            let (start, values) =
+                (cells.len(), |member: &Member| Some(columns[member.graph as usize]?.values(member.node)));
+            let having = members.iter().filter_map(values).filter(|own| own.len() > 0);
+            for own in having.take(if has_fractions { 1 } else { MOST_TEXTS }) {
+                let earlier = start..cells.len();
+                for value in own {
+                    if !cells[earlier.clone()].contains(&(entity, value)) {
+                        cells.push((entity, value));
+                    }
+                }
+            }
+        }
+        Field::from_values(name, entities.len(), cells)
+    };
+    let columns = names.iter().map(joint).collect::<Result<Vec<_>, _>>()?;
+    (!columns.is_empty()).then(|| Fields::new(entities.len(), columns)).transpose()
 }
 
 /// The mean of the members that have all their features. Failing that, the first member's own.
@@ -102,4 +140,34 @@ fn distinct_text(problem: &ManyProblem<'_>, entities: &Rows<Member>) -> Result<O
         }
     }
     (!pieces.is_empty()).then(|| Text::new(entities.len(), pieces)).transpose()
+}
+
+#[cfg(test)]
+mod tests {
+    use graphmate_graph::generate;
+
+    use super::*;
+
+    #[test]
+    fn an_entity_keeps_its_members_values_and_averages_none() {
+        let table = |name: &str, year: i64, height: f64| {
+            let columns = [
+                Field::text("name", 1, [(0, name)]),
+                Field::wholes("year", 1, [(0, year)]),
+                Field::numbers("height", 1, [(0, height)]),
+            ];
+            Attributes::default().with_fields(Fields::new(1, columns.map(Result::unwrap).into()).unwrap())
+        };
+        let problem = ManyProblem::new([(); 3].map(|()| generate::empty(1).unwrap())).unwrap();
+        let tables = vec![table("Ada", 1815, 1.5), table("Ada L.", 1815, 1.75), table("Ada", 1851, 1.25)];
+        let members = Rows::group(1, (0..3).map(|graph| (0, Member::known(graph, 0))));
+        let fields =
+            joint(&problem.with_attributes(tables).unwrap(), &[0, 1, 2], &members).unwrap().fields.unwrap();
+        let values =
+            |name| Vec::from_iter(fields.get(name).unwrap().values(0).map(|value| value.to_string()));
+        assert_eq!(
+            ["name", "year", "height"].map(values),
+            [&["Ada", "Ada L."][..], &["1815", "1851"], &["1.5"]]
+        );
+    }
 }

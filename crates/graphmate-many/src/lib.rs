@@ -6,17 +6,20 @@
 mod attributes;
 mod edges;
 mod error;
+mod found;
+mod kin;
 mod problem;
 mod schedule;
 mod seating;
 mod union;
 
 use graphmate_belief::Belief;
-use graphmate_graph::{Groups, Observer, Silent, StopReason, Verdict};
+use graphmate_graph::{Observer, Silent};
 use serde::{Deserialize, Serialize};
 
 pub use edges::merged_graph;
 pub use error::ManyError;
+pub use found::ManyAlignment;
 pub use problem::ManyProblem;
 
 /// Gathers the nodes of several graphs into groups that are one entity each.
@@ -51,20 +54,6 @@ impl Default for Many {
     }
 }
 
-/// What [`Many`] found.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct ManyAlignment {
-    /// Every node is in one, be it alone. Those with the most members come first.
-    pub groups: Groups,
-    /// For each graph, whether it corresponds to others.
-    pub verdicts: Vec<Verdict>,
-    /// The sets of graphs that correspond, the largest first. A graph that corresponds to none is a set alone.
-    pub families: Vec<Vec<u32>>,
-    /// Whether the groups had settled.
-    pub stop_reason: StopReason,
-}
-
 impl Many {
     /// Aligns the problem's graphs.
     pub fn align(&self, problem: &ManyProblem<'_>) -> Result<ManyAlignment, ManyError> {
@@ -77,6 +66,6 @@ impl Many {
         problem: &ManyProblem<'_>,
         observer: &dyn Observer,
     ) -> Result<ManyAlignment, ManyError> {
-        schedule::run(problem, &Belief { seed: self.seed, ..Belief::default() }, self, observer)
+        schedule::run(problem, &Belief { seed: self.seed, ..Belief::default() }, self.turns, observer)
     }
 }

@@ -23,7 +23,7 @@ impl<'a> ManyProblem<'a> {
         Ok(Self { graphs, attributes, naming: Naming::Ignored, anchors: None })
     }
 
-    /// Sets the features, text and kinds of each graph's nodes. Some graphs may lack what others have.
+    /// Sets the columns, features, text and kinds of each graph's nodes. Some graphs may lack what others have.
     pub fn with_attributes(self, attributes: Vec<Attributes<'a>>) -> Result<Self, ManyError> {
         if attributes.len() != self.graphs.len() {
             return Err(ManyError::OtherGraphs("attributes"));

@@ -2,13 +2,14 @@
 
 use std::cmp::Reverse;
 
+use graphmate_belief::Belief;
 use graphmate_graph::{Alignment, Graph, Observer, Progress, StopReason, Verdict};
 use graphmate_linalg::{parallel, random::hash};
 use graphmate_problem::Aligner;
 
 use crate::seating::{Seating, Trust};
 use crate::union::Union;
-use crate::{Many, ManyAlignment, ManyError, ManyProblem};
+use crate::{ManyAlignment, ManyError, ManyProblem, kin};
 
 /// Up to one in this many of a family's graphs are aligned to the same union. Building a union for each
 /// graph would take quadratic time.
@@ -20,8 +21,8 @@ const SETTLED: f32 = 0.005;
 
 struct Run<'a> {
     problem: &'a ManyProblem<'a>,
-    aligner: &'a dyn Aligner,
-    settings: &'a Many,
+    aligner: &'a Belief,
+    turns: usize,
     observer: &'a dyn Observer,
     seating: Seating,
     /// `None` for a graph whose nodes are alone.
@@ -35,8 +36,8 @@ struct Run<'a> {
 
 pub(crate) fn run(
     problem: &ManyProblem<'_>,
-    aligner: &dyn Aligner,
-    settings: &Many,
+    aligner: &Belief,
+    turns: usize,
     observer: &dyn Observer,
 ) -> Result<ManyAlignment, ManyError> {
     let mut order: Vec<u32> = (0..problem.attributes().len() as u32).collect();
@@ -44,7 +45,7 @@ pub(crate) fn run(
     let mut run = Run {
         problem,
         aligner,
-        settings,
+        turns,
         observer,
         seating: Seating::new(problem, &order),
         verdicts: vec![Verdict::Unrelated; order.len()],
@@ -156,21 +157,24 @@ impl Run<'_> {
             return Ok(());
         }
         let nodes: usize = family.iter().map(|&graph| self.problem.graph(graph).node_count()).sum();
-        for turn in 0..self.settings.turns {
-            let (mut order, size) = (family.to_vec(), family.len().div_ceil(BATCHES));
+        for turn in 0..self.turns {
+            let witnesses = kin::witnesses(self.problem, &self.seating, family);
+            let (mut order, size) = (Vec::from_iter(&witnesses), witnesses.len().div_ceil(BATCHES));
             if size > 1 {
                 // The graphs of a batch do not see each other, so the batches change.
-                let (seed, mut places) = (hash(self.settings.seed, turn as u64), 0..);
+                let (seed, mut places) = (hash(self.aligner.seed, turn as u64), 0..);
                 order.sort_by_cached_key(|_| places.next().map(|place| hash(seed, place)));
             }
             let (stage, mut news) = (format!("turn {}", turn + 1), 0);
             for (at, batch) in order.chunks(size).enumerate() {
-                let mut others = family.to_vec();
-                others.retain(|graph| {
-                    !batch.contains(graph) && self.verdicts[*graph as usize] != Verdict::Unrelated
-                });
-                if !others.is_empty() {
-                    news += self.realign(batch, &others, Progress::new(&stage, at * size, order.len()))?;
+                let progress = Progress::new(&stage, at * size, order.len());
+                let is_outside = |graph: &u32| batch.iter().all(|kin| !kin.contains(graph));
+                let others = Vec::from_iter(family.iter().copied().filter(is_outside));
+                let speakers = Vec::from_iter(batch.iter().map(|kin| kin[0]));
+                news += self.realign(&speakers, others.clone(), None, progress)?;
+                // The first graph speaks for its kin, which follow it.
+                for kin in batch.iter().filter(|kin| kin.len() > 1) {
+                    news += self.realign(&kin[1..], [&kin[..1], &others].concat(), Some(kin[0]), progress)?;
                 }
             }
             if (news as f32) < SETTLED * nodes as f32 {
@@ -181,9 +185,19 @@ impl Run<'_> {
         Ok(())
     }
 
-    /// It returns the number of confident matches that are new.
-    fn realign(&mut self, batch: &[u32], others: &[u32], progress: Progress<'_>) -> Result<usize, ManyError> {
-        let ((union, alignments), mut news) = (self.align(batch, others, progress)?, 0);
+    /// It returns the number of confident matches that are new. None is surer than that of the batch's `speaker`.
+    fn realign(
+        &mut self,
+        batch: &[u32],
+        mut others: Vec<u32>,
+        speaker: Option<u32>,
+        progress: Progress<'_>,
+    ) -> Result<usize, ManyError> {
+        others.retain(|&graph| self.verdicts[graph as usize] != Verdict::Unrelated);
+        if others.is_empty() {
+            return Ok(0);
+        }
+        let ((union, alignments), mut news) = (self.align(batch, &others, progress)?, 0);
         for (&graph, alignment) in batch.iter().zip(alignments) {
             let verdict = alignment.findings().verdict;
             match verdict {
@@ -194,6 +208,9 @@ impl Run<'_> {
                 _ => self.dismiss(graph),
             }
             self.verdicts[graph as usize] = verdict;
+        }
+        if let Some(speaker) = speaker {
+            batch.iter().for_each(|&graph| self.seating.defer(graph, speaker, &union));
         }
         self.seating.join_known();
         Ok(news)
@@ -252,10 +269,12 @@ impl Run<'_> {
         progress: Progress<'_>,
     ) -> Result<(Union, Vec<Alignment>), ManyError> {
         progress.report(self.observer)?;
-        let union = Union::new(self.problem, &self.seating, others)?;
+        let union = Union::new(self.problem, self.seating.settled_members(others), others)?;
         let relay = |_: &Progress<'_>| self.observer.observe(&progress);
         let alignments = parallel::map(batch, |&graph| -> Result<_, ManyError> {
-            Ok(self.aligner.align_with(&union.problem_for(self.problem, &self.seating, graph)?, &relay)?)
+            Ok(self
+                .aligner
+                .align_with(&union.problem_for(self.problem, graph, self.seating.anchored(graph))?, &relay)?)
         });
         Ok((union, alignments.into_iter().collect::<Result<_, _>>()?))
     }

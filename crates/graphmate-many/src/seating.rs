@@ -33,11 +33,14 @@ pub(crate) struct Seat {
     is_anchored: bool,
     /// The `(entity, score)` that it was matched to, if it is more likely an entity of its own.
     guess: Option<(u32, f32)>,
+    /// Whether neither it nor a neighbour has a match, and nothing else is known of it. It may well be in the union
+    /// already, which a second copy would make ambiguous, so unions leave it out.
+    is_adrift: bool,
 }
 
 impl Seat {
     fn alone(entity: u32) -> Self {
-        Self { entity, score: 0.0, is_anchored: false, guess: None }
+        Self { entity, score: 0.0, is_anchored: false, guess: None, is_adrift: false }
     }
 }
 
@@ -45,6 +48,8 @@ impl Seat {
 #[derive(Clone)]
 pub(crate) struct Seating {
     seats: Vec<Vec<Seat>>,
+    /// Whether each graph has been aligned, or been aligned to.
+    is_seated: Vec<bool>,
     /// Entities are numbered below this.
     entities: u32,
     /// Known groups, each with an entity that one of its nodes was matched to.
@@ -55,7 +60,12 @@ impl Seating {
     /// Each node is alone, or in its known group. The entities' numbers do not depend on the graphs' places,
     /// but on their `order`.
     pub(crate) fn new(problem: &ManyProblem<'_>, order: &[u32]) -> Self {
-        let mut seating = Self { seats: vec![Vec::new(); order.len()], entities: 0, same: Vec::new() };
+        let mut seating = Self {
+            seats: vec![Vec::new(); order.len()],
+            is_seated: vec![false; order.len()],
+            entities: 0,
+            same: Vec::new(),
+        };
         let mut of_known = vec![None; problem.anchors().map_or(0, Groups::len)];
         for &graph in order {
             for node in problem.graph(graph).nodes() {
@@ -97,8 +107,17 @@ impl Seating {
         Rows::group(self.entities as usize, members)
     }
 
+    /// The same without the nodes that are adrift.
+    pub(crate) fn settled_members(&self, graphs: &[u32]) -> Rows<Member> {
+        let all = self.members(graphs);
+        Rows::build(all.len(), |entity, row| {
+            row.extend(all.row(entity).iter().filter(|member| !self.seat(member).is_adrift))
+        })
+    }
+
     /// Takes a graph's nodes out of the groups that were found.
     pub(crate) fn unseat(&mut self, graph: u32) {
+        self.is_seated[graph as usize] = false;
         for node in 0..self.seats[graph as usize].len() {
             if !self.seats[graph as usize][node].is_anchored {
                 self.seats[graph as usize][node] = Seat::alone(self.new_entity());
@@ -118,12 +137,18 @@ impl Seating {
     ) -> usize {
         let (edges, known, mut news) = (problem.graph(graph), &problem.attributes()[graph as usize], 0);
         let has_names = problem.naming() == Naming::Text || alignment.findings().equal_names > 0;
-        let is_described = has_names || known.features.is_some() || known.text.is_some();
+        let is_described =
+            has_names || known.fields.is_some() || known.features.is_some() || known.text.is_some();
         // A node that is probably not in the union becomes an entity, if the next graph could then find it.
         let is_taken = |found: &Match| {
             let chance = alignment.findings().has_counterpart[Side::Source].get(found.source as usize);
             let is_unlikely = trust == Trust::Scores && chance.is_some_and(|&chance| chance <= UNLIKELY);
             !(is_unlikely && (is_described || new_edges(found, edges, alignment, &union.graph) >= NEW_EDGES))
+        };
+        let is_new = !std::mem::replace(&mut self.is_seated[graph as usize], true);
+        union.members.items().iter().for_each(|member| self.is_seated[member.graph as usize] = true);
+        let is_adrift = |node: u32| {
+            !is_described && edges.neighbors(node).iter().all(|&next| alignment.match_of(next).is_none())
         };
         for node in edges.nodes() {
             let (old, found) = (self.seats[graph as usize][node as usize], alignment.match_of(node));
@@ -146,12 +171,27 @@ impl Seating {
                     Seat { score, ..Seat::alone(entity) }
                 }
                 // Its fellow members, if it has any, were not there to be found.
-                None if is_elsewhere => Seat { guess: choice, ..old },
-                None => Seat { guess: choice, ..Seat::alone(self.new_entity()) },
+                None if is_elsewhere => Seat {
+                    guess: choice,
+                    is_adrift: if is_new { is_adrift(node) } else { old.is_adrift },
+                    ..old
+                },
+                None => Seat { guess: choice, is_adrift: is_adrift(node), ..Seat::alone(self.new_entity()) },
             };
             self.seats[graph as usize][node as usize] = seat;
         }
         news
+    }
+
+    /// Leaves no node of a graph surer of its entity than the `speaker`'s node there is.
+    pub(crate) fn defer(&mut self, graph: u32, speaker: u32, union: &Union) {
+        for node in 0..self.seats[graph as usize].len() {
+            let seat = self.seats[graph as usize][node];
+            let Some(at) = union.node_of(seat.entity).filter(|_| !seat.is_anchored) else { continue };
+            if let Some(own) = union.members.row(at as usize).iter().find(|member| member.graph == speaker) {
+                self.seats[graph as usize][node].score = seat.score.min(self.seat(own).score);
+            }
+        }
     }
 
     /// Makes one entity of each known group and what it was matched to, unless a graph has a node in both.

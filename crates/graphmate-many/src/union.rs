@@ -4,7 +4,6 @@ use graphmate_graph::{Attributes, Edge, EdgeSchema, Graph, GraphError, Member, R
 use graphmate_problem::{Naming, Problem};
 
 use crate::edges::{Laid, Overlay};
-use crate::seating::Seating;
 use crate::{ManyError, ManyProblem, attributes};
 
 /// An edge stays if one in this many of the graphs that could have it does. Otherwise each graph would add
@@ -23,12 +22,12 @@ pub(crate) struct Union {
 }
 
 impl Union {
+    /// The union of some `graphs`, given `all` entities' members among those.
     pub(crate) fn new(
         problem: &ManyProblem<'_>,
-        seating: &Seating,
+        all: Rows<Member>,
         graphs: &[u32],
     ) -> Result<Self, ManyError> {
-        let all = seating.members(graphs);
         let entities =
             Vec::from_iter((0..all.len() as u32).filter(|&entity| !all.row(entity as usize).is_empty()));
         let members = all.select(&entities);
@@ -37,7 +36,7 @@ impl Union {
         if problem.naming() != Naming::Ignored {
             graph = graph.with_names(attributes::names(problem, &members))?;
         }
-        Ok(Self { graph, attributes: attributes::joint(problem, &members)?, entities, members })
+        Ok(Self { graph, attributes: attributes::joint(problem, graphs, &members)?, entities, members })
     }
 
     /// The node of an entity that one of the graphs has.
@@ -45,15 +44,14 @@ impl Union {
         self.entities.binary_search(&entity).ok().map(|node| node as u32)
     }
 
-    /// The problem of finding a further graph's nodes here.
+    /// The problem of finding a further graph's nodes here, of which some are `anchored` to entities.
     pub(crate) fn problem_for<'a>(
         &'a self,
         problem: &'a ManyProblem<'a>,
-        seating: &Seating,
         graph: u32,
+        anchored: impl Iterator<Item = (u32, u32)>,
     ) -> Result<Problem<'a>, ManyError> {
-        let anchored =
-            seating.anchored(graph).filter_map(|(node, entity)| Some((node, self.node_of(entity)?)));
+        let anchored = anchored.filter_map(|(node, entity)| Some((node, self.node_of(entity)?)));
         Ok(Problem::new(problem.graph(graph), &self.graph)
             .with_attributes(problem.attributes()[graph as usize].clone(), self.attributes.clone())?
             .with_naming(problem.naming())
@@ -68,12 +66,13 @@ fn joint_edges(
     graphs: &[u32],
     members: &Rows<Member>,
 ) -> Result<Graph, GraphError> {
-    let mut places: Vec<Vec<u32>> = vec![Vec::new(); problem.attributes().len()];
-    graphs.iter().for_each(|&graph| places[graph as usize].resize(problem.graph(graph).node_count(), 0));
-    members.entries().for_each(|(node, member)| places[member.graph as usize][member.node as usize] = node);
+    let mut places: Vec<Vec<Option<u32>>> = vec![Vec::new(); problem.attributes().len()];
+    graphs.iter().for_each(|&graph| places[graph as usize].resize(problem.graph(graph).node_count(), None));
+    members
+        .entries()
+        .for_each(|(node, member)| places[member.graph as usize][member.node as usize] = Some(node));
     let parts: Vec<&Graph> = graphs.iter().map(|&graph| problem.graph(graph)).collect();
-    let overlay =
-        Overlay::new(members.len(), &parts, &|at, node| Some(places[graphs[at] as usize][node as usize]));
+    let overlay = Overlay::new(members.len(), &parts, &|at, node| places[graphs[at] as usize][node as usize]);
 
     let counts_as_type = graphs.len() > 1 && overlay.relations().is_none();
     let counts = (0..COUNTED[0] * (COUNTED[1] + 1)).map(|level| level.to_string());

@@ -243,3 +243,17 @@ fn bad_problems_are_refused_and_a_run_can_be_cancelled() {
     let stop = |_: &Progress<'_>| ControlFlow::Break(());
     assert!(matches!(Many::default().align_with(&three, &stop), Err(ManyError::Cancelled(_))));
 }
+
+#[test]
+fn snapshots_of_one_source_do_not_vouch_for_each_other() {
+    let sources = copies(&generate::chung_lu(700, 5.0, 2.5, 1).unwrap(), 2, 0.15, 0.0);
+    let snapshot = |source: &NoisyCopy, seed| {
+        let again = Noise { remove_edges: 0.01, seed, ..Noise::default() }.apply(&source.graph).unwrap();
+        let truth =
+            source.truth.iter().map(|&(original, node)| (original, again.truth[node as usize].1)).collect();
+        NoisyCopy { graph: again.graph, truth }
+    };
+    let snapshots =
+        [(0, 11), (0, 12), (1, 13), (1, 14)].map(|(source, seed)| snapshot(&sources[source], seed));
+    assert_confident_pairs_hold(&truth(&snapshots), &align(&problem(&snapshots)).groups, 1000);
+}
