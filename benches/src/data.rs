@@ -42,13 +42,13 @@ pub struct Pair {
 impl Pair {
     /// Reads a [folder](ProblemFiles::in_folder) that has a truth and perhaps a `test.tsv`.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
-        Self::load_with(folder, ReadOptions::default())
+        Self::load_with(folder, ReadOptions::default(), Inputs::of(Input::ALL).using(Input::Fields, false))
     }
 
-    /// As [`load`](Self::load), with options such as `directed`.
-    pub fn load_with(folder: impl AsRef<Path>, options: ReadOptions) -> Result<Self> {
+    /// As [`load`](Self::load), with options such as `directed`, and for a method with these inputs.
+    pub fn load_with(folder: impl AsRef<Path>, options: ReadOptions, inputs: Inputs) -> Result<Self> {
         let (folder, reader) = (folder.as_ref(), Reader::new(options));
-        let (whole, truth) = reader.problem(&ProblemFiles::in_folder(folder)?)?;
+        let (whole, truth) = reader.problem_for(&ProblemFiles::in_folder(folder)?, inputs)?;
         let truth = truth.ok_or_else(|| format!("{} has no truth file", folder.display()))?;
         let mut pair = Self::new(&folder_name(folder), whole, truth);
         let ([source, target], test) = (pair.whole.graphs(), folder.join("test.tsv"));

@@ -8,7 +8,7 @@ pub mod landmark;
 #[cfg(feature = "trained")]
 pub mod trained;
 
-pub use graphmate_belief::{Belief, Learned};
+pub use graphmate_belief::{Belief, ColumnModel, Learned, Register};
 pub use graphmate_problem::{
     AlignError, Aligner, Answer, BadRule, FieldRule, Input, Inputs, Naming, Need, Problem, Renumbered,
     Treatment,

@@ -39,9 +39,10 @@ impl<'a> Given<'a> {
         let joined =
             graphs.map(|graph| graph.nodes().rfind(|&node| graph.degree(node) > 0).unwrap_or(0) as usize + 1);
         let names = TellingNames::new(problem);
-        let is_bare =
-            ![Input::Features, Input::Prior, Input::Text].into_iter().any(|input| problem.has(input))
-                && names.is_none();
+        let is_bare = ![Input::Fields, Input::Features, Input::Prior, Input::Text]
+            .into_iter()
+            .any(|input| problem.has(input))
+            && names.is_none();
         let in_play = if is_bare { joined } else { sizes }.map(|count| count as f32);
         let triangles = both_sides(|side| graphs[side].triangles());
         let clustering = both_sides(|side| {

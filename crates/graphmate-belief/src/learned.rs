@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use graphmate_graph::ParameterError;
+use graphmate_link::ColumnModel;
 use serde::{Deserialize, Serialize};
 
 const VERSION: u32 = 1;
@@ -20,15 +21,28 @@ pub struct Learned {
     pub(crate) classes: Vec<([u64; 2], f32)>,
     /// The numbers of each kind of evidence, by its name.
     pub(crate) evidence: BTreeMap<String, Vec<f32>>,
+    pub(crate) columns: Option<ColumnModel>,
 }
 
 impl Default for Learned {
     fn default() -> Self {
-        Self { version: VERSION, conserved: None, classes: Vec::new(), evidence: BTreeMap::new() }
+        Self {
+            version: VERSION,
+            conserved: None,
+            classes: Vec::new(),
+            evidence: BTreeMap::new(),
+            columns: None,
+        }
     }
 }
 
 impl Learned {
+    /// Which columns correspond and what they are worth, if there were any. Unlike the rest, this is not learned
+    /// further, so that a few rows score as they would among many.
+    pub fn columns(&self) -> Option<&ColumnModel> {
+        self.columns.as_ref()
+    }
+
     /// A value that was read back may be damaged, or from a later release.
     pub(crate) fn check(&self) -> Result<(), ParameterError> {
         ParameterError::check("version", self.version.into(), self.version == VERSION, "1")?;

@@ -19,6 +19,7 @@ mod search;
 mod solution;
 mod solve;
 mod support;
+mod tables;
 mod terms;
 mod tuning;
 mod verdict;
@@ -26,6 +27,7 @@ mod verdict;
 #[doc(hidden)]
 pub use audit::{Measured, Regression};
 use graphmate_graph::{Alignment, Graph, Observer, ParameterError, Side, Silent};
+pub use graphmate_link::{ColumnModel, Register};
 pub use learned::Learned;
 use serde::{Deserialize, Serialize};
 #[doc(hidden)]
@@ -35,7 +37,7 @@ use graphmate_problem::{AlignError, Aligner, Input, Inputs, Problem, Renumbered}
 
 /// The default aligner: a pair is likely when its neighbours are likely pairs.
 ///
-/// It uses whatever a [`Problem`] holds and needs none of it: anchors, features, text, names, kinds, a prior,
+/// It uses whatever a [`Problem`] holds and needs none of it: anchors, columns, features, text, names, kinds, a prior,
 /// and the edges' weights, directions and types. It needs no training, and its scores are probabilities.
 /// Time and memory grow in step with nodes plus edges.
 ///
@@ -73,6 +75,7 @@ impl Aligner for Belief {
 
     fn inputs(&self) -> Inputs {
         Inputs::of(&[
+            Input::Fields,
             Input::Features,
             Input::Anchors,
             Input::Prior,
@@ -110,9 +113,19 @@ impl Belief {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn align_from(&self, problem: &Problem<'_>, learned: &mut Learned) -> Result<Alignment, AlignError> {
+        self.align_from_with(problem, learned, &Silent)
+    }
+
+    /// As [`align_from`](Self::align_from), while the observer sees the progress and can cancel.
+    pub fn align_from_with(
+        &self,
+        problem: &Problem<'_>,
+        learned: &mut Learned,
+        observer: &dyn Observer,
+    ) -> Result<Alignment, AlignError> {
         self.inputs().check(self.name(), problem)?;
         learned.check()?;
-        self.run(problem, &Tuning::default(), &Silent, learned, None)
+        self.run(problem, &Tuning::default(), observer, learned, None)
     }
 
     /// Solves a problem with other constants, so that a benchmark can vary them. It fills `measured` with what
@@ -149,6 +162,10 @@ impl Belief {
         mut measured: Option<&mut Vec<Measured>>,
     ) -> Result<Alignment, AlignError> {
         ParameterError::check_count("top_k", self.top_k)?;
+        if tables::is_of_tables(problem) {
+            let linker = graphmate_link::Linker { top_k: self.top_k, seed: self.seed };
+            return tables::link(&given::Given::new(problem, tuning), linker, learned, observer);
+        }
         let renumbered = Renumbered::by_key(problem, self.seed, hubs_first)?;
         let known = learned.clone();
         let alignment = solve::solve(

@@ -17,6 +17,7 @@ use crate::rivals::Rivals;
 use crate::search::clock::Clock;
 use crate::search::model::Model;
 use crate::support::table::leading;
+use crate::terms::Terms;
 use crate::tuning::Tuning;
 
 /// Aligns a problem whose nodes are numbered by falling degree. What the scores rest on is added to `measured`.
@@ -29,7 +30,7 @@ pub(crate) fn solve(
     measured: Option<&mut Vec<Measured>>,
 ) -> Result<Alignment, AlignError> {
     let (given, clock) = (Given::new(problem, tuning), Clock::new(observer, "aligning"));
-    let blank = Model::new(&given, learned);
+    let blank = Model::new(&given, Terms::new(&given, learned, observer)?, learned);
     let mut consistency = Consistency::new(&given, &blank.terms, observer);
     if let Some(copy) = consistency.exact_fit(top_k)? {
         return Ok(copy);
@@ -59,7 +60,8 @@ pub(crate) fn search(
 ) -> Result<(Alignment, bool), AlignError> {
     let tuning = Tuning::default();
     let given = Given::new(problem, &tuning);
-    let blank = Model::new(&given, &Learned::default());
+    let nothing = Learned::default();
+    let blank = Model::new(&given, Terms::new(&given, &nothing, observer)?, &nothing);
     if let Some(copy) = Consistency::new(&given, &blank.terms, observer).exact_fit(top_k)? {
         return Ok((copy, false));
     }

@@ -81,24 +81,6 @@ tuning! {
     least_discount: f32 = 0.04,
     /// Not being listed counts against a pair by no more than this ratio.
     least_unlisted_ratio: f32 = 0.005,
-    /// Nor does unlike text by more than this one.
-    least_text_ratio: f32 = 0.001,
-    /// The share of the nodes whose likest text is taken to be so by chance.
-    likest_by_chance: f32 = 0.05,
-    /// How many pairs the first belief about text is worth.
-    text_pseudo_count: f32 = 10.0,
-    /// Muted text counts only where it agrees for more than this share of the pairs.
-    muted_discount: f32 = 0.02,
-    /// A part of a text weighs this power of the log of its rarity.
-    rarity_power: f32 = 2.0,
-    /// Without kinds, texts of more parts than this learn on their own.
-    long_text: usize = 40,
-    /// The index visits this many targets for a text that has no equal.
-    text_visits: usize = 600,
-    /// One that it does not list is first taken to have this share of the least similarity that it does.
-    unlisted_likeness: f32 = 0.7,
-    /// The index compares this many targets in full.
-    text_shortlist: usize = 12,
 
     // Learning.
     /// A pair that is expected to conserve this many edges is fully backed by them.

@@ -243,7 +243,7 @@ impl ColumnEvidence {
         let add = |(sum, doubt): (f32, f32), (mark, worth): (Mark, &crate::model::Worth)| {
             (sum + worth.of(mark), doubt.max(worth.doubt(mark)))
         };
-        let (sum, doubt) = marks.zip(&self.weights.columns).fold((self.weights.base, 0.0), add);
+        let (sum, doubt) = marks.zip(&self.weights.columns).fold((0.0, 0.0), add);
         if doubt == 0.0 || sum <= 0.0 {
             return sum;
         }
@@ -273,7 +273,7 @@ impl ColumnEvidence {
                     };
                     self.values(side, at, row as u32).iter().map(of_value).fold(0.0, f32::max)
                 };
-                self.weights.base + tops.iter().enumerate().map(of_column).sum::<f32>()
+                tops.iter().enumerate().map(of_column).sum::<f32>()
             })
         });
         for ((source, target), &score) in listed.targets.entries().zip(&scores) {

@@ -43,7 +43,6 @@ impl ColumnModel {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Weights {
-    pub(crate) base: f32,
     pub(crate) columns: Vec<Worth>,
 }
 
@@ -78,7 +77,7 @@ impl Worth {
 impl Weights {
     #[inline]
     pub(crate) fn of_marks(&self, marks: &[Mark]) -> f32 {
-        self.base + self.columns.iter().zip(marks).map(|(worth, &mark)| worth.of(mark)).sum::<f32>()
+        self.columns.iter().zip(marks).map(|(worth, &mark)| worth.of(mark)).sum::<f32>()
     }
 
     /// An error unless these are sound weights for the levels of those columns.
@@ -86,12 +85,7 @@ impl Weights {
         let fits = |(worth, column): (&Worth, &Column)| {
             let lists = [&worth.levels, &worth.slopes, &worth.doubts];
             lists.iter().all(|list| list.len() == column.levels.len())
-                && lists
-                    .into_iter()
-                    .flatten()
-                    .chain(&worth.usual)
-                    .chain([&self.base])
-                    .all(|number| number.abs() < 1e6)
+                && lists.into_iter().flatten().chain(&worth.usual).all(|number| number.abs() < 1e6)
                 && worth.doubts.iter().all(|doubt| (0.0..=0.5).contains(doubt))
         };
         match self.columns.len() == columns.len() && self.columns.iter().zip(columns).all(fits) {

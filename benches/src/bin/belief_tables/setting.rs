@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use graphmate::align::Input;
-use graphmate::graph::Rows;
+use graphmate::graph::{Field, Fields, Rows};
 use graphmate::io::{ReadOptions, Reader};
 use graphmate::prelude::*;
 use graphmate_benches::{Pair, Result};
@@ -38,7 +38,7 @@ impl Setting<'_> {
     pub(crate) fn load(self, folder: &Path) -> Result<Case> {
         let options =
             ReadOptions { directed: self.has("directed").then_some(true), ..ReadOptions::default() };
-        let mut case = self.apply(&Pair::load_with(folder, options)?)?;
+        let mut case = self.apply(&Pair::load_with(folder, options, Belief::default().inputs())?)?;
         if let Some(file) = self.0.split(',').find(|word| word.starts_with("anchors-")) {
             let [source, target] = case.problem.graphs();
             let anchors = Reader::default().anchors(folder.join(format!("{file}.tsv")), source, target)?;
@@ -56,6 +56,19 @@ impl Setting<'_> {
             .using(Input::Text, self.has("text"))
             .using(Input::Anchors, self.has("anchors") || count.is_some());
         let (mut problem, truth) = pair.problem(inputs);
+        if let Some(tables) = problem.fields() {
+            // The column of a file of text is called so.
+            let is_used = |column: &&Field| {
+                if column.name() == "text" { self.has("text") } else { !self.has("no-features") }
+            };
+            let [mut source, mut target] = problem.attributes().clone();
+            for (attributes, table) in [&mut source, &mut target].into_iter().zip(tables) {
+                let columns: Vec<Field> = table.columns().iter().filter(is_used).cloned().collect();
+                attributes.fields =
+                    (!columns.is_empty()).then_some(Fields::new(table.node_count(), columns)?.into());
+            }
+            problem = problem.with_attributes(source, target)?;
+        }
         if let Some(count) = count {
             let anchors = pair.whole.anchors();
             problem = problem.with_anchors(&anchors[..anchors.len().min(count.parse()?)])?;

@@ -29,9 +29,8 @@ pub(crate) struct Model<'a> {
 
 impl<'a> Model<'a> {
     /// A model that has learned nothing of this problem.
-    pub(crate) fn new(given: &'a Given<'a>, learned: &Learned) -> Self {
-        let (mut terms, mut edges) = (Terms::new(given), EdgeModel::new(&given.levels, given.tuning));
-        terms.evidence.iter_mut().for_each(|evidence| evidence.recall(learned));
+    pub(crate) fn new(given: &'a Given<'a>, terms: Terms<'a>, learned: &Learned) -> Self {
+        let mut edges = EdgeModel::new(&given.levels, given.tuning);
         edges.recall(learned);
         Self { given, terms, edges, learning: Learning::All, is_seeded: false }
     }

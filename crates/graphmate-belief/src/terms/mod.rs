@@ -1,22 +1,24 @@
 //! What two nodes say about their being the same, apart from their neighbours.
 
+mod columns;
 mod degrees;
-mod features;
 mod forbidden;
 mod kinds;
 mod listed;
 mod loops;
 mod roles;
-mod text;
 mod traits;
+mod vectors;
 mod weights;
 
 use std::sync::Arc;
 
-use graphmate_graph::Side;
+use graphmate_graph::{Observer, Side};
+use graphmate_problem::AlignError;
 
 pub(crate) use self::traits::{Constraint, Doubt, Evidence, Example, Identity, Seeds};
 use crate::given::Given;
+use crate::learned::Learned;
 
 /// Each adds its constraints, evidence and seeds, if the problem has the inputs for them. The cheapest come first.
 const TERMS: &[for<'a> fn(&'a Given<'a>, &mut Terms<'a>)] = &[
@@ -29,8 +31,7 @@ const TERMS: &[for<'a> fn(&'a Given<'a>, &mut Terms<'a>)] = &[
     listed::add_prior,
     weights::add_near_equals,
     weights::add_profiles,
-    features::add,
-    text::add,
+    vectors::add,
 ];
 
 /// All that is known of the nodes. A clone shares the constraints and seeds, and its evidence learns on its own.
@@ -42,10 +43,16 @@ pub(crate) struct Terms<'a> {
 }
 
 impl<'a> Terms<'a> {
-    pub(crate) fn new(given: &'a Given<'a>) -> Self {
+    pub(crate) fn new(
+        given: &'a Given<'a>,
+        learned: &Learned,
+        observer: &dyn Observer,
+    ) -> Result<Self, AlignError> {
         let mut terms = Self::default();
         TERMS.iter().for_each(|add| add(given, &mut terms));
-        terms
+        columns::add(given, &mut terms, learned, observer)?;
+        terms.evidence.iter_mut().for_each(|evidence| evidence.recall(learned));
+        Ok(terms)
     }
 
     /// Rules out some more pairs, which come in rising order.

@@ -37,14 +37,21 @@ pub(crate) struct Index {
     /// The columns that may find pairs.
     searched: Vec<usize>,
     by_values: Vec<(Vec<usize>, Postings)>,
-    by_parts: OnceLock<Vec<Postings>>,
+    by_parts: OnceLock<Parts>,
+}
+
+/// For each searched column, the rows that have each part of a value.
+struct Parts {
+    postings: Vec<Postings>,
+    /// For each row, what its votes are multiplied by. A long text has more parts to be voted for by chance.
+    scales: Vec<f32>,
 }
 
 /// Space for searching, to be kept between searches.
 pub(crate) struct Search<'a> {
     index: &'a Index,
     columns: &'a [Column],
-    by_parts: &'a [Postings],
+    by_parts: Option<&'a Parts>,
     tally: Tally,
     best: Best,
     keys: Vec<u32>,
@@ -66,14 +73,28 @@ impl Index {
     }
 
     /// The lists by parts, which are made on first use.
-    fn by_parts(&self, columns: &[Column]) -> &[Postings] {
+    fn by_parts(&self, columns: &[Column]) -> &Parts {
         self.by_parts.get_or_init(|| {
-            parallel::map(&self.searched, |&at| {
+            let postings = parallel::map(&self.searched, |&at| {
                 let (column, buckets) = (&columns[at], (32 * self.rows).min(1 << 20).max(self.rows));
                 Postings::new(self.rows, buckets, VISITS, |row, keys| {
                     part_keys(column, &column.cells, row, keys)
                 })
-            })
+            });
+            let length = |row: usize| {
+                let of_column = |&at: &usize| {
+                    columns[at]
+                        .cells
+                        .values(row as u32)
+                        .first()
+                        .map_or(0, |&value| columns[at].form(&columns[at].cells, value).len())
+                };
+                self.searched.iter().map(of_column).sum::<usize>()
+            };
+            Parts {
+                postings,
+                scales: parallel::tabulate(self.rows, |row| (length(row).max(1) as f32).cbrt().recip()),
+            }
         })
     }
 
@@ -84,7 +105,7 @@ impl Index {
         reach: Reach,
         count: usize,
     ) -> impl Fn() -> Search<'a> + Sync {
-        let by_parts = if reach == Reach::Parts { self.by_parts(columns) } else { &[] };
+        let by_parts = (reach == Reach::Parts).then(|| self.by_parts(columns));
         move || Search {
             index: self,
             columns,
@@ -97,7 +118,7 @@ impl Index {
     }
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
     /// The `allowed` targets that have most in common with a row of `cells`, each with its votes, the best first.
     pub(crate) fn likest(
         &mut self,
@@ -106,12 +127,15 @@ impl Search<'_> {
         allowed: impl Fn(u32) -> bool,
     ) -> &[(u32, f32)] {
         self.vote_by_values(cells, row);
-        self.vote_by_parts(cells, row);
+        if let Some(parts) = self.by_parts {
+            self.vote_by_parts(parts, cells, row);
+        }
         self.best.clear();
         for (target, votes) in self.tally.drain() {
             // Ties must not follow the order of the rows.
             let votes = votes
                 + 1e-3 * (target.wrapping_add(row << 7).wrapping_mul(0x9e37_79b1) as f32 / u32::MAX as f32);
+            let votes = votes * self.by_parts.map_or(1.0, |parts| parts.scales[target as usize]);
             if votes > self.best.bar() && allowed(target) {
                 self.best.offer(target, votes);
             }
@@ -157,10 +181,10 @@ impl Search<'_> {
         }
     }
 
-    fn vote_by_parts(&mut self, cells: &[Arc<Cells>], row: u32) {
+    fn vote_by_parts(&mut self, parts: &'a Parts, cells: &[Arc<Cells>], row: u32) {
         let size = self.index.rows as f32;
         self.lists.clear();
-        for (&at, postings) in self.index.searched.iter().zip(self.by_parts) {
+        for (&at, postings) in self.index.searched.iter().zip(&parts.postings) {
             self.keys.clear();
             part_keys(&self.columns[at], &cells[at], row, &mut self.keys);
             self.keys.iter().for_each(|&key| postings.expect(key));

@@ -168,7 +168,7 @@ impl Comparison for Words {
     }
 
     fn rough_level(&self) -> Option<u8> {
-        Some(RUNS[2].first + RUNS[2].steps - 2)
+        Some(RUNS[2].first + RUNS[2].steps - 5)
     }
 
     fn keys(&self, form: &[u32], keys: &mut Vec<u32>) {

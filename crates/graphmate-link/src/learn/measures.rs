@@ -39,12 +39,12 @@ const IMAGINED_DRAWS: u64 = 256;
 pub(crate) struct Measures {
     pub(crate) target: Arc<Target>,
     pub(crate) shares: Vec<Shares>,
-    /// A weight for each measure of each comparison, and a last one that every pair has.
+    /// A weight for each measure of each comparison. No weight is for every pair, so blanks add up to nothing.
     fitted: Vec<f32>,
 }
 
 fn expected(comparisons: usize) -> impl Iterator<Item = (f32, f32)> {
-    EXPECTED.into_iter().cycle().take(comparisons * EXPECTED.len()).chain([(0.0, 1.0)])
+    EXPECTED.into_iter().cycle().take(comparisons * EXPECTED.len())
 }
 
 impl Measures {
@@ -94,7 +94,6 @@ impl Measures {
                     mark.rarity() - self.shares[at].usual[usize::from(mark.level != EQUAL)],
                 ));
             }
-            measures.push(1.0);
             lessons.pair(&measures, examples.log_odds, right, wrong);
         }
         let (mut prior, mut ridge): (Vec<f32>, Vec<f32>) =
@@ -143,10 +142,7 @@ impl Measures {
                 doubts: vec![0.0; levels.len()],
             }
         };
-        Weights {
-            base: weights[weights.len() - 1],
-            columns: weights.chunks_exact(EXPECTED.len()).enumerate().map(worth).collect(),
-        }
+        Weights { columns: weights.chunks_exact(EXPECTED.len()).enumerate().map(worth).collect() }
     }
 
     pub(crate) fn imagined_pairs(&self) -> f32 {

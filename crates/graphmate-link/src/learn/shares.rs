@@ -8,6 +8,10 @@ use crate::target::Seekers;
 /// The shares that are hoped for count as so many pairs.
 const IMAGINED_PAIRS: f32 = 5.0;
 
+/// A muted comparison must agree for more than this share of the pairs to be heard, or each pair that agrees by
+/// chance would call up the next.
+const MUTED_SHARE: f32 = 0.02;
+
 /// One comparison's levels among random and true pairs.
 #[derive(Clone)]
 pub(crate) struct Shares {
@@ -23,6 +27,7 @@ pub(crate) struct Shares {
     pub(crate) usual: [f32; 2],
     /// The share of the source's and of the target's rows that have a value.
     pub(crate) filled: [f32; 2],
+    is_muted: bool,
 }
 
 /// How much weight some pairs have at each level of one comparison. Blanks are left out.
@@ -55,23 +60,36 @@ impl Shares {
         let mut by_chance: Vec<f32> = listed.iter().zip(&drawn).map(share).collect();
         let usual = column.usual_rarities();
         by_chance[usize::from(EQUAL)] = (-usual[0]).exp();
-        let hoped = normalized(if planned.is_serial {
-            by_chance.clone()
-        } else {
-            column.levels.iter().map(|level| level.hope).collect()
-        });
-        let mut shares = Self { by_chance, hoped, matched: Vec::new(), ratios: Vec::new(), usual, filled };
+        let hoped = normalized(column.levels.iter().map(|level| level.hope).collect());
+        let mut shares = Self {
+            by_chance,
+            hoped,
+            matched: Vec::new(),
+            ratios: Vec::new(),
+            usual,
+            filled,
+            is_muted: false,
+        };
+        if planned.is_serial {
+            shares.mute();
+        }
         shares.learn(&column.levels, &vec![0.0; column.levels.len()]);
         shares
     }
 
     /// Hopes for no more than chance from now on.
     pub(crate) fn mute(&mut self) {
-        self.hoped = normalized(self.by_chance.clone());
+        (self.hoped, self.is_muted) = (normalized(self.by_chance.clone()), true);
     }
 
     /// Learns from the weight of the true pairs at each level.
     pub(crate) fn learn(&mut self, levels: &[Level], counts: &[f32]) {
+        let total: f32 = counts.iter().sum();
+        let heard = |(&count, chance): (&f32, &f32)| match self.is_muted {
+            true => (count - MUTED_SHARE * total - 1.0).max(count.min(chance * total)),
+            false => count,
+        };
+        let counts: Vec<f32> = counts.iter().zip(&self.by_chance).map(heard).collect();
         self.matched = normalized(
             counts.iter().zip(&self.hoped).map(|(count, hope)| count + IMAGINED_PAIRS * hope).collect(),
         );

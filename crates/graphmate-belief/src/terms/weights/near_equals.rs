@@ -6,10 +6,10 @@ use std::sync::Arc;
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Rows, Side};
 use graphmate_linalg::random::hash;
+use graphmate_link::falling_ratios;
 
 use super::{are_telling, ranked, sorted};
 use crate::given::Given;
-use crate::support::ratios::falling_ratios;
 use crate::support::table::{Table, both_sides};
 use crate::terms::{Doubt, Evidence, Example, Identity, Terms};
 

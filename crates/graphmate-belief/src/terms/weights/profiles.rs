@@ -7,7 +7,7 @@ use graphmate_linalg::simd::add_scaled;
 use super::{are_telling, landmarks, ranked, sorted};
 use crate::given::Given;
 use crate::support::table::both_sides;
-use crate::terms::{Seeds, Terms, features};
+use crate::terms::{Seeds, Terms, vectors};
 
 const QUANTILES: usize = 32;
 /// In a graph with this share of all possible edges, which nodes are joined says little.
@@ -22,7 +22,7 @@ pub(in crate::terms) fn add<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
         (both_sides(|side| profiles(given.graphs[side])), given.graphs.into_iter().all(is_dense));
     let described = if are_dense { landmarks::extended(given.graphs, profiles) } else { profiles };
     let [Ok(source), Ok(target)] = described.map(Features::dense) else { return };
-    let term = features::named(given, "weight profiles", [&source, &target]);
+    let term = vectors::named(given, "weight profiles", [&source, &target]);
     if are_dense || term.pairs().is_some() {
         term.add_to(terms);
     }

@@ -1,4 +1,4 @@
-//! What two nodes' features say about their being the same.
+//! What two nodes' vectors say about their being the same.
 
 mod points;
 mod seeds;
@@ -6,13 +6,13 @@ mod seeds;
 use std::sync::Arc;
 
 use graphmate_graph::Side::{Source, Target};
-use graphmate_graph::{Features, Matrix, Side};
+use graphmate_graph::{ComparedColumns, Features, Findings, LevelWorth, Matrix, Side};
 use graphmate_linalg::{elementwise, simd};
+use graphmate_link::falling_ratios;
 
 use self::points::Points;
 use super::{Evidence, Example, Identity, Seeds, Terms};
 use crate::given::Given;
-use crate::support::ratios::falling_ratios;
 use crate::support::table::{Table, both_sides, per_node};
 
 const BINS: usize = 16;
@@ -28,6 +28,10 @@ const SAMPLE: usize = 96;
 pub(super) struct Distances<'a> {
     given: &'a Given<'a>,
     name: [String; 1],
+    /// The columns that the vectors are made of, if they are.
+    columns: Option<ComparedColumns>,
+    /// The share of the likely pairs in each bin.
+    shares: [f32; BINS],
     points: Arc<[Points; 2]>,
     /// For each node, the share of the other graph's nodes in each bin.
     chance: Arc<[Vec<[f32; BINS]>; 2]>,
@@ -50,6 +54,8 @@ pub(super) fn named<'a>(given: &'a Given<'a>, name: &str, features: [&Features; 
     Distances {
         given,
         name: [name.into()],
+        columns: None,
+        shares: [0.0; BINS],
         points,
         chance,
         scores: [0.0; BINS],
@@ -59,6 +65,10 @@ pub(super) fn named<'a>(given: &'a Given<'a>, name: &str, features: [&Features; 
 }
 
 impl<'a> Distances<'a> {
+    pub(super) fn of_columns(self, columns: ComparedColumns) -> Self {
+        Self { columns: Some(columns), ..self }
+    }
+
     pub(super) fn add_to(self, terms: &mut Terms<'a>) {
         terms.seeds.push(Arc::new(self.clone()));
         terms.evidence.push(Box::new(self));
@@ -86,6 +96,21 @@ impl<'a> Evidence<'a> for Distances<'a> {
         if at_most <= bar { at_most } else { self.scores[bin(a, source, b, target)] - norm }
     }
 
+    fn report(&self, findings: &mut Findings) {
+        let level = |bin: usize| {
+            let name = match bin.checked_sub(1).map(|end| BIN_ENDS.get(end)) {
+                None => "equal".into(),
+                Some(Some(end)) => format!("over {}% alike", (1e3 * (1.0 - end)).round() / 10.0),
+                Some(None) => "unlike".into(),
+            };
+            LevelWorth { name, share: self.shares[bin], worth: self.scores[bin] }
+        };
+        let levels = (0..BINS).filter(|&bin| self.shares[bin] >= 0.005 || bin % (BINS - 1) == 0).map(level);
+        findings.columns.extend(
+            self.columns.clone().map(|columns| ComparedColumns { levels: levels.collect(), ..columns }),
+        );
+    }
+
     fn bound(&self, side: Side, node: u32) -> f32 {
         let has_equal = self.chance[side][node as usize][0] > 0.0;
         let score = self.scores[usize::from(!has_equal)];
@@ -103,6 +128,7 @@ impl<'a> Evidence<'a> for Distances<'a> {
                 simd::add_scaled(&mut expected, weight / 2.0, &self.chance[Target][target]);
             }
         }
+        self.shares = seen.map(|count| count / seen.iter().sum::<f32>());
         let ratios = falling_ratios(&seen, &expected);
         let ratios: [f32; BINS] =
             std::array::from_fn(|bin| ratios[bin].max(self.given.tuning.least_feature_ratio));

@@ -1,0 +1,183 @@
+//! What two nodes' columns say about their being the same. `graphmate-link` compares them, and learns.
+
+use std::sync::Arc;
+
+use graphmate_graph::{ComparedColumns, Features, Fields, Findings, GraphError, Matrix, Observer, Side};
+use graphmate_linalg::random::hash;
+use graphmate_link::ColumnEvidence;
+use graphmate_problem::{AlignError, Treatment};
+
+use super::{Constraint, Doubt, Evidence, Example, Identity, Seeds, Terms, vectors};
+use crate::given::Given;
+use crate::learned::Learned;
+use crate::support::table::{Table, both_sides};
+use crate::tables::tables;
+
+/// A node's categories are hashed to a vector of this width, each to this many places.
+const SKETCH_WIDTH: usize = 128;
+const SKETCH_COPIES: u64 = 4;
+
+#[derive(Clone)]
+struct Columns {
+    evidence: ColumnEvidence,
+    is_muted: bool,
+}
+
+struct MustBeEqual(ColumnEvidence);
+
+struct Starts {
+    likest: Table,
+    sketches: Option<[Matrix; 2]>,
+}
+
+/// Unlike the other terms, this one can fail: a user's rule may name no column.
+pub(super) fn add<'a>(
+    given: &'a Given<'a>,
+    terms: &mut Terms<'a>,
+    learned: &Learned,
+    observer: &dyn Observer,
+) -> Result<(), AlignError> {
+    let tables = tables(given, false)?;
+    let (evidence, of_vectors) =
+        ColumnEvidence::new(given.problem, tables.each_ref(), learned.columns(), observer)?;
+    for compared in of_vectors {
+        let [source, target] = Side::BOTH.map(|side| numbers(&tables[side], &compared, side));
+        let [source, target] = [source?, target?];
+        if source.width() == target.width() {
+            vectors::named(given, &compared.name, [&source, &target]).of_columns(compared).add_to(terms);
+        }
+    }
+    let Some(evidence) = evidence else { return Ok(()) };
+    if given.problem.field_rules().iter().any(|rule| rule.treatment == Treatment::Equal)
+        || learned.columns().is_some()
+    {
+        terms.constraints.push(Arc::new(MustBeEqual(evidence.clone())));
+    }
+    terms.seeds.push(Arc::new(Starts::new(given, &evidence)));
+    terms.evidence.push(Box::new(Columns { evidence, is_muted: false }));
+    Ok(())
+}
+
+/// The numbers of a vector's columns.
+fn numbers(table: &Fields, compared: &ComparedColumns, side: Side) -> Result<Features, GraphError> {
+    let (nodes, mut unknown) = (table.node_count(), Vec::new());
+    let columns = compared.columns[side].iter().filter_map(|name| table.get(name));
+    let width = |column: &graphmate_graph::Field| {
+        (0..nodes as u32).map(|node| column.values(node).len()).max().unwrap_or(0)
+    };
+    let widths: Vec<usize> = columns.clone().map(width).collect();
+    let mut matrix = Matrix::zeros(nodes, widths.iter().sum());
+    for node in 0..nodes as u32 {
+        let cells = columns.clone().zip(&widths).flat_map(|(column, &width)| {
+            column.values(node).map(graphmate_link::number).chain(std::iter::repeat(None)).take(width)
+        });
+        for (col, cell) in (0..).zip(cells) {
+            match cell {
+                Some(number) => {
+                    matrix[(node as usize, col as usize)] = (number as f32).clamp(f32::MIN, f32::MAX)
+                }
+                None => unknown.push((node, col..col + 1)),
+            }
+        }
+    }
+    let features = Features::dense(matrix)?;
+    if unknown.is_empty() { Ok(features) } else { features.with_unknown(&unknown) }
+}
+
+impl Starts {
+    fn new(given: &Given<'_>, evidence: &ColumnEvidence) -> Self {
+        let has_categories = given.graphs[Side::Target]
+            .nodes()
+            .any(|node| evidence.categories(Side::Target, node).next().is_some());
+        let sketch = |side: Side| {
+            let mut sketches = Matrix::zeros(given.sizes[side], SKETCH_WIDTH);
+            sketches.update_rows(|node, sketch| {
+                for category in evidence.categories(side, node as u32) {
+                    for place in (0..SKETCH_COPIES).map(|copy| hash(copy, category)) {
+                        sketch[place as usize % SKETCH_WIDTH] += if place >> 63 == 0 { 1.0 } else { -1.0 };
+                    }
+                }
+            });
+            sketches
+        };
+        // Where the columns single most nodes out, nothing need be guessed from the neighbours' categories.
+        let likest = evidence.likest();
+        let clear = likest.iter().filter(|row| row.iter().any(|entry| entry.1 > given.log_size)).count();
+        let is_led = 2.0 * clear as f32 > given.smaller_size();
+        Self { likest, sketches: (has_categories && !is_led).then(|| both_sides(sketch)) }
+    }
+}
+
+impl Seeds for Starts {
+    fn pairs(&self) -> Option<Table> {
+        Some(self.likest.clone())
+    }
+
+    fn vectors(&self, side: Side) -> Option<&Matrix> {
+        self.sketches.as_ref().map(|sketches| &sketches[side])
+    }
+}
+
+impl Identity for MustBeEqual {
+    fn identity(&self, _: Side, _: u32) -> u64 {
+        // The evidence tells the same values apart.
+        0
+    }
+}
+
+impl Constraint for MustBeEqual {
+    fn allows(&self, source: u32, target: u32) -> bool {
+        self.0.allows([source, target])
+    }
+}
+
+impl Identity for Columns {
+    fn identity(&self, side: Side, node: u32) -> u64 {
+        self.evidence.identity(side, node)
+    }
+}
+
+impl Evidence<'_> for Columns {
+    fn score(&self, source: u32, target: u32, bar: f32) -> f32 {
+        if bar > f32::MIN {
+            self.evidence.rough_score([source, target])
+        } else {
+            self.evidence.score([source, target])
+        }
+    }
+
+    fn bound(&self, side: Side, node: u32) -> f32 {
+        self.evidence.bound(side, node)
+    }
+
+    fn parts(&self) -> &[String] {
+        self.evidence.names()
+    }
+
+    fn part(&self, part: usize, source: u32, target: u32) -> f32 {
+        self.evidence.part(part, [source, target])
+    }
+
+    fn learn(&mut self, examples: &[Example]) {
+        let pair = |example: &Example| {
+            let trust = if self.is_muted { example.backing } else { example.credit };
+            ([example.source, example.target], example.weight * trust)
+        };
+        self.evidence.learn(&examples.iter().map(pair).collect::<Vec<_>>());
+    }
+
+    fn doubt(&mut self, doubt: Doubt) {
+        if doubt == Doubt::Muted {
+            self.is_muted = true;
+            self.evidence.mute();
+        }
+    }
+
+    fn record(&self, learned: &mut Learned) {
+        learned.columns = Some(self.evidence.model());
+    }
+
+    fn report(&self, findings: &mut Findings) {
+        findings.columns.extend(self.evidence.described());
+    }
+}
