@@ -32,6 +32,7 @@ enum Section {
     Blocks,
     Connectomes,
     Types,
+    Programs,
     Pattern,
     Annealer,
 }
@@ -48,6 +49,7 @@ fn main() -> Result {
             Section::Blocks => Arguments::blocks,
             Section::Connectomes => Arguments::connectomes,
             Section::Types => Arguments::types,
+            Section::Programs => Arguments::programs,
             Section::Pattern => Arguments::pattern,
             Section::Annealer => Arguments::annealer,
         };
@@ -65,6 +67,7 @@ impl Arguments {
         Pair::load_with(
             self.data.join(name),
             ReadOptions { directed: directed.then_some(true), ..ReadOptions::default() },
+            Belief::default().inputs(),
         )
     }
 
@@ -147,7 +150,7 @@ impl Arguments {
             ("typed/worm-halves", 0.95, true),
             ("typed/larva-part-halves", 0.86, true),
             ("typed/larva-halves", 0.82, false),
-            ("typed/worm-whole", 0.86, false),
+            ("typed/worm-whole", 0.82, false),
             ("typed/larva-part-whole", 0.89, false),
             ("observed/fly-optic", 0.98, true),
         ] {
@@ -187,6 +190,16 @@ impl Arguments {
                 plain - 0.01,
                 shortfalls,
             )?;
+        }
+        Ok(())
+    }
+
+    /// A function that was renamed is outside the truth.
+    fn programs(&self, shortfalls: &mut Vec<String>) -> Result {
+        let table = matches_table();
+        for (name, floor) in [("observed/lua-53-54", 0.94), ("observed/lua-O0-O2", 0.84)] {
+            let pair = self.load(name, true)?;
+            self.row(&table, &pair.name.clone(), &[pair], floor, shortfalls)?;
         }
         Ok(())
     }

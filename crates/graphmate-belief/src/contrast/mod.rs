@@ -16,8 +16,12 @@ use crate::search::attempt::Outcome;
 use crate::search::last_round::LastRound;
 use crate::support::table::Table;
 
-/// With fewer neighbours a node, their rarity says more than their weights, and the search is left alone.
-const LEAST_DEGREE: usize = 8;
+/// The least mean degree of a graph with this clustering, and of any other, such as one with two sorts of nodes. In
+/// sparser graphs, edges are as independent as the search takes them to be, and it does better.
+const DEGREES: [f32; 2] = [8.0, 32.0];
+const LEAST_CLUSTERING: f32 = 0.2;
+/// Graphs that conserve this share of their edges are near copies.
+const COPY_CONSERVED: f32 = 0.9;
 /// The fewest anchors that can teach on their own.
 const LEAST_ANCHORS: usize = 8;
 /// The search's result stands if the anchors, taken for unknown, get this much belief from it.
@@ -34,12 +38,8 @@ pub(crate) fn settle(
     observer: &dyn Observer,
 ) -> Result<bool, Cancelled> {
     let (model, given) = (&outcome.model, outcome.model.given);
-    let is_dense = |side: Side| 2 * given.graphs[side].edge_count() >= LEAST_DEGREE * given.joined[side];
     let is_anchored = given.problem.anchors().len() >= LEAST_ANCHORS;
-    let applies = !given.levels.of_weights().is_empty()
-        && Side::BOTH.into_iter().all(is_dense)
-        && given.is_one_to_one();
-    if !applies || !(is_anchored || outcome.last.caught) {
+    if !is_needed(outcome) || !(is_anchored || outcome.last.caught) {
         return Ok(false);
     }
     let profiles = Profiles::new(given.graphs);
@@ -57,4 +57,21 @@ pub(crate) fn settle(
     };
     (outcome.beliefs, *last) = settled.finish();
     Ok(true)
+}
+
+/// Whether the graphs are weighted and close-knit, and no near copies, which the search has matched as well as can be.
+fn is_needed(outcome: &Outcome<'_>) -> bool {
+    let given = outcome.model.given;
+    let is_close_knit = |side: Side| {
+        let nodes = given.joined[side] as f32;
+        let degree = 2.0 * given.graphs[side].edge_count() as f32 / nodes;
+        let is_clustered = || given.clustering[side].iter().sum::<f32>() >= LEAST_CLUSTERING * nodes;
+        degree >= DEGREES[1] || (degree >= DEGREES[0] && is_clustered())
+    };
+    let is_copy =
+        outcome.clear_at_once && outcome.model.edges.conserved.iter().all(|&share| share > COPY_CONSERVED);
+    !given.levels.of_weights().is_empty()
+        && given.is_one_to_one()
+        && !is_copy
+        && Side::BOTH.into_iter().all(is_close_knit)
 }
