@@ -20,7 +20,7 @@ use crate::model::{ColumnModel, Weights};
 use crate::pairs::Pairs;
 use crate::plan::Planned;
 use crate::scoring::Scorer;
-use crate::target::Seekers;
+use crate::target::{self, Seekers};
 
 /// How many of a row's likest targets are listed.
 const LISTED: usize = 8;
@@ -81,7 +81,8 @@ impl ColumnEvidence {
         observer: &dyn Observer,
     ) -> Result<Self, AlignError> {
         let known = Known::new(problem);
-        let (seekers, model, learned) = linker::prepare(plan, tables, &known, model, 0, observer)?;
+        let target = target::Target::new(plan, tables[Target], false)?;
+        let (seekers, model, learned) = linker::prepare(&target, tables[Source], &known, model, 0, observer)?;
         let scorer = Scorer { seekers: &seekers, known: &known, model: &model };
         let prior = -(known.sizes[Target] as f32).ln();
         let found = scorer.log_odds(prior, learned.as_ref().map(|learned| &learned.candidates));

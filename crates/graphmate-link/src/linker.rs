@@ -1,6 +1,8 @@
 //! Linking two tables by their columns alone.
 
-use graphmate_graph::Side::{Source, Target};
+use std::sync::Arc;
+
+use graphmate_graph::Side::{self, Source};
 use graphmate_graph::{Alignment, Fields, Observer, Progress};
 use graphmate_problem::{AlignError, Problem};
 
@@ -10,7 +12,7 @@ use crate::matching::Matcher;
 use crate::model::ColumnModel;
 use crate::plan::{self, Planned};
 use crate::scoring::{self, Scorer};
-use crate::target::{self, Seekers};
+use crate::target::{Seekers, Target};
 
 /// Links the rows of two tables. The default aligner does so when a problem has columns and no edges.
 ///
@@ -54,11 +56,13 @@ impl Linker {
             let names = tables.map(plan::column_names);
             return Err(AlignError::Columns(format!(
                 "no column of the source ({}) holds the same as one of the target ({}): pair two with --field",
-                names[Source], names[Target]
+                names[Source],
+                names[Side::Target]
             )));
         }
         let known = Known::new(problem);
-        let (seekers, model, learned) = prepare(plan, tables, &known, model, self.seed, observer)?;
+        let target = Target::new(plan, tables[Side::Target], true)?;
+        let (seekers, model, learned) = prepare(&target, tables[Source], &known, model, self.seed, observer)?;
         Progress::new("linking", 0, 1).report(observer)?;
         let matcher = Matcher {
             scorer: Scorer { seekers: &seekers, known: &known, model: &model },
@@ -76,7 +80,7 @@ pub(crate) fn planned(
     model: Option<&ColumnModel>,
 ) -> Result<Vec<Planned>, AlignError> {
     if let Some(side) =
-        [Source, Target].into_iter().find(|&side| tables[side].node_count() != problem.sizes()[side])
+        Side::BOTH.into_iter().find(|&side| tables[side].node_count() != problem.sizes()[side])
     {
         return Err(AlignError::Columns(format!("the {side}'s table needs one row for each node")));
     }
@@ -89,19 +93,17 @@ pub(crate) fn planned(
     }
 }
 
-/// Prepares both tables, and learns a model unless one is given.
+/// Prepares the source, and learns a model unless one is given.
 pub(crate) fn prepare(
-    plan: Vec<Planned>,
-    tables: [&Fields; 2],
+    target: &Arc<Target>,
+    source: &Fields,
     known: &Known<'_>,
     model: Option<&ColumnModel>,
     seed: u64,
     observer: &dyn Observer,
 ) -> Result<(Seekers, ColumnModel, Option<Learned>), AlignError> {
-    Progress::new("preparing the columns", 0, 2).report(observer)?;
-    let target = target::Target::new(plan, tables[Target])?;
-    Progress::new("preparing the columns", 1, 2).report(observer)?;
-    let seekers = target.seekers(tables[Source])?;
+    Progress::new("preparing the columns", 0, 1).report(observer)?;
+    let seekers = target.seekers(source)?;
     if let Some(model) = model {
         model.weights.check(&target.columns)?;
         return Ok((seekers, model.clone(), None));

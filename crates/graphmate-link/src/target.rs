@@ -25,11 +25,17 @@ pub(crate) struct Seekers {
 }
 
 impl Target {
-    pub(crate) fn new(plan: Vec<Planned>, table: &Fields) -> Result<Arc<Self>, AlignError> {
+    /// Unless it is `alone`, other evidence finds candidates too. Columns that cannot single a row out, such as a sex
+    /// and a town, then find none.
+    pub(crate) fn new(plan: Vec<Planned>, table: &Fields, is_alone: bool) -> Result<Arc<Self>, AlignError> {
         let column =
             |planned: &Planned| Ok(Column::new(planned.comparison()?, &planned.items(Side::Target, table)?));
         let columns = parallel::map(&plan, column).into_iter().collect::<Result<Vec<_>, AlignError>>()?;
-        let searched = (0..plan.len()).filter(|&at| !plan[at].is_serial).collect();
+        let mut searched: Vec<usize> = (0..plan.len()).filter(|&at| !plan[at].is_serial).collect();
+        if !is_alone {
+            let rarity: f32 = searched.iter().map(|&at| columns[at].usual_rarities()[0]).sum();
+            searched.retain(|_| rarity + 1.0 > (table.node_count() as f32).ln());
+        }
         Ok(Arc::new(Self {
             rows: table.node_count(),
             index: Index::new(&columns, searched, table.node_count()),

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::HashSet;
 use graphmate_graph::{ComparedColumns, Features, Fields, Findings, GraphError, Matrix, Observer, Side};
 use graphmate_linalg::random::hash;
 use graphmate_link::ColumnEvidence;
@@ -13,13 +14,15 @@ use crate::learned::Learned;
 use crate::support::table::{Table, both_sides};
 use crate::tables::tables;
 
-/// A node's categories are hashed to a vector of this width, each to this many places.
+/// A node's categories are hashed to a vector of at most this width, each to this many places.
 const SKETCH_WIDTH: usize = 128;
 const SKETCH_COPIES: u64 = 4;
 
 #[derive(Clone)]
 struct Columns {
     evidence: ColumnEvidence,
+    /// Columns that give no seeds cannot mislead a search.
+    has_seeds: bool,
     is_muted: bool,
 }
 
@@ -53,8 +56,10 @@ pub(super) fn add<'a>(
     {
         terms.constraints.push(Arc::new(MustBeEqual(evidence.clone())));
     }
-    terms.seeds.push(Arc::new(Starts::new(given, &evidence)));
-    terms.evidence.push(Box::new(Columns { evidence, is_muted: false }));
+    let starts = Starts::new(given, &evidence);
+    let has_seeds = !starts.likest.items().is_empty();
+    terms.seeds.push(Arc::new(starts));
+    terms.evidence.push(Box::new(Columns { evidence, has_seeds, is_muted: false }));
     Ok(())
 }
 
@@ -86,15 +91,16 @@ fn numbers(table: &Fields, compared: &ComparedColumns, side: Side) -> Result<Fea
 
 impl Starts {
     fn new(given: &Given<'_>, evidence: &ColumnEvidence) -> Self {
-        let has_categories = given.graphs[Side::Target]
-            .nodes()
-            .any(|node| evidence.categories(Side::Target, node).next().is_some());
+        let nodes = given.graphs[Side::Target].nodes();
+        let categories: HashSet<u64> =
+            nodes.flat_map(|node| evidence.categories(Side::Target, node)).collect();
+        let width = (SKETCH_COPIES as usize * categories.len()).next_multiple_of(16).min(SKETCH_WIDTH);
         let sketch = |side: Side| {
-            let mut sketches = Matrix::zeros(given.sizes[side], SKETCH_WIDTH);
+            let mut sketches = Matrix::zeros(given.sizes[side], width);
             sketches.update_rows(|node, sketch| {
                 for category in evidence.categories(side, node as u32) {
                     for place in (0..SKETCH_COPIES).map(|copy| hash(copy, category)) {
-                        sketch[place as usize % SKETCH_WIDTH] += if place >> 63 == 0 { 1.0 } else { -1.0 };
+                        sketch[place as usize % width] += if place >> 63 == 0 { 1.0 } else { -1.0 };
                     }
                 }
             });
@@ -104,13 +110,13 @@ impl Starts {
         let likest = evidence.likest();
         let clear = likest.iter().filter(|row| row.iter().any(|entry| entry.1 > given.log_size)).count();
         let is_led = 2.0 * clear as f32 > given.smaller_size();
-        Self { likest, sketches: (has_categories && !is_led).then(|| both_sides(sketch)) }
+        Self { likest, sketches: (width > 0 && !is_led).then(|| both_sides(sketch)) }
     }
 }
 
 impl Seeds for Starts {
     fn pairs(&self) -> Option<Table> {
-        Some(self.likest.clone())
+        (!self.likest.items().is_empty()).then(|| self.likest.clone())
     }
 
     fn vectors(&self, side: Side) -> Option<&Matrix> {
@@ -167,7 +173,7 @@ impl Evidence<'_> for Columns {
     }
 
     fn doubt(&mut self, doubt: Doubt) {
-        if doubt == Doubt::Muted {
+        if doubt == Doubt::Muted && self.has_seeds {
             self.is_muted = true;
             self.evidence.mute();
         }
