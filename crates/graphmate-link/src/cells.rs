@@ -56,10 +56,7 @@ impl Cells {
             let (row, wanted) = firsts[spelling];
             items.each(row, scratch, |at, item| {
                 match (at == wanted).then(|| comparison.encode(side, item, form)) {
-                    Some(Some(hash)) => {
-                        form.truncate(if known.contains_key(&hash) { 0 } else { form.len() });
-                        form.extend([hash as u32, (hash >> 32) as u32]);
-                    }
+                    Some(Some(hash)) => form.extend([hash as u32, (hash >> 32) as u32]),
                     Some(None) => form.clear(),
                     None => {}
                 }
@@ -67,7 +64,7 @@ impl Cells {
         });
 
         let (first, mut places, mut new) = (known.len() as u32, Vec::new(), Numbers::default());
-        new.reserve(forms.iter().filter(|form| form.len() > 2).count());
+        new.reserve(if known.is_empty() { forms.len() } else { 0 });
         let number = |(form, place): (&[u32], u32)| {
             let Some(&[low, high]) = form.last_chunk() else { return BLANK };
             let hash = u64::from(low) | u64::from(high) << 32;
@@ -113,7 +110,8 @@ impl Cells {
     /// The form of a value, unless it is the target's and these cells are not.
     #[inline]
     pub(crate) fn form(&self, value: u32) -> Option<&[u32]> {
-        Some(self.forms.row(value.checked_sub(self.first)? as usize))
+        let own = value.checked_sub(self.first)? as usize;
+        (own < self.forms.len()).then(|| self.forms.row(own))
     }
 
     /// Asks the memory for what [`form`](Self::form) will read: at step 0 where it is, and at step 1 the form.

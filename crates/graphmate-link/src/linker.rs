@@ -6,6 +6,7 @@ use graphmate_graph::Side::{self, Source};
 use graphmate_graph::{Alignment, Fields, Observer, Progress};
 use graphmate_problem::{AlignError, Problem};
 
+use crate::index::Reach;
 use crate::known::Known;
 use crate::learn::{self, Learned};
 use crate::matching::Matcher;
@@ -13,6 +14,9 @@ use crate::model::ColumnModel;
 use crate::plan::{self, Planned};
 use crate::scoring::{self, Scorer};
 use crate::target::{Seekers, Target};
+
+/// A target of at most so many rows is always searched by the parts of its values.
+const SMALL: usize = 100_000;
 
 /// Links the rows of two tables. The default aligner does so when a problem has columns and no edges.
 ///
@@ -108,13 +112,17 @@ pub(crate) fn prepare(
         model.weights.check(&target.columns)?;
         return Ok((seekers, model.clone(), None));
     }
-    let learned = learn::learn(&seekers, known, seed, observer)?;
+    let learn = |reach| learn::learn(&seekers, known, reach, seed, observer);
+    let by_values = (target.rows > SMALL).then(|| learn(Reach::Values)).transpose()?;
+    let by_values = by_values.filter(|learned| !scoring::are_parts_worthwhile(&seekers, known, learned));
+    let needs_parts = by_values.is_none();
+    let learned = by_values.map_or_else(|| learn(Reach::Parts), Ok)?;
     let model = ColumnModel {
         plan: target.plan.clone(),
         weights: learned.weights.clone(),
         matched_share: learned.matched_share,
         source_rows: known.open_rows(Source) as u32,
-        needs_parts: scoring::needs_parts(&seekers, &learned.candidates.rows, &learned.beliefs),
+        needs_parts,
     };
     Ok((seekers, model, Some(learned)))
 }

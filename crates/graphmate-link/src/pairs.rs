@@ -37,20 +37,18 @@ impl Pairs {
     pub(crate) fn search(
         seekers: &Seekers,
         rows: Vec<u32>,
+        reach: Reach,
         allowed: &(dyn Fn([u32; 2]) -> bool + Sync),
         further: &(dyn Fn(u32, &mut Vec<u32>) + Sync),
     ) -> Self {
-        let targets = Rows::build_with(
-            rows.len(),
-            seekers.target.searches(Reach::Parts, CANDIDATES),
-            |search, at, found| {
+        let targets =
+            Rows::build_with(rows.len(), seekers.target.searches(reach, CANDIDATES), |search, at, found| {
                 let is_allowed = |target| seekers.allow([rows[at], target]) && allowed([rows[at], target]);
                 found.extend(search.likest(&seekers.cells, rows[at], is_allowed).iter().map(|entry| entry.0));
                 further(rows[at], found);
                 found.sort_unstable();
                 found.dedup();
-            },
-        );
+            });
         Self::new(seekers, rows, targets)
     }
 

@@ -7,10 +7,12 @@ use graphmate_linalg::parallel;
 
 use crate::balance::Table;
 use crate::column::Mark;
-use crate::index::{Reach, Search};
+use crate::index::{Reach, Search, TRIAL_STEP};
 use crate::known::Known;
+use crate::learn::Learned;
 use crate::model::ColumnModel;
 use crate::pairs::{CANDIDATES, Pairs};
+use crate::regression::sigmoid;
 use crate::target::Seekers;
 
 /// How many candidates a search by equal values gives a row, and the least share of the best one's votes that they need.
@@ -128,23 +130,25 @@ impl Scorer<'_> {
     }
 }
 
-/// Whether the rows that equal values leave open are worth a search by parts, which takes ten times as long. The
-/// `beliefs` of some `rows` show what it would add. For a small target it is always worth its time.
-pub(crate) fn needs_parts(seekers: &Seekers, rows: &[u32], beliefs: &Table) -> bool {
-    const SMALL: usize = 100_000;
+/// Whether the rows that equal values leave open are worth a search by parts, which takes ten times as long. A trial
+/// among a few of the targets shows what it would add to what was `learned` without it.
+pub(crate) fn are_parts_worthwhile(seekers: &Seekers, known: &Known<'_>, learned: &Learned) -> bool {
     const LEAST_GAIN: f32 = 0.025;
-    let missed = || {
-        Rows::build_with(
-            beliefs.len(),
-            seekers.target.searches(Reach::Values, EQUAL_CANDIDATES),
-            |search, at, row| {
-                let found: Vec<u32> = equals(search, seekers, rows[at], |_| true).collect();
-                row.extend(
-                    beliefs.row(at).iter().filter(|entry| !found.contains(&entry.0)).map(|entry| entry.1),
-                );
-            },
-        )
+    let held = |at: usize| learned.beliefs.row(at).iter().map(|entry| entry.1).sum::<f32>();
+    let open = (0..learned.beliefs.len()).filter(|&at| held(at) < 0.5).map(|at| learned.candidates.rows[at]);
+    let is_allowed = |pair| known.is_open(pair) && known.are_akin([Source, Target], pair);
+    let trial = Pairs::search(seekers, open.collect(), Reach::Trial, &is_allowed, &|_, _| {});
+    // What was learned from equal values alone knows nothing of the pairs that they miss.
+    let (scores, prior) = (trial.scored(&learned.measures.hoped()), -(known.sizes[Target] as f32).ln());
+    let of_row = |(&row, found): (&u32, &[(u32, f32)])| {
+        let before = learned
+            .candidates
+            .rows
+            .binary_search(&row)
+            .map_or(&[][..], |at| learned.candidates.targets.row(at));
+        let new = found.iter().filter(|entry| !before.contains(&entry.0));
+        new.map(|entry| sigmoid(entry.1 + prior)).fold(0.0, f32::max)
     };
-    let all: f32 = beliefs.items().iter().map(|entry| entry.1).sum();
-    seekers.target.rows <= SMALL || missed().items().iter().sum::<f32>() + 1.0 > LEAST_GAIN * all
+    let gained: f32 = trial.rows.iter().zip(scores.iter()).map(of_row).sum();
+    TRIAL_STEP as f32 * (gained + 1.0) > LEAST_GAIN * (0..learned.beliefs.len()).map(held).sum::<f32>()
 }

@@ -1,5 +1,6 @@
 //! Finding the few target rows that are worth comparing with a row, in a time that does not grow with the table.
 
+mod parts;
 mod postings;
 mod tally;
 
@@ -8,6 +9,7 @@ use std::sync::{Arc, OnceLock};
 use graphmate_linalg::random::hash;
 use graphmate_linalg::{Best, parallel};
 
+use self::parts::{Parts, VISITS};
 use self::postings::{List, Postings};
 use self::tally::Tally;
 use crate::cells::Cells;
@@ -19,9 +21,9 @@ const BLOCK: f32 = 20.0;
 const MOST_KEYS: usize = 24;
 /// A longer list of equal values is not read, unless there is no other.
 const LONGEST_BLOCK: usize = 64;
-/// How many entries a search by parts reads.
-const VISITS: usize = 2_000;
 const _: () = assert!(VISITS + MOST_KEYS * LONGEST_BLOCK <= Tally::ROOM);
+
+pub(crate) const TRIAL_STEP: usize = 16;
 
 /// How far to search.
 #[derive(Clone, Copy, PartialEq)]
@@ -30,6 +32,8 @@ pub(crate) enum Reach {
     Values,
     /// Also among those that share rare parts of values, which takes many times as long.
     Parts,
+    /// As `Parts`, among one row in [`TRIAL_STEP`], to see whether that is worth it.
+    Trial,
 }
 
 pub(crate) struct Index {
@@ -37,14 +41,8 @@ pub(crate) struct Index {
     /// The columns that may find pairs.
     searched: Vec<usize>,
     by_values: Vec<(Vec<usize>, Postings)>,
-    by_parts: OnceLock<Parts>,
-}
-
-/// For each searched column, the rows that have each part of a value.
-struct Parts {
-    postings: Vec<Postings>,
-    /// For each row, what its votes are multiplied by. A long text has more parts to be voted for by chance.
-    scales: Vec<f32>,
+    /// Of all rows, and of a few. Each is made on first use.
+    by_parts: [OnceLock<Parts>; 2],
 }
 
 /// Space for searching, to be kept between searches.
@@ -64,38 +62,12 @@ impl Index {
         searched.sort_by(|&a, &b| columns[a].collision.total_cmp(&columns[b].collision));
         let cells: Vec<_> = columns.iter().map(|column| column.cells.clone()).collect();
         let by_values = parallel::map(key_sets(columns, &searched, rows), |set| {
-            let postings = Postings::new(rows, rows, usize::MAX, |row, keys| {
+            let postings = Postings::new(0..rows as u32, rows, usize::MAX, |row, keys| {
                 value_keys(columns, &set, &cells, row, keys)
             });
             (set, postings)
         });
-        Self { rows, searched, by_values, by_parts: OnceLock::new() }
-    }
-
-    /// The lists by parts, which are made on first use.
-    fn by_parts(&self, columns: &[Column]) -> &Parts {
-        self.by_parts.get_or_init(|| {
-            let postings = parallel::map(&self.searched, |&at| {
-                let (column, buckets) = (&columns[at], (32 * self.rows).min(1 << 20).max(self.rows));
-                Postings::new(self.rows, buckets, VISITS, |row, keys| {
-                    part_keys(column, &column.cells, row, keys)
-                })
-            });
-            let length = |row: usize| {
-                let of_column = |&at: &usize| {
-                    columns[at]
-                        .cells
-                        .values(row as u32)
-                        .first()
-                        .map_or(0, |&value| columns[at].form(&columns[at].cells, value).len())
-                };
-                self.searched.iter().map(of_column).sum::<usize>()
-            };
-            Parts {
-                postings,
-                scales: parallel::tabulate(self.rows, |row| (length(row).max(1) as f32).cbrt().recip()),
-            }
-        })
+        Self { rows, searched, by_values, by_parts: Default::default() }
     }
 
     /// Makes searches for at most `count` rows at a time, one for each thread.
@@ -105,7 +77,14 @@ impl Index {
         reach: Reach,
         count: usize,
     ) -> impl Fn() -> Search<'a> + Sync {
-        let by_parts = (reach == Reach::Parts).then(|| self.by_parts(columns));
+        let parts = |at: usize, step: usize| {
+            self.by_parts[at].get_or_init(|| Parts::new(columns, &self.searched, self.rows, step))
+        };
+        let by_parts = match reach {
+            Reach::Values => None,
+            Reach::Parts => Some(parts(0, 1)),
+            Reach::Trial => Some(parts(1, TRIAL_STEP)),
+        };
         move || Search {
             index: self,
             columns,
@@ -118,7 +97,7 @@ impl Index {
     }
 }
 
-impl<'a> Search<'a> {
+impl Search<'_> {
     /// The `allowed` targets that have most in common with a row of `cells`, each with its votes, the best first.
     pub(crate) fn likest(
         &mut self,
@@ -128,14 +107,14 @@ impl<'a> Search<'a> {
     ) -> &[(u32, f32)] {
         self.vote_by_values(cells, row);
         if let Some(parts) = self.by_parts {
-            self.vote_by_parts(parts, cells, row);
+            parts.vote(self.columns, cells, row, (&mut self.keys, &mut self.lists), &mut self.tally);
         }
         self.best.clear();
         for (target, votes) in self.tally.drain() {
             // Ties must not follow the order of the rows.
             let votes = votes
                 + 1e-3 * (target.wrapping_add(row << 7).wrapping_mul(0x9e37_79b1) as f32 / u32::MAX as f32);
-            let votes = votes * self.by_parts.map_or(1.0, |parts| parts.scales[target as usize]);
+            let votes = votes * self.by_parts.map_or(1.0, |parts| parts.scale(target));
             if votes > self.best.bar() && allowed(target) {
                 self.best.offer(target, votes);
             }
@@ -180,33 +159,6 @@ impl<'a> Search<'a> {
                 .for_each(|target| self.tally.add(target, 1.0));
         }
     }
-
-    fn vote_by_parts(&mut self, parts: &'a Parts, cells: &[Arc<Cells>], row: u32) {
-        let size = self.index.rows as f32;
-        self.lists.clear();
-        for (&at, postings) in self.index.searched.iter().zip(&parts.postings) {
-            self.keys.clear();
-            part_keys(&self.columns[at], &cells[at], row, &mut self.keys);
-            self.keys.iter().for_each(|&key| postings.expect(key));
-            let start = self.lists.len();
-            let lists = self.keys.iter().map(|&key| postings.list(key)).filter(|list| list.len() > 0);
-            self.lists.extend(lists.map(|list| (list, (size / list.len() as f32).ln_1p())));
-            // The parts of one value say much the same, so together they get no more votes than a unique value.
-            let lists = &mut self.lists[start..];
-            let [sum, squares] = [1, 2].map(|power| lists.iter().map(|list| list.1.powi(power)).sum::<f32>());
-            lists.iter_mut().for_each(|list| list.1 *= list.1 * sum.min(2.0 * size.ln_1p()) / squares);
-        }
-        self.lists.sort_unstable_by(|a, b| {
-            (b.1 * a.0.len() as f32).total_cmp(&(a.1 * b.0.len() as f32)).then(a.0.len().cmp(&b.0.len()))
-        });
-        let mut visits = VISITS;
-        for &(list, vote) in &self.lists {
-            if let Some(left) = visits.checked_sub(list.len()) {
-                list.rows().for_each(|target| self.tally.add(target, vote));
-                visits = left;
-            }
-        }
-    }
 }
 
 /// Sets of columns in which few rows agree. One alone is brittle, since a common value has a long list, so
@@ -248,17 +200,5 @@ fn value_keys(columns: &[Column], set: &[usize], cells: &[Arc<Cells>], row: u32,
             };
             keys.extend(set.iter().try_fold(1, mix).map(|key| (key >> 32) as u32));
         }
-    }
-}
-
-fn part_keys(column: &Column, cells: &Cells, row: u32, keys: &mut Vec<u32>) {
-    let values = cells.values(row);
-    for &value in values {
-        column.comparison.keys(column.form(cells, value), keys);
-        keys.push(hash(1, value.into()) as u32);
-    }
-    if values.len() > 1 {
-        keys.sort_unstable();
-        keys.dedup();
     }
 }

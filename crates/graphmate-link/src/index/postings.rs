@@ -21,16 +21,16 @@ impl Postings {
     /// Indexes the keys that `keys(row, found)` appends, in about `buckets` buckets. One that would hold more than
     /// `longest` rows is left empty.
     pub(super) fn new(
-        rows: usize,
+        rows: impl Iterator<Item = u32> + Clone,
         buckets: usize,
         longest: usize,
         mut keys: impl FnMut(u32, &mut Vec<u32>),
     ) -> Self {
-        let row_bits = rows.max(2).next_power_of_two().ilog2();
+        let row_bits = rows.clone().last().unwrap_or(0).max(1).ilog2() + 1;
         let mut postings = Self { starts: vec![0; buckets.max(1) + 1], entries: Vec::new(), row_bits };
         let mut found = Vec::new();
         let mut each = |visit: &mut dyn FnMut(u32, &[u32])| {
-            for row in 0..rows as u32 {
+            for row in rows.clone() {
                 found.clear();
                 keys(row, &mut found);
                 visit(row, &found);
@@ -107,7 +107,7 @@ mod tests {
     #[test]
     fn a_key_lists_the_rows_that_have_it() {
         let keys = |row: u32| [row % 7, 100 + row % 50, 1000];
-        let postings = Postings::new(300, 64, 200, |row, found| found.extend(keys(row)));
+        let postings = Postings::new(0..300, 64, 200, |row, found| found.extend(keys(row)));
         let listed = |key: u32| postings.list(key).rows().collect::<Vec<_>>();
         for key in (0..200).filter(|&key| postings.bucket(key) != postings.bucket(1000)) {
             assert_eq!(listed(key), (0..300).filter(|&row| keys(row).contains(&key)).collect::<Vec<_>>());

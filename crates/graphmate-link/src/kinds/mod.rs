@@ -90,6 +90,11 @@ pub(crate) trait Comparison: Send + Sync {
     fn region(&self, _form: &[u32]) -> Option<u32> {
         None
     }
+
+    /// A hash that most near forms share, and many others. Those of two columns together find candidates.
+    fn rough(&self, form: &[u32]) -> Option<u32> {
+        self.region(form)
+    }
 }
 
 /// One level of agreement.

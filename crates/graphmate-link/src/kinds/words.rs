@@ -1,6 +1,7 @@
 //! Names and free text: by whether their words explain each other, and by the rare parts that they share.
 
 use graphmate_graph::Side;
+use graphmate_linalg::simd;
 
 use super::{Comparison, Item, Kind, Level, Sample, values};
 use crate::spelling::{SPACE, are_within, differences, digest, fold_item, is_digit, is_gap, parts, words};
@@ -26,6 +27,9 @@ pub(crate) const CODES_IN_TEXT: Kind = Kind {
 
 /// The letters of longer text are not kept, only its parts.
 const MOST_LETTERS: usize = 160;
+/// Unless it has at most so many letters, a text that is cut short or misspelt keeps this share of its parts.
+const SHORT: usize = 24;
+const LEAST_WITHIN: f32 = 0.3;
 /// A form starts with its number of letters and the length of its vector of parts. Letters and parts follow.
 const HEAD: usize = 2;
 /// A part is a hash, with its weight in these bits.
@@ -148,10 +152,12 @@ impl Comparison for Words {
         if has_letters && let Some(level) = slip(a, b) {
             return level;
         }
-        let likeness =
-            shared(parts_of_a, parts_of_b) / (f32::from_bits(source[1]) * f32::from_bits(target[1]));
-        // Words that explain each other share at least a first letter.
-        let (unexplained, is_exact) = if has_letters && likeness > 0.0 { explain(a, b) } else { (2, false) };
+        let (common, lengths) = (shared(parts_of_a, parts_of_b), [source[1], target[1]].map(f32::from_bits));
+        let likeness = common / (lengths[0] * lengths[1]);
+        // The words of a text explain those of another only if it has a good part of that one's parts.
+        let is_within = common > LEAST_WITHIN * lengths[0].min(lengths[1]).powi(2)
+            || a.len().min(b.len()) <= SHORT && common > 0.0;
+        let (unexplained, is_exact) = if has_letters && is_within { explain(a, b) } else { (2, false) };
         if unexplained == 0 && is_exact {
             return REORDERED;
         }
@@ -171,6 +177,10 @@ impl Comparison for Words {
         Some(RUNS[2].first + RUNS[2].steps - 5)
     }
 
+    fn rough(&self, form: &[u32]) -> Option<u32> {
+        Some(digest(split(form).0.iter().copied().take(3)) as u32)
+    }
+
     fn keys(&self, form: &[u32], keys: &mut Vec<u32>) {
         let (letters, parts) = split(form);
         keys.extend_from_slice(parts);
@@ -184,10 +194,27 @@ impl Comparison for Words {
 
 /// The squared weights of the parts that two sorted lists share.
 #[inline]
-fn shared(a: &[u32], b: &[u32]) -> f32 {
-    let (mut in_a, mut in_b, mut sum) = (0, 0, 0);
+fn shared(mut a: &[u32], mut b: &[u32]) -> f32 {
+    const LANES: usize = 8;
+    let square = |part: u32| (part & WEIGHT).pow(2);
+    let mut sums = [0u32; LANES];
+    simd::vectorized(
+        #[inline(always)]
+        || {
+            while let (Some(own), Some(others)) = (a.first_chunk::<LANES>(), b.first_chunk::<LANES>()) {
+                let mut hits = [0u32; LANES];
+                for other in others {
+                    (0..LANES).for_each(|lane| hits[lane] |= if own[lane] == *other { u32::MAX } else { 0 });
+                }
+                (0..LANES).for_each(|lane| sums[lane] += square(own[lane] & hits[lane]));
+                let (own, other) = (own[LANES - 1], others[LANES - 1]);
+                (a, b) = (&a[LANES * usize::from(own <= other)..], &b[LANES * usize::from(other <= own)..]);
+            }
+        },
+    );
+    let (mut in_a, mut in_b, mut sum) = (0, 0, sums.iter().sum::<u32>());
     while let (Some(&own), Some(&other)) = (a.get(in_a), b.get(in_b)) {
-        sum += if own == other { u64::from(own & WEIGHT).pow(2) } else { 0 };
+        sum += if own == other { square(own) } else { 0 };
         (in_a, in_b) = (in_a + usize::from(own <= other), in_b + usize::from(other <= own));
     }
     sum as f32
@@ -215,29 +242,30 @@ fn slip(a: &[u32], b: &[u32]) -> Option<u8> {
 
 /// How many of two texts have a word that the other lacks, and whether the words that were found are all equal.
 fn explain(a: &[u32], b: &[u32]) -> (usize, bool) {
-    const MOST_WORDS: usize = 32;
+    const MOST_WORDS: usize = 24;
     let mut lists = [[&a[..0]; MOST_WORDS]; 2];
-    let counts = [(0, a), (1, b)]
+    let mut counts = [(0, a), (1, b)]
         .map(|(at, text)| lists[at].iter_mut().zip(words(text)).map(|(to, word)| *to = word).count());
-    let [own, others] = &mut lists;
-    let (mut found, mut equal) = (0, 0);
-    for is_first_pass in [true, false] {
-        for word in own[..counts[0]].iter_mut().filter(|word| !word.is_empty()) {
-            let fits = |other: &&mut &[u32]| {
-                !other.is_empty()
-                    && if is_first_pass {
-                        other[0] == word[0] && **other == *word
-                    } else {
-                        are_akin(word, other)
-                    }
-            };
-            if let Some(other) = others[..counts[1]].iter_mut().find(fits) {
-                (*word, *other, found) = (&[], &[], found + 1);
-            }
-        }
-        equal = if is_first_pass { found } else { equal };
+    let [mut fewer, mut more] = lists.each_mut();
+    if counts[0] > counts[1] {
+        (fewer, more, counts) = (more, fewer, [counts[1], counts[0]]);
     }
-    (counts.iter().filter(|&&count| found < count).count(), equal == found)
+    let (fewer, more) = (&mut fewer[..counts[0]], &mut more[..counts[1]]);
+    for word in fewer.iter_mut() {
+        if let Some(other) =
+            more.iter_mut().find(|other| other.first() == word.first() && other.iter().eq(word.iter()))
+        {
+            (*word, *other) = (&[], &[]);
+        }
+    }
+    let mut are_equal = true;
+    for word in fewer.iter().filter(|word| !word.is_empty()) {
+        let Some(other) = more.iter_mut().find(|other| !other.is_empty() && are_akin(word, other)) else {
+            return (2, false);
+        };
+        (*other, are_equal) = (&[], false);
+    }
+    (usize::from(counts[0] < counts[1]), are_equal)
 }
 
 /// Whether one word is the other misspelt, cut short, or shortened as "Ltd" is.
@@ -271,6 +299,21 @@ mod tests {
         [&mut a.1, &mut b.1].into_iter().for_each(|form| words.finish(form));
         let level = if a.0 == b.0 { 0 } else { words.level(&a.1, &b.1) };
         words.levels()[usize::from(level)].name.split(',').next().unwrap().into()
+    }
+
+    #[test]
+    fn the_shared_weight_is_that_of_the_common_parts() {
+        for seed in 0..50 {
+            let [a, b] = [2, 3].map(|one_in| {
+                let is_in = |part: &u32| {
+                    graphmate_linalg::random::hash(seed * one_in, (*part).into()).is_multiple_of(one_in)
+                };
+                (0..10 * seed as u32).map(|part| 77 * part).filter(is_in).collect::<Vec<u32>>()
+            });
+            let expected: u32 =
+                a.iter().filter(|part| b.contains(part)).map(|part| (part % 256).pow(2)).sum();
+            assert_eq!(shared(&a, &b), expected as f32);
+        }
     }
 
     #[test]

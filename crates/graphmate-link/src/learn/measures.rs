@@ -129,6 +129,13 @@ impl Measures {
         self.table(&expected(self.width()).map(|one| one.0).collect::<Vec<_>>())
     }
 
+    /// The weighted sum with the shares that were hoped for.
+    pub(crate) fn hoped(&self) -> Weights {
+        let mut unlearned = self.clone();
+        unlearned.count(&[]);
+        unlearned.weights()
+    }
+
     fn table(&self, weights: &[f32]) -> Weights {
         let worth = |(at, weights): (usize, &[f32])| {
             let sum = |level: u8, rarity| {

@@ -19,6 +19,7 @@ use self::measures::Measures;
 use self::own_rows::OwnRows;
 use crate::balance::{self, Table};
 use crate::column::Mark;
+use crate::index::Reach;
 use crate::known::Known;
 use crate::model::Weights;
 use crate::pairs::{CANDIDATES, Pairs, some_rows};
@@ -29,8 +30,8 @@ const SOURCE_ROWS: usize = 10_000;
 const RANDOM_PAIRS: usize = 8_192;
 const LEAST_TURNS: usize = 5;
 const MOST_TURNS: usize = 25;
-/// A turn that changes the number of matches by a smaller share is the last.
-const SETTLED: f32 = 0.001;
+/// Two turns that change the number of matches by a smaller share are the last.
+const SETTLED: f32 = 0.002;
 /// About so many of the most telling pairs go into a regression.
 const LESSONS: f32 = 5_000.0;
 /// Two rows that agree by so many nats more than any two would by chance, and contradict each other nowhere, are
@@ -68,10 +69,11 @@ struct Learner<'a> {
 pub(crate) fn learn(
     seekers: &Seekers,
     known: &Known<'_>,
+    reach: Reach,
     seed: u64,
     observer: &dyn Observer,
 ) -> Result<Learned, Cancelled> {
-    let (candidates, targets) = (candidates(seekers, known, seed), known.sizes[Target]);
+    let (candidates, targets) = (candidates(seekers, known, reach, seed), known.sizes[Target]);
     let draws = RANDOM_PAIRS.div_ceil(candidates.rows.len()).min(targets) as u64;
     let drawn = Rows::build(candidates.rows.len(), |at, row| {
         row.extend((0..draws).map(|draw| (hash(hash(seed, at as u64), draw) % targets as u64) as u32));
@@ -86,7 +88,7 @@ pub(crate) fn learn(
         random.targets.entries().enumerate().filter(is_unlisted).flat_map(|(pair, _)| random.marks(pair));
     let learner = Learner {
         unlisted: (unlisted.copied().collect(), targets as f32 / random.len() as f32),
-        own: OwnRows::new(seekers, known, &measures, &candidates, seed),
+        own: OwnRows::new(seekers, known, &measures, &candidates, reach, seed),
         pairs: candidates.thinned(&measures.weights(), targets, &|[source, target]| {
             known.anchor(source) == Some(target) || known.forbidden().binary_search(&(source, target)).is_ok()
         }),
@@ -99,13 +101,13 @@ pub(crate) fn learn(
 }
 
 /// The candidates of a sample of the source rows, with the pairs that the user has answered.
-fn candidates(seekers: &Seekers, known: &Known<'_>, seed: u64) -> Pairs {
+fn candidates(seekers: &Seekers, known: &Known<'_>, reach: Reach, seed: u64) -> Pairs {
     let answered = || known.anchors().iter().chain(known.forbidden());
     let mut rows = some_rows(known.sizes[Source], SOURCE_ROWS, seed);
     rows.extend(answered().step_by(answered().count().div_ceil(SOURCE_ROWS).max(1)).map(|pair| pair.0));
     rows.sort_unstable();
     rows.dedup();
-    Pairs::search(seekers, rows, &|pair| known.are_akin([Source, Target], pair), &|row, found| {
+    Pairs::search(seekers, rows, reach, &|pair| known.are_akin([Source, Target], pair), &|row, found| {
         let forbidden = &known.forbidden()[known.forbidden().partition_point(|pair| pair.0 < row)..];
         let forbidden = forbidden.iter().take_while(|pair| pair.0 == row).take(CANDIDATES);
         found.extend(forbidden.map(|pair| pair.1).chain(known.anchor(row)));
@@ -139,6 +141,7 @@ impl Learner<'_> {
         let mut matches =
             if known.cardinality == Cardinality::OneToOne { open.min(sizes[Target]) } else { open } / 2.0;
         let mut beliefs = beliefs_given(measures, matches, 1.0 - self.own.fairness);
+        let mut change = f32::MAX;
         for turn in 1.. {
             Progress::new("learning the columns", turn, MOST_TURNS).report(observer)?;
             let before = std::mem::replace(&mut matches, (total(&beliefs) - anchored).max(0.0));
@@ -148,8 +151,9 @@ impl Learner<'_> {
             let examples = self.examples(measures, &beliefs);
             measures.fit(&examples.most_telling(measures, LESSONS, self.seed));
             beliefs = beliefs_given(measures, matches, 1.0);
+            let last_change = std::mem::replace(&mut change, (matches - before).abs());
             if turn == MOST_TURNS
-                || turn >= LEAST_TURNS && (matches - before).abs() <= SETTLED * (matches + 1.0)
+                || turn >= LEAST_TURNS && change.max(last_change) <= SETTLED * (matches + 1.0)
             {
                 let matched_share = ((total(&beliefs) - anchored) / open.max(1.0)).clamp(0.0, 1.0);
                 return Ok((beliefs, examples, matched_share));

@@ -7,16 +7,16 @@ use graphmate_linalg::random::hash;
 use super::measures::Measures;
 use super::shares;
 use crate::column::Mark;
+use crate::index::Reach;
 use crate::kinds::EQUAL;
 use crate::known::Known;
 use crate::pairs::{Pairs, some_rows};
 use crate::target::Seekers;
 
 const ROWS: usize = 5_000;
-/// They count a little more than their due, so that a sort of pair that only they explain dies out.
-const CAUTION: f32 = 1.1;
-/// How steeply they lose their say as they get more alike than the candidates.
-const STRICTNESS: i32 = 8;
+/// They may be so many times as alike as the candidates by chance. Beyond that, they lose their say by this power.
+const TOLERANCE: f32 = 1.15;
+const STRICTNESS: i32 = 12;
 
 pub(super) struct OwnRows {
     pairs: Pairs,
@@ -31,12 +31,14 @@ impl OwnRows {
         known: &Known<'_>,
         measures: &Measures,
         candidates: &Pairs,
+        reach: Reach,
         seed: u64,
     ) -> Self {
         let are_two = |pair: [u32; 2]| pair[0] != pair[1] && known.are_akin([Target, Target], pair);
         let pairs = Pairs::search(
             &seekers.target.own_rows(),
             some_rows(known.sizes[Target], ROWS, !seed),
+            reach,
             &are_two,
             &|_, _| {},
         );
@@ -49,12 +51,15 @@ impl OwnRows {
         let (marks, width) = (own.marks(measures), measures.width());
         let of_own = runners_up(&own.pairs, |pair| weights.of_marks(&marks[pair * width..][..width]));
         let of_candidates = runners_up(candidates, |pair| weights.of_marks(candidates.marks(pair)));
-        Self { fairness: ((of_candidates + 1.0) / (of_own + 1.0)).min(1.0).powi(STRICTNESS), ..own }
+        Self {
+            fairness: (TOLERANCE * (of_candidates + 1.0) / (of_own + 1.0)).min(1.0).powi(STRICTNESS),
+            ..own
+        }
     }
 
     /// Calls `add` on the marks of each pair, with how many such pairs a source row is expected to have.
     pub(super) fn each(&self, measures: &Measures, mut add: impl FnMut(&[Mark], f32)) {
-        let weight = CAUTION * self.fairness / self.pairs.rows.len() as f32;
+        let weight = self.fairness / self.pairs.rows.len() as f32;
         for (pair, marks) in self.marks(measures).chunks(measures.width()).enumerate() {
             add(marks, weight * self.pairs.stands_for(pair));
         }
