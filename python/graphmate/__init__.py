@@ -12,6 +12,7 @@ from ._align import Alignment, align, compare, link, methods
 from ._graph import Graph, NoisyCopy, perturb, read_graph, write_graph
 from ._many import Groups, align_many
 from ._quadratic import QuadraticResult, quadratic_assignment
+from ._register import Register
 from ._results import CorrespondenceWarning, Summary, Table
 from ._tools import Classification, Coarsening, Embedding, classify, coarsen, embed, similarity
 
@@ -27,6 +28,7 @@ __all__ = [
     "Groups",
     "NoisyCopy",
     "QuadraticResult",
+    "Register",
     "Summary",
     "Table",
     "align",

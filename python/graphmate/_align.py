@@ -29,9 +29,8 @@ class Alignment(Mapping[Any, Any]):
         verdict: Whether the graphs correspond: "found", "weak", "ambiguous", "none" or "unjudged".
     """
 
-    def __init__(self, core: _core.Alignment, sides: list[Side], uses_polars: bool) -> None:
-        self._core, self._uses_polars = core, uses_polars
-        self._sides = [side.nodes(graph) for graph, side in zip(core.graphs(), sides, strict=True)]
+    def __init__(self, core: _core.Alignment, sides: list[Nodes], uses_polars: bool) -> None:
+        self._core, self._sides, self._uses_polars = core, sides, uses_polars
         self.verdict: str = core.verdict()
 
     @cached_property
@@ -72,7 +71,7 @@ class Alignment(Mapping[Any, Any]):
         return self.matches(top_k=top_k, explain=explain).to_polars()
 
     def joined(self) -> Any:
-        """The matches with both tables' own columns, as a DataFrame of polars' if the source was, or pandas'."""
+        """The matches with both tables' own columns, in a pandas frame, or polars if the source is one."""
         table = Table(self.matches().columns | {name: column(cells) for name, cells in self._core.joined()})
         return table.to_polars() if self._uses_polars else table.to_pandas()
 
@@ -253,7 +252,8 @@ def _is_table_or_path(value: Any) -> bool:
 
 
 def _aligned(call: Call, sides: list[Side], source: Any) -> Alignment:
-    found = Alignment(call.run(_core.align), sides, is_a(source, "polars", "DataFrame"))
+    core = call.run(_core.align)
+    found = Alignment(core, list(map(Side.nodes, sides, core.graphs())), is_a(source, "polars", "DataFrame"))
     if found.verdict == "none":
         found.summary._sound_alarms(depth=1)
     return found
@@ -288,8 +288,8 @@ def align(source: Any, target: Any, *, method: str = "belief", **options: Unpack
         many_to_one: Let several source nodes have one target.
         top_k: Keep at least this many candidates for each source node.
         min_score: Leave out matches and candidates that score under this.
-        save_model: Save what faros or galign learned.
-        load_model: Align with a saved model instead of training one.
+        save_model: Save what belief, faros or galign learned.
+        load_model: Use a saved model. See also `Register`.
         **options: For running: `seed`, `threads`, and `progress`, which is True, False or a function of the
             stage, the steps done and their total. For reading: `directed`, `unweighted`, `untyped`,
             `repeats`, `bipartite`, `categorical`, `columns`, `prior_columns`, `name_attribute`, `format`,

@@ -6,7 +6,7 @@ import sys
 import time
 import tomllib
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, Literal, TypeAlias, TypedDict, TypeVar
+from typing import Any, Literal, SupportsIndex, TypeAlias, TypedDict, TypeVar
 
 from . import _core
 from ._held import Columns, FilePath, Matrix, is_path, wrong_type
@@ -50,7 +50,7 @@ class MethodOptions(Options, total=False):
     objective: Literal["s3", "ec", "overlap", "product", "min-product"]
     effort: float
     prior_weight: float
-    epochs: int
+    epochs: SupportsIndex
     turns: int
     p: float
     q: float

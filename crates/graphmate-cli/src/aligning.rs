@@ -56,10 +56,10 @@ pub(crate) struct Aligning {
     /// Write a self-contained HTML page about the result
     #[arg(long, value_name = "FILE")]
     report: Option<PathBuf>,
-    /// Save what faros or galign learned, to align other graphs with --load-model
+    /// Save what belief, faros or galign learned, to use it again with --load-model
     #[arg(long, value_name = "FILE")]
     save_model: Option<PathBuf>,
-    /// Align with a saved model instead of training one
+    /// Use a saved model, so that a few new rows score as they would have in its run
     #[arg(long, visible_alias = "model", value_name = "FILE", conflicts_with_all = ["method", "config", "save_model"])]
     load_model: Option<PathBuf>,
     #[command(flatten)]

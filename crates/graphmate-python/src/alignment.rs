@@ -31,8 +31,8 @@ impl HasGraphs for Assessment<'static> {
 
 #[pyclass(frozen, module = "graphmate._core")]
 pub(crate) struct Alignment {
-    assessment: Arc<Assessment<'static>>,
-    origin: Origin,
+    pub(crate) assessment: Arc<Assessment<'static>>,
+    pub(crate) origin: Origin,
 }
 
 impl Alignment {

@@ -13,6 +13,7 @@ mod held;
 mod many;
 mod output;
 mod quadratic;
+mod register;
 mod stored;
 mod tools;
 mod worker;
@@ -39,6 +40,8 @@ mod module {
     use super::many::{Groups, align_many};
     #[pymodule_export]
     use super::quadratic::quadratic_assignment;
+    #[pymodule_export]
+    use super::register::{Register, prepare};
     #[pymodule_export]
     use super::tools::{Classification, classify, coarsen, embed, similarity};
 

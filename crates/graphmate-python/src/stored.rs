@@ -125,12 +125,13 @@ pub(crate) struct StoredAssessment {
     /// The pairs, how many more had unknown names, and whether it is complete.
     truth: Option<(Pairs, usize, bool)>,
     alignment: Alignment,
+    min_score: Option<f32>,
     summary: Summary,
 }
 
 impl StoredAssessment {
     pub(crate) fn of(assessment: &Assessment<'_>) -> Self {
-        let problem = assessment.problem();
+        let (problem, (alignment, min_score)) = (assessment.problem(), assessment.before_min_score());
         let parts =
             |truth: &Truth| (truth.pairs().to_vec(), truth.len() - truth.pairs().len(), truth.is_complete());
         Self {
@@ -140,7 +141,8 @@ impl StoredAssessment {
             forbidden: problem.forbidden().to_vec(),
             answers: problem.answers().to_vec(),
             truth: assessment.truth().map(parts),
-            alignment: assessment.alignment().clone(),
+            alignment: alignment.clone(),
+            min_score,
             summary: assessment.summary(),
         }
     }
@@ -161,7 +163,10 @@ impl StoredAssessment {
             let truth = Truth::new(pairs).with_unknown(unknown);
             if is_complete { truth.complete() } else { truth }
         });
-        Ok(Assessment::new(problem, self.alignment)?.with_truth(truth).with_summary(self.summary))
+        Ok(Assessment::new(problem, self.alignment)?
+            .with_min_score(self.min_score)
+            .with_truth(truth)
+            .with_summary(self.summary))
     }
 }
 

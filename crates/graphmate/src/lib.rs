@@ -18,7 +18,7 @@
 //! | `methods` | All of those aligners by name, and parameters from TOML or JSON |
 //! | `summary` | The assessment of an alignment and the comparison of aligners, in words and figures |
 //! | `report`, `classify-report` | The HTML page about an alignment, and that about a classification |
-//! | `jobs` | Coarsening, embedding, classification and the rest as the program runs them, with their summaries |
+//! | `jobs` | Aligning, linking, coarsening, classification and the rest as the program runs them, with their summaries |
 //! | `classify` | Node classifiers: MLP, GCN, GraphSAGE, GAT, SiCAT and MVMGr-PO |
 //! | `coarsen` | Graph coarsening |
 //! | `dense` | Dense matrix products and the eigensolvers |

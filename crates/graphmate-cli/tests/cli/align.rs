@@ -155,7 +155,11 @@ fn a_saved_model_gives_the_result_of_its_training_run() {
     let trained =
         sandbox.run(&format!("align {PAIR} --method galign --config short.toml --save-model m.bin")).0;
     assert_eq!(sandbox.run(&format!("align {PAIR} --model m.bin")).0, trained);
-    sandbox.assert_fails(&format!("align {PAIR} --save-model other.bin"), 1, &["faros", "galign"]);
+    sandbox.assert_fails(
+        &format!("align {PAIR} --method regal --save-model other.bin"),
+        1,
+        &["faros", "galign"],
+    );
     sandbox.assert_fails(&format!("align {PAIR} --load-model short.toml"), 1, &["short.toml"]);
 }
 
@@ -209,7 +213,7 @@ fn names_text_kinds_and_forbidden_pairs_reach_the_aligner() {
     }
     let (table, words) = sandbox.run("align nothing nothing --source-text labels --target-text labels");
     assert_eq!(cells(&table).iter().filter(|row| row[0] == row[1]).count(), 10);
-    assert!(words.contains("Evidence: text.") && !words.contains("conserves"), "{words}");
+    assert!(words.contains("Evidence: columns.") && !words.contains("conserves"), "{words}");
     let table = sandbox.run("align serial serial --source-kinds kinds --target-kinds kinds --top-k 10").0;
     assert!(cells(&table).iter().filter(|row| row[0] == "q1").map(|row| row[1]).eq(["q1"]), "{table}");
     sandbox.write("forbidden", "Oxford\tOxford\n");

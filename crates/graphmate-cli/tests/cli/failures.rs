@@ -26,7 +26,7 @@ fn bad_input_exits_with_1_and_keeps_the_old_output() {
         ("g examples", &["examples"]),
         ("g g --anchors unknown", &["unknown, line 2", "\"z\""]),
         ("g g --anchors twice", &["twice, line 2", "line 1"]),
-        ("g g --source-features age.csv --target-features size.csv", &["size.csv", "age"]),
+        ("g g --method regal --source-features age.csv --target-features size.csv", &["size.csv", "age"]),
         ("g g --report out.tsv", &[".html"]),
         ("g g --top-k 1000000000", &["top_k"]),
         ("g out.tsv", &["input"]),

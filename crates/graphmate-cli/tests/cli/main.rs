@@ -8,6 +8,7 @@ mod coarsen;
 mod docs;
 mod embed;
 mod failures;
+mod link;
 mod many;
 mod outcomes;
 mod report;

@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use graphmate_align::trained::Model;
-use graphmate_align::{Aligner, Input, Inputs, Naming, Problem};
+use graphmate_align::{AlignError, Aligner, Belief, Input, Inputs, Learned, Naming, Problem};
+use graphmate_gnn::{ModelError, ModelFile};
 use graphmate_graph::Observer;
 use graphmate_io::{Output, ProblemFiles, Reader, limits};
 use graphmate_metrics::Truth;
 
 use super::{JobError, begin, declare_truth};
+use crate::methods::learner::{self, Learner};
 use crate::methods::{AlignMethod, Parameters};
 use crate::summary::{Assessment, Comparison};
 
@@ -73,26 +75,29 @@ impl AlignJob {
     /// Runs it while the observer sees the progress and can cancel. The reader keeps its reports on the files.
     pub fn run_with(self, reader: &Reader, observer: &dyn Observer) -> Result<Assessment<'static>, JobError> {
         let top_k = self.top_k.unwrap_or(0);
-        let mut method = self.method.clone().ranking_at_least(top_k);
-        self.save_model.iter().try_for_each(|_| method.check_trainable())?;
+        let method = self.method.clone().ranking_at_least(top_k);
+        if self.save_model.is_some() && !matches!(method, AlignMethod::Belief(_)) {
+            method.check_trainable()?;
+        }
         let (problem, truth) = self.read(reader, method.inputs())?;
-        limits::check_top_k(top_k, problem.sizes()).map_err(graphmate_align::AlignError::from)?;
+        limits::check_top_k(top_k, problem.sizes()).map_err(AlignError::from)?;
 
         begin("aligning", observer)?;
         let start = Instant::now();
-        if let Some(file) = &self.save_model {
-            let model = method.train_with(&problem, observer)?;
-            let stored =
-                model.to_file().map_err(|cause| JobError::Model { path: file.path().into(), cause })?;
-            file.write(|sink| sink.write_all(&stored.to_bytes()))?;
-            method = AlignMethod::Trained(model);
-        }
-        let remarks = match &method {
-            AlignMethod::Trained(model) => model.column_differences(&problem),
-            _ => None,
+        let assessment = match (&method, &self.save_model) {
+            (_, None) => assess(start, &method, problem, observer)?,
+            (AlignMethod::Belief(belief), Some(file)) => {
+                let learner = Learner::new(belief, Learned::default());
+                let assessment = Assessment::run(&learner, problem, observer)?;
+                save(learner.into_file(), file)?;
+                assessment
+            }
+            (_, Some(file)) => {
+                let model = method.train_with(&problem, observer)?;
+                save(model.to_file(), file)?;
+                assess(start, &AlignMethod::Trained(model), problem, observer)?
+            }
         };
-        let assessment = Assessment::run_since(start, &method, problem, observer)?;
-        let assessment = assessment.with_remarks(remarks.iter().map(ToString::to_string));
         Ok(assessment.with_min_score(self.min_score).with_truth(truth))
     }
 
@@ -120,7 +125,29 @@ impl AlignJob {
     }
 }
 
-/// The method that a job [saved](AlignJob::save_model). It aligns other graphs without learning again.
-pub fn load_model(path: &Path) -> Result<AlignMethod, JobError> {
-    Model::load(path).map(AlignMethod::Trained).map_err(|cause| JobError::Model { path: path.into(), cause })
+/// Aligns, and remarks on how the features differ from those that a trained model knows.
+fn assess(
+    start: Instant,
+    method: &AlignMethod,
+    problem: Problem<'static>,
+    observer: &dyn Observer,
+) -> Result<Assessment<'static>, AlignError> {
+    let remark =
+        if let AlignMethod::Trained(model) = method { model.column_differences(&problem) } else { None };
+    Ok(Assessment::run_since(start, method, problem, observer)?
+        .with_remarks(remark.map(|found| found.to_string())))
+}
+
+fn save(model: Result<ModelFile, ModelError>, file: &Output) -> Result<(), JobError> {
+    let model = model.map_err(|cause| JobError::Model { path: file.path().into(), cause })?;
+    Ok(file.write(|sink| sink.write_all(&model.to_bytes()))?)
+}
+
+/// The method that a job [saved](AlignJob::save_model), to align other graphs or link other rows with.
+pub fn load_model(path: impl AsRef<Path>) -> Result<AlignMethod, JobError> {
+    let method = ModelFile::load(&path).and_then(|file| match file.kind() {
+        learner::KIND => Ok(AlignMethod::Resumed(Belief::default(), file.parameters(learner::KIND)?)),
+        _ => Model::from_file(file).map(AlignMethod::Trained),
+    });
+    method.map_err(|cause| JobError::Model { path: path.as_ref().into(), cause })
 }

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use graphmate_align::Naming;
+use graphmate_align::{Aligner, Belief, Naming};
 use graphmate_graph::{Graph, Groups, Observer};
 use graphmate_io::{Cause, GraphFiles, Reader};
 use graphmate_many::{Many, ManyProblem};
@@ -51,7 +51,8 @@ impl ManyJob {
 
     /// Runs it while the observer sees the progress and can cancel. The reader keeps its reports on the files.
     pub fn run_with(&self, reader: &Reader, observer: &dyn Observer) -> Result<Gathered, JobError> {
-        let (graphs, attributes): (Vec<_>, Vec<_>) = reader.graphs(&self.graphs)?.into_iter().unzip();
+        let (graphs, attributes): (Vec<_>, Vec<_>) =
+            reader.graphs_for(&self.graphs, Belief::default().inputs())?.into_iter().unzip();
         let mut problem = ManyProblem::new(&graphs)?.with_attributes(attributes)?.with_naming(self.naming);
         if let Some(path) = &self.anchors {
             let anchors = reader.known_groups(path, &problem.graphs())?;

@@ -19,6 +19,7 @@ mod error;
 mod graphs;
 mod many;
 mod reading;
+mod register;
 mod similarity;
 mod truth;
 
@@ -35,6 +36,7 @@ use graphmate_io::GraphFiles;
 pub use graphs::{describe_copy, describe_graph, describe_plans};
 pub use many::{Gathered, ManyJob};
 pub use reading::{READ_OPTIONS, ReadOption, Takes};
+pub use register::PreparedRegister;
 pub use similarity::{DEFAULT_TOP_K, describe_similarity, similarity_index};
 pub use truth::{declare_true_groups, declare_truth, score_annotations};
 

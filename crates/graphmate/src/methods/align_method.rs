@@ -3,10 +3,11 @@ use std::str::FromStr;
 use graphmate_align::anchored::{Bright, Final, IsoRank, NextAlign, Parrot};
 use graphmate_align::landmark::Regal;
 use graphmate_align::trained::{Faros, GAlign, Model};
-use graphmate_align::{AlignError, Aligner, Belief, Inputs, Problem};
+use graphmate_align::{AlignError, Aligner, Belief, Inputs, Learned, Problem};
 use graphmate_anneal::Anneal;
 use graphmate_graph::{Alignment, Observer};
 
+use super::learner::Learner;
 use super::{MethodError, Parameters};
 
 /// Any of graphmate's aligners with its parameters. `parse` gives the one of a name, with its defaults.
@@ -35,13 +36,15 @@ pub enum AlignMethod {
     Parrot(Parrot),
     /// What FAROS or GAlign learned. Only its seed and its number of candidates can still be changed.
     Trained(Model),
+    /// The default aligner, with what it learned in an earlier run. It compares the columns as it did then.
+    Resumed(Belief, Box<Learned>),
 }
 
 /// Evaluates one expression on a method's parameters, whichever they are, and another on a trained model.
 macro_rules! on_each {
     ($method:expr, $parameters:ident => $body:expr, $model:ident => $trained:expr) => {
         match $method {
-            AlignMethod::Belief($parameters) => $body,
+            AlignMethod::Belief($parameters) | AlignMethod::Resumed($parameters, _) => $body,
             AlignMethod::Anneal($parameters) => $body,
             AlignMethod::Faros($parameters) => $body,
             AlignMethod::GAlign($parameters) => $body,
@@ -157,6 +160,11 @@ impl Aligner for AlignMethod {
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {
-        self.aligner().solve(problem, observer)
+        match self {
+            Self::Resumed(method, learned) => {
+                Learner::new(method, Learned::clone(learned)).solve(problem, observer)
+            }
+            _ => self.aligner().solve(problem, observer),
+        }
     }
 }

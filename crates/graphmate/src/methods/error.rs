@@ -14,6 +14,6 @@ pub enum MethodError {
     #[error("{0}")]
     Parameters(String),
     /// The method of this name has no model to train.
-    #[error("{0} trains no model: faros and galign do")]
+    #[error("{0} trains no model: faros and galign do, and belief saves what it learns")]
     NoModel(String),
 }

@@ -13,6 +13,7 @@
 
 mod align_method;
 mod error;
+pub(crate) mod learner;
 mod parameters;
 
 pub use align_method::AlignMethod;

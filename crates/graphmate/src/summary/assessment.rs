@@ -141,6 +141,11 @@ impl<'a> Assessment<'a> {
         &self.problem
     }
 
+    /// The whole alignment, and the [least score](Self::with_min_score) if one was set.
+    pub fn before_min_score(&self) -> (&Alignment, Option<f32>) {
+        (self.uncut(), self.cut.map(|cut| cut.0))
+    }
+
     /// The alignment, without what scored under the [least score](Self::with_min_score).
     pub fn alignment(&self) -> &Alignment {
         &self.alignment

@@ -8,11 +8,21 @@ use super::statements::{Summary, first_few, without_namespace};
 
 /// More comparisons than this are left to the figures and the report.
 const MOST_LINES: usize = 20;
+/// So are further levels.
+const LEVELS_BETWEEN: usize = 3;
 /// Duplicates are worth a word from one in this many source nodes.
 const NODES_PER_DUPLICATE: usize = 100;
 
 fn shown(name: &str) -> String {
     printable(without_namespace(name))
+}
+
+/// The closest level, the farthest, and those between them that the most matches are at.
+fn telling(levels: &[LevelWorth]) -> impl Iterator<Item = &LevelWorth> {
+    let mut between = Vec::from_iter(1..levels.len().saturating_sub(1));
+    between.sort_by(|&a, &b| levels[b].share.total_cmp(&levels[a].share));
+    let left_out = between.split_off(between.len().min(LEVELS_BETWEEN));
+    levels.iter().enumerate().filter(move |(at, _)| !left_out.contains(at)).map(|(_, level)| level)
 }
 
 pub(super) fn compared(assessment: &Assessment<'_>, summary: &mut Summary) {
@@ -21,7 +31,8 @@ pub(super) fn compared(assessment: &Assessment<'_>, summary: &mut Summary) {
         return;
     }
     summary.set("columns", compared);
-    summary.say("The columns that were compared, and what each level of agreement adds to the log odds:");
+    summary
+        .say("The columns that were compared, and what their usual levels of agreement add to the log odds:");
     for ComparedColumns { name, columns, kind, levels } in compared.iter().take(MOST_LINES) {
         let [source, target] =
             columns.each_ref().map(|names| first_few(names.iter().map(|name| shown(name))));
@@ -31,7 +42,7 @@ pub(super) fn compared(assessment: &Assessment<'_>, summary: &mut Summary) {
             () => format!("{source} = {target}"),
         };
         let level = |LevelWorth { name, worth, .. }: &LevelWorth| format!("{name} {worth:+.1}");
-        summary.say(format!("  {pair} ({kind}): {}", Vec::from_iter(levels.iter().map(level)).join(", ")));
+        summary.say(format!("  {pair} ({kind}): {}", Vec::from_iter(telling(levels).map(level)).join("; ")));
     }
     if compared.len() > MOST_LINES {
         summary.say(format!("  and {} more", compared.len() - MOST_LINES));
