@@ -335,6 +335,8 @@ def link(
     >>> link(staff, guests).to_dict()
     {0: 1, 1: 2, 2: 0}
     """
+    if (source_edges is None) != (target_edges is None):
+        raise TypeError("source_edges and target_edges need each other")
     call = Call(options)
     call.known += ["source_edges", "target_edges"]
     return _aligned(call, _sides(call, (source_edges, target_edges), (source, target)), source)

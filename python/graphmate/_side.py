@@ -74,7 +74,11 @@ class Side:
         if _held.is_frame(value):
             table = _held.table(value, with_index=True)
         elif isinstance(value, Mapping):
+            if not all(_held.is_row(own) or hasattr(own, "to_list") for own in value.values()):
+                raise TypeError(f"each value of {self.what} must be a column: put a single record in a list")
             table = Columns(list(map(str, value)), list(map(cells, value.values())))
+            if len(set(map(len, table.cells))) > 1:
+                raise ValueError(f"the columns of {self.what} differ in length")
         elif _held.is_row(value) and all(isinstance(row, Mapping) for row in value):
             return self._records(_held.records(value))
         else:
@@ -83,6 +87,8 @@ class Side:
             table = Columns(
                 ["", *table.names], [np.arange(max(map(len, table.cells), default=0)), *table.cells]
             )
+        if tuple in map(type, table.cells[0][:1]):
+            self.namer.meet(list(dict.fromkeys(table.cells[0])))
         chosen = self.call.keywords.get("id_column")
         has_named_index = is_a(value, "pandas", "DataFrame") and value.index.name is not None
         if has_named_index:

@@ -38,6 +38,8 @@ def test_rows_without_ids_go_by_their_index(tables: Any) -> None:
     assert graphmate.link(labeled, target, min_score=0.5) == {f"row {row}": row for row in range(50, 250)}
     places = graphmate.link(pl.from_pandas(source), pl.from_pandas(target), min_score=0.5)
     assert {row: target.index[place] for row, place in places.items()} == {n: n for n in range(50, 250)}
+    nested = source.set_axis(pd.MultiIndex.from_product([range(25), range(10)]))
+    assert graphmate.link(nested, target, min_score=0.5) == {divmod(row, 10): row for row in range(50, 250)}
     with pytest.raises(ValueError, match="index of source repeats"):
         graphmate.link(source.set_axis(np.arange(250) // 2), target)
 
