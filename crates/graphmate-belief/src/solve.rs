@@ -45,10 +45,10 @@ pub(crate) fn solve(
 
     let probing = Probing::new(&outcome, &symmetry);
     let mut lists = outcome.fill_lists(&symmetry, &guesses, top_k, |source| probing.group(source).is_some());
-    contrast::settle(&mut outcome, &symmetry.fixed, &mut lists.last_round, observer)?;
+    let by_contrast = contrast::settle(&mut outcome, &symmetry.fixed, &mut lists.last_round, observer)?;
     let decoded = Decoded::new(&outcome, &symmetry, &rivals, consistency)?;
 
-    let audit = Audit { outcome, symmetry: &symmetry, rivals, decoded };
+    let audit = Audit { outcome, symmetry: &symmetry, rivals, decoded, by_contrast };
     audit.alignment(lists, probing, &guesses, &clock, top_k, measured)
 }
 

@@ -19,7 +19,13 @@ const FULL_PAIR: usize = 30;
 /// A larger one counts by this power of its matches.
 const SIZE_POWER: f32 = 0.35;
 /// A public pair counts as this many generated ones.
-const PUBLIC_WEIGHT: f32 = 5.0;
+const PUBLIC_WEIGHT: f32 = 15.0;
+
+/// How often the weight of a confident mistake is multiplied, and by what.
+const REFITS: usize = 2;
+const MISTAKE_WEIGHT: f32 = 3.0;
+/// The families are left out in so many turns.
+const FOLDS: usize = 6;
 
 /// A pair's judged matches, with whether each is right.
 struct Judged {
@@ -62,18 +68,39 @@ fn load(path: &Path) -> Result<Judged> {
     Ok(Judged { group: (*group).into(), family: (*family).into(), name: (*name).into(), matches })
 }
 
-fn fitted<'a>(pairs: impl Iterator<Item = &'a Judged>) -> Regression {
-    Regression::fit(pairs.flat_map(|pair| {
-        let sample = pair.matches.iter().step_by(pair.matches.len().div_ceil(if pair.group == GENERATED {
-            SAMPLE / 10
-        } else {
-            SAMPLE
-        }));
-        let weight =
-            if pair.group == GENERATED { 1.0 } else { PUBLIC_WEIGHT } / sample.len().max(FULL_PAIR) as f32;
-        let weight = weight * (pair.matches.len() as f32 / FULL_PAIR as f32).powf(SIZE_POWER);
-        sample.map(move |(measured, is_right)| (measured, *is_right, weight))
-    }))
+/// The weights for some pairs. Where one falls under the standard, its wrong confident matches count for more.
+fn fitted(pairs: &[&Judged]) -> Regression {
+    let sample = |pair: &&Judged| -> Vec<(usize, f32)> {
+        let (size, weight) =
+            if pair.group == GENERATED { (SAMPLE / 10, 1.0) } else { (SAMPLE, PUBLIC_WEIGHT) };
+        let places = (0..pair.matches.len()).step_by(pair.matches.len().div_ceil(size));
+        let weight = weight * (pair.matches.len() as f32 / FULL_PAIR as f32).powf(SIZE_POWER)
+            / places.len().max(FULL_PAIR) as f32;
+        places.map(|place| (place, weight)).collect()
+    };
+    let fit = |samples: &[Vec<(usize, f32)>]| {
+        Regression::fit(pairs.iter().zip(samples).flat_map(|(pair, sample)| {
+            sample.iter().map(|&(place, weight)| (&pair.matches[place].0, pair.matches[place].1, weight))
+        }))
+    };
+    let mut samples: Vec<_> = pairs.iter().map(sample).collect();
+    (0..REFITS).fold(fit(&samples), |regression, _| {
+        for (pair, sample) in
+            pairs.iter().zip(&mut samples).filter(|(pair, _)| !can_be_trusted(&claims(pair, &regression)))
+        {
+            let is_mistake =
+                |(own, is_right): &(Measured, bool)| !is_right && regression.score(own) >= CONFIDENT;
+            sample
+                .iter_mut()
+                .filter(|row| is_mistake(&pair.matches[row.0]))
+                .for_each(|row| row.1 *= MISTAKE_WEIGHT);
+        }
+        fit(&samples)
+    })
+}
+
+fn claims(pair: &Judged, regression: &Regression) -> Reliability {
+    Reliability::new(pair.matches.iter().map(|(own, is_right)| (regression.score(own), *is_right)))
 }
 
 /// Writes the `weights` that fit all pairs in the `cache`, and prints how each fares in a fit without its family.
@@ -81,18 +108,17 @@ pub(crate) fn fit(cache: &Path, weights: &Path) -> Result {
     let paths: BTreeSet<_> = fs::read_dir(cache)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
     let mut pairs: Vec<Judged> = paths.iter().map(|path| load(path)).collect::<Result<_>>()?;
     pairs.retain(|pair| !pair.matches.is_empty());
-    fs::write(weights, fitted(pairs.iter()).to_string())?;
+    fs::write(weights, fitted(&Vec::from_iter(&pairs)).to_string())?;
 
     let families: BTreeSet<&str> = pairs.iter().map(|pair| &*pair.family).collect();
-    let without =
-        |&family: &&str| (family.to_owned(), fitted(pairs.iter().filter(|pair| pair.family != family)));
-    let without: BTreeMap<_, _> = families.iter().map(without).collect();
-    let claims = |pair: &Judged| {
-        Reliability::new(
-            pair.matches.iter().map(|(own, is_right)| (without[&pair.family].score(own), *is_right)),
-        )
-    };
-    let results: Vec<(&Judged, Reliability)> = pairs.iter().map(|pair| (pair, claims(pair))).collect();
+    let mut results = Vec::new();
+    for fold in 0..FOLDS {
+        let is_left_out =
+            |pair: &&Judged| families.iter().skip(fold).step_by(FOLDS).any(|&family| family == pair.family);
+        let (left_out, others): (Vec<_>, Vec<_>) = pairs.iter().partition(is_left_out);
+        let regression = fitted(&others);
+        results.extend(left_out.into_iter().map(|pair| (pair, claims(pair, &regression))));
+    }
     summarise("Pair", &results, |pair| pair.name.clone());
     summarise("Family", &results, |pair| pair.family.clone());
     summarise("Group", &results, |pair| pair.group.clone());

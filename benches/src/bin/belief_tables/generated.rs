@@ -28,6 +28,9 @@ pub(crate) fn case(
     let nodes = dice.scale(16.0, 1600.0) as usize;
     let degree = dice.scale(3.0, 24.0).min(nodes as f64 / 4.0);
     let given = dice.pick(&["", "", "", "", "anchors", "anchors", "prior", "names", "text", "features"]);
+    // In these shapes, names that moved on by a step would fit as well as the true ones.
+    let is_regular = ["lattice", "small-world"].iter().any(|shape| name.starts_with(shape));
+    let given = if is_regular && given == "names" { "" } else { given };
     let is_described = !["", "anchors"].contains(&given);
     // Any two lattices are related.
     let is_unrelated = given != "anchors" && !name.starts_with("lattice") && dice.chance(0.2);

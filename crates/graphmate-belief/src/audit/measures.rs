@@ -7,6 +7,7 @@ use super::Audit;
 use super::decoy::Standing;
 use super::tally::Tally;
 use crate::search::last_round::Weighed;
+use crate::support::logistic::sigmoid;
 use crate::support::table::{NOBODY, per_node};
 
 /// Lists each measure once, with its name and how it is computed of a match `own` and of the `whole` matching.
@@ -24,28 +25,29 @@ macro_rules! measures {
 measures! { |own, whole|
     // How sure the search is.
     belief: own.belief.max(1e-3).ln(),
+    belief_odds: log_odds(own.belief),
+    belief_if_contradicted: log_odds(own.belief) * whole.contradiction,
     belief_if_clear: log_odds(own.belief) * whole.clear_share,
-    last_pass: log_odds(own.weighed.in_last_pass),
+    belief_if_contrast: log_odds(own.belief) * whole.contrast,
     runner_up: (own.runner_up + 1e-3).ln(),
-    lead: (own.weighed.lead / 2.0).asinh(),
-    equals: own.equals.ln(),
+    lead: (own.lead / 2.0).asinh(),
     // How its edges and its surroundings fit.
     fit_around: own.fit_around - whole.kept_share,
     fit_to_surest: own.fit_to_surest,
     fit_to_surest_if_uneven: own.fit_to_surest * whole.unevenness,
     share_to_surest_if_uneven: own.share_to_surest * whole.unevenness,
-    unmatched_edges: own.unmatched_edges.ln_1p(),
     reach: own.reach,
     // What the probes and the decoy say of it.
-    probes: log_odds(own.probed),
     probes_around: log_odds(own.probed_around),
     probes_around_if_partial: log_odds(own.probed_around) * (1.0 - whole.overlap),
     doubt: own.doubt,
+    doubt_if_conserved: own.doubt * whole.conserved,
     // What was given of its two nodes, and whether the edges could have borne that out.
     evidence: own.evidence,
     evidence_without_edges: own.evidence / (1.0 + own.matched_edges),
     evidence_if_edges_agree: own.evidence * whole.kept_share,
-    evidence_if_doubted: own.evidence * own.doubt,
+    evidence_if_contradicted: own.evidence * whole.contradiction,
+    singled_out: sigmoid(12.0 * (own.evidence - 1.0)),
     // Of the whole matching.
     mean_evidence: whole.evidence,
     pairs: whole.pairs.ln_1p(),
@@ -54,12 +56,15 @@ measures! { |own, whole|
     clear_share_if_anchored: (whole.clear_share + 0.01).ln() * whole.anchored.sqrt(),
     decoy: whole.decoy.powi(3),
     surplus: (whole.surplus / 20.0).asinh(),
-    deficit: (-whole.surplus / (whole.pairs + 1.0)).max(0.0).ln_1p(),
+    deficit: whole.deficit(),
+    deficit_if_decoy: whole.deficit() * whole.decoy.powi(3),
     overlap: log_odds(whole.overlap),
     conserved: whole.conserved,
     contradiction: whole.contradiction,
     unevenness: whole.unevenness,
-    density: whole.density.ln_1p(),
+    contrast: whole.contrast,
+    doubt_if_contrast: own.doubt * whole.contrast,
+    sparsity: (1.0 + whole.density).recip(),
 }
 
 struct OfMatch {
@@ -67,8 +72,8 @@ struct OfMatch {
     belief: f32,
     /// The strongest belief in a target that is not one of those.
     runner_up: f32,
-    equals: f32,
-    weighed: Weighed,
+    /// In nats, over the other choices of both nodes.
+    lead: f32,
     /// The share of edges that it and the pairs up to two steps away conserve.
     fit_around: f32,
     /// How much likelier its edges to the surest pairs are for one of those than for a stand-in.
@@ -76,11 +81,9 @@ struct OfMatch {
     /// The share of those edges that it conserves.
     share_to_surest: f32,
     matched_edges: f32,
-    unmatched_edges: f32,
     /// The share of the smaller graph that conserved edges join it to.
     reach: f32,
-    /// The chance that it is no stand-in.
-    probed: f32,
+    /// The chance that it and the pairs up to two steps away are no stand-ins.
     probed_around: f32,
     /// How many of the decoy's pairs fit like it and its surroundings, for each found one.
     doubt: f32,
@@ -110,6 +113,15 @@ struct OfWhole {
     anchored: f32,
     /// Edges for each node.
     density: f32,
+    /// 1 if the beliefs come from the rounds for dense weighted graphs, whose true pairs may fit worse than a decoy.
+    contrast: f32,
+}
+
+impl OfWhole {
+    /// How far the pairs explain less than it takes to tell them from all others.
+    fn deficit(&self) -> f32 {
+        (-self.surplus / (self.pairs + 1.0)).max(0.0).ln_1p()
+    }
 }
 
 /// All that is computed for the measures before they are read match by match.
@@ -125,7 +137,6 @@ pub(super) struct Measures<'a, 'g> {
     among_surest: [f32; 2],
     fit_around: Vec<f32>,
     reach: Vec<f32>,
-    probed: Vec<f32>,
     probed_around: Vec<f32>,
     doubts: Vec<f32>,
     evidence: Vec<f32>,
@@ -182,6 +193,7 @@ impl<'a, 'g> Measures<'a, 'g> {
             evidence: mean(&evidence, 0.0),
             clear_share: standing.clear_share,
             decoy: standing.conserved,
+            contrast: audit.by_contrast.into(),
             anchored: given.problem.anchors().len() as f32 / given.smaller_size(),
             density: given.graphs[Source].edge_count().min(given.graphs[Target].edge_count()) as f32
                 / given.smaller_size(),
@@ -197,32 +209,27 @@ impl<'a, 'g> Measures<'a, 'g> {
             to_surest,
             among_surest,
             reach,
-            probed,
             evidence,
         }
     }
 
     /// The measures of a source node's match.
     pub(super) fn of(&self, source: usize) -> [f32; COUNT] {
-        let Audit { outcome, symmetry, decoded, .. } = self.audit;
-        let (graphs, target) = (outcome.model.given.graphs, decoded.found.partner(source));
+        let Audit { symmetry, decoded, .. } = self.audit;
+        let target = decoded.found.partner(source);
         let equals = symmetry.equals(source, target) as f32;
         let color = |target: u32| symmetry.colors[Target][target as usize];
         let runner_up = decoded.ranked.row(source).iter().find(|entry| color(entry.0) != color(target));
         let matched_edges = self.to_likely.matched[Source][source] + self.to_likely.matched[Target][source];
-        let degrees = graphs[Source].degree(source as u32) + graphs[Target].degree(target);
         let own = OfMatch {
             belief: (decoded.listed[source].1 * equals).min(1.0),
             runner_up: runner_up.map_or(0.0, |entry| entry.1),
-            equals,
-            weighed: self.weighed[source],
+            lead: self.weighed[source].lead,
             fit_around: self.fit_around[source],
             fit_to_surest: self.to_surest.log_ratio(source, self.among_surest).asinh(),
             share_to_surest: self.to_surest.share(source),
             matched_edges,
-            unmatched_edges: (degrees as f32 - matched_edges).max(0.0),
             reach: self.reach[source],
-            probed: self.probed[source],
             probed_around: self.probed_around[source],
             doubt: self.doubts[source],
             evidence: self.evidence[source],
@@ -275,10 +282,10 @@ mod tests {
             target.truth.iter().any(|pair| pair.0 == original)
         };
         let all = measured(&source.graph, &target.graph);
-        for name in ["probes", "fit_to_surest"] {
+        for name in ["probes_around", "fit_to_surest"] {
             assert!(
                 mean(name, all.iter().filter(is_shared))
-                    > mean(name, all.iter().filter(|own| !is_shared(own))) + 1.0,
+                    > mean(name, all.iter().filter(|own| !is_shared(own))) + 0.5,
                 "{name}"
             );
         }

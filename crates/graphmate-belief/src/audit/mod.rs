@@ -36,6 +36,8 @@ pub(crate) struct Audit<'a, 'g> {
     pub(crate) symmetry: &'a Symmetry,
     pub(crate) rivals: Rivals<'g>,
     pub(crate) decoded: Decoded<'g>,
+    /// Whether the last rounds weighed edges against each node's near rivals, as they do on dense weighted graphs.
+    pub(crate) by_contrast: bool,
 }
 
 impl Audit<'_, '_> {

@@ -7,7 +7,7 @@ use super::measures::{COUNT, NAMES};
 use crate::support::logistic::{Logistic, Sample, sigmoid};
 
 /// Holds back the weights of the standardised measures, against a weight of about 1 for each small pair of graphs.
-const RIDGE: f32 = 0.3;
+const RIDGE: f32 = 0.7;
 /// Only anchors and exact copies score 1.
 const MOST_ODDS: f32 = 10.0;
 

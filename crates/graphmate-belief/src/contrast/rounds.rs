@@ -102,7 +102,7 @@ impl<'a, 'g> Contrast<'a, 'g> {
     pub(super) fn finish(self) -> (Table, LastRound) {
         let of = |source: usize| if self.fixed.has(Source, source) { &self.beliefs } else { &self.balanced };
         let beliefs = Rows::build(self.beliefs.len(), |source, row| row.extend(of(source).row(source)));
-        (beliefs, LastRound { before: self.beliefs, log_odds: self.log_odds, beliefs: self.balanced })
+        (beliefs, LastRound { log_odds: self.log_odds, beliefs: self.balanced })
     }
 
     /// Each node's candidates by rising target: those that it has, and new ones if it `searches`. A fixed node meets

@@ -192,6 +192,6 @@ impl Outcome<'_> {
         for (source, _) in symmetry.fixed.pairs() {
             self.beliefs.row_mut(source as usize).iter_mut().for_each(|entry| entry.1 = 1.0);
         }
-        Lists { last_round: LastRound { before: state.beliefs, log_odds, beliefs: fresh }, further }
+        Lists { last_round: LastRound { log_odds, beliefs: fresh }, further }
     }
 }

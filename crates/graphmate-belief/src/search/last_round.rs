@@ -6,8 +6,6 @@ use crate::guesses::symmetry::Symmetry;
 use crate::support::table::{Table, per_node, value};
 
 pub(crate) struct LastRound {
-    /// The beliefs that it started from.
-    pub(crate) before: Table,
     /// Of the pairs that it weighed.
     pub(crate) log_odds: Table,
     /// Those, balanced.
@@ -17,7 +15,6 @@ pub(crate) struct LastRound {
 /// What it says of one match.
 #[derive(Clone, Copy)]
 pub(crate) struct Weighed {
-    pub(crate) in_last_pass: f32,
     pub(crate) belief: f32,
     /// How far its log odds exceed those of the best other choice of either node, which may be to have no partner.
     /// Twins are no other choice.
@@ -48,18 +45,13 @@ impl LastRound {
             let is_equal = |entry: &&(u32, f32)| {
                 target_colors.get(target as usize) == Some(&target_colors[entry.0 as usize])
             };
-            let of_equals =
-                |beliefs: &Table| beliefs.row(source).iter().filter(is_equal).map(|entry| entry.1).sum();
+            let belief = self.beliefs.row(source).iter().filter(is_equal).map(|entry| entry.1).sum();
             let (best, color, next) = claims.get(target as usize).copied().unwrap_or_default();
             let (log_odds, mut others) = (value(row, target), [0.0; 2]);
             others[Source] =
                 row.iter().filter(|entry| !is_equal(entry)).map(|entry| entry.1).fold(0.0, f32::max);
             others[Target] = if color == source_colors[source] { next } else { best };
-            Weighed {
-                in_last_pass: of_equals(&self.before),
-                belief: of_equals(&self.beliefs),
-                lead: log_odds - others[Source].max(others[Target]),
-            }
+            Weighed { belief, lead: log_odds - others[Source].max(others[Target]) }
         })
     }
 }
