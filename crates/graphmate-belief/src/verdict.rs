@@ -9,6 +9,8 @@ use crate::given::Given;
 const CONFIDENT: f32 = 0.9;
 /// A match is tied if its equals leave it less than this share of its chance.
 pub(crate) const TIED: f32 = 0.75;
+/// A tied match says less for a correspondence, since chance fits have many equals too. But it counts this much.
+const LEAST_SAY: f32 = 0.25;
 
 /// Each match comes with the share of its chance that equally good partners leave it. Together the matches
 /// conserve the share `conserved` of the smaller graph's edges.
@@ -17,17 +19,17 @@ pub(crate) fn verdict(
     matches: impl Iterator<Item = (Match, f32)>,
     conserved: f32,
 ) -> Verdict {
-    let (mut count, mut likely, mut confident, mut size, mut tied_size) = (0, 0, 0, 0, 0);
+    let (mut count, mut likely, mut confident, mut size, mut tied_size) = (0, 0.0, 0.0, 0, 0);
     for (found, share) in matches.filter(|(found, _)| !given.anchors.has(Source, found.source as usize)) {
         // Matches count by their edges, so that a fringe of twin leaves does not make a sure core ambiguous.
         let own_size = 1 + given.graphs[Source].degree(found.source);
         count += 1;
-        likely += usize::from(found.score > share / 2.0);
-        confident += usize::from(found.score > CONFIDENT);
+        likely += if found.score > share / 2.0 { share.max(LEAST_SAY) } else { 0.0 };
+        confident += f32::from(found.score > CONFIDENT);
         size += own_size;
         tied_size += if share < TIED { own_size } else { 0 };
     }
-    let are_few = |some: usize| (some as f32) < given.tuning.few * count as f32;
+    let are_few = |some: f32| some < given.tuning.few * count as f32;
     let has_open_nodes = (given.problem.anchors().len() as f32) < given.smaller_size();
     if are_few(likely) || (count == 0 && has_open_nodes) {
         // Graphs as regular as lattices fit well in so many ways that no match stands out from chance.
