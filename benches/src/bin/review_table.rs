@@ -29,7 +29,7 @@ struct Options {
     #[arg(long, default_value_t = 100)]
     ask: usize,
     /// How many random draws to average
-    #[arg(long, default_value_t = 3)]
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u64).range(1..))]
     draws: u64,
     /// Fail if a smaller share of the test pairs ends up right
     #[arg(long)]

@@ -12,6 +12,7 @@ mod link;
 mod many;
 mod outcomes;
 mod report;
+mod review;
 mod saved_models;
 mod similarity;
 mod tools;

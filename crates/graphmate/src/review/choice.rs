@@ -12,10 +12,10 @@ const MOST_CANDIDATES: usize = 4;
 /// What is left of a node's doubt once a rival for its best candidate has been asked about, and once a neighbour has.
 const LEFT_BY_RIVAL: f32 = 0.5;
 const LEFT_BY_NEIGHBOR: f32 = 0.9;
-/// How much an answer settles among a usual number of doubtful neighbours, beside the node itself. Where a
-/// correspondence has been found, the neighbours have other matches to go by.
-const REACH_IF_FOUND: f32 = 0.15;
-const REACH_IF_NOT: f32 = 2.0;
+/// How much an answer settles among a usual number of doubtful neighbours, beside the node itself. Once
+/// something has caught on, the neighbours have other matches to go by.
+const REACH: f32 = 0.15;
+const REACH_AT_FIRST: f32 = 2.0;
 /// A node with less to settle than this is not worth anyone's time.
 const LEAST_WORTH: f32 = 1e-3;
 
@@ -41,7 +41,7 @@ pub fn questions(problem: &Problem<'_>, alignment: &Alignment, count: usize) -> 
     assert_eq!(problem.sizes(), [alignment.source_count(), alignment.target_count()], "the sizes differ");
     let (graph, open) = (problem.graphs()[Side::Source], Open::new(problem, alignment));
     let doubts = graph.nodes().map(|source| open.doubt(source)).collect();
-    let reach = if alignment.findings().verdict == Verdict::Found { REACH_IF_FOUND } else { REACH_IF_NOT };
+    let reach = if alignment.findings().verdict == Verdict::Unrelated { REACH_AT_FIRST } else { REACH };
     let reach = reach * graph.node_count() as f32 / (2 * graph.edge_count()).max(1) as f32;
     let mut ledger = Ledger { graph, doubts, reach, heard: vec![1.0; graph.node_count()] };
     let mut asked_of = vec![1.0; alignment.target_count()];
