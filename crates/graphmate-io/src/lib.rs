@@ -3,8 +3,8 @@
 //! A [`Reader`] reads every kind of input and keeps a [`FileReport`] of what each file held and what was
 //! skipped. An [`Output`] writes a file whole or not at all.
 //!
-//! Three Cargo features, all on by default, add the formats that need libraries of their own: `compression`
-//! (bzip2, xz and zstd), `excel` (`.xlsx`) and `rdf` (N-Triples, Turtle, RDF/XML and OBO).
+//! Four Cargo features, all on by default, add the formats that need libraries of their own: `compression`
+//! (bzip2, xz and zstd), `excel` (`.xlsx`), `parquet` (Parquet and Arrow) and `rdf` (N-Triples, Turtle, RDF/XML and OBO).
 //!
 //! ```
 //! use graphmate_io::{Output, Reader};

@@ -55,7 +55,8 @@ impl Number {
     }
 }
 
-fn from_half(bits: u64) -> f64 {
+/// The value of a float of 16 bits.
+pub(crate) fn from_half(bits: u64) -> f64 {
     let (sign, fraction) = (if bits >> 15 == 0 { 1.0 } else { -1.0 }, (bits & 0x3ff) as f64 / 1024.0);
     sign * match (bits >> 10 & 0x1f) as i32 {
         0 => fraction * 2f64.powi(-14),

@@ -82,10 +82,10 @@ fn is_clutter(path: &str) -> bool {
         || ["readme", "license", "licence", "thumbs"].contains(&first_word)
 }
 
-fn hold(bytes: impl Read) -> Result<Vec<u8>, Cause> {
+pub(super) fn hold(bytes: impl Read) -> Result<Vec<u8>, Cause> {
     let mut held = Vec::new();
     bytes.take(MAX_HELD_BYTES as u64 + 1).read_to_end(&mut held)?;
-    within("bytes in a zip archive", held.len() as u64, MAX_HELD_BYTES).map(|_| held)
+    within("bytes of a file that is held whole", held.len() as u64, MAX_HELD_BYTES).map(|_| held)
 }
 
 fn malformed(problem: impl ToString) -> Cause {

@@ -4,15 +4,18 @@ use crate::Cause;
 
 pub(crate) const NUMPY_MAGIC: &[u8] = b"\x93NUMPY";
 pub(crate) const ZIP_MAGIC: &[u8] = b"PK\x03\x04";
-const FROM_PANDAS: &str = "load it with pandas or polars, and save the table as CSV";
+
+/// Whether it starts as Parquet, an Arrow file or an Arrow stream does.
+pub(super) fn is_columnar(start: &[u8]) -> bool {
+    let is_binary = start.iter().any(|&byte| byte < b'\t');
+    is_binary && [&b"PAR1"[..], b"ARROW1", b"\xff\xff\xff\xff"].iter().any(|magic| start.starts_with(magic))
+}
 
 pub(super) fn binary_format(start: &[u8], extension: &str) -> Option<Cause> {
     let has = |magic: &[u8]| start.starts_with(magic);
     let is_binary = start.contains(&0);
-    let (found, advice) = if has(b"PAR1") && is_binary {
-        ("a Parquet file", FROM_PANDAS)
-    } else if (has(b"ARROW1") || has(b"FEA1")) && is_binary {
-        ("a Feather or Arrow file", FROM_PANDAS)
+    let (found, advice) = if has(b"FEA1") && is_binary {
+        ("a Feather file of version 1", "load it with pandas, and save the table as Parquet")
     } else if is_binary && (has(b"MATLAB ") || extension == "mat") {
         ("a MATLAB file", "save the matrix with writematrix, or with scipy.io.loadmat and scipy.io.mmwrite")
     } else if matches!(start, [0x80, 2..=5, ..]) || matches!(extension, "pkl" | "pickle" | "gpickle") {

@@ -1,6 +1,8 @@
 //! From a path to the bytes that it holds, however they are packed.
 
 mod archive;
+#[cfg(feature = "parquet")]
+mod columnar;
 mod foreign;
 mod grid;
 mod origin;
@@ -15,6 +17,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use archive::Archive;
+#[cfg(feature = "parquet")]
+pub(crate) use columnar::write_parquet;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(crate) use foreign::{NUMPY_MAGIC, ZIP_MAGIC};
@@ -100,8 +104,13 @@ impl Source {
                         Self::of_bytes(origin, bytes)
                     }
                 }
+            } else if foreign::is_columnar(&start) {
+                #[cfg(feature = "parquet")]
+                return Ok(Self::of_grid(origin, columnar::read(archive::hold(bytes)?, &allowance)?));
+                #[cfg(not(feature = "parquet"))]
+                return Err(Cause::NotBuilt { found: "Parquet or Arrow", feature: "parquet" });
             } else if let Some(decoder) = unpack::decoder_for(&start)? {
-                Self::peek(origin, allowance.spent_by(decoder(bytes)))?
+                Self::peek(origin, allowance.spent_by(decoder(bytes)?))?
             } else {
                 return Ok(Self { origin, start, bytes });
             };

@@ -11,7 +11,7 @@ use crate::limits::{FREELY_UNPACKED_BYTES, MAX_EXPANSION};
 
 pub(crate) type Bytes = Box<dyn Read + Send>;
 
-type Decoder = fn(Bytes) -> Bytes;
+type Decoder = fn(Bytes) -> io::Result<Bytes>;
 
 /// What unpacks bytes that start like this, if they are compressed.
 pub(super) fn decoder_for(start: &[u8]) -> Result<Option<Decoder>, Cause> {
@@ -40,7 +40,11 @@ pub(super) fn decoder_for(start: &[u8]) -> Result<Option<Decoder>, Cause> {
             )
         },
         #[cfg(feature = "compression")]
-        () => |bytes| Named::boxed("zstd", zstd::Frames::new(bytes)),
+        () => |bytes| {
+            let mut decoder = zstd::Decoder::new(bytes)?;
+            decoder.window_log_max(crate::limits::MAX_WINDOW_BYTES.ilog2())?;
+            Named::boxed("zstd", decoder)
+        },
     }))
 }
 
@@ -48,8 +52,8 @@ pub(super) fn decoder_for(start: &[u8]) -> Result<Option<Decoder>, Cause> {
 struct Named<R>(&'static str, R);
 
 impl<R: Read + Send + 'static> Named<R> {
-    fn boxed(format: &'static str, decoder: R) -> Bytes {
-        Box::new(Self(format, decoder))
+    fn boxed(format: &'static str, decoder: R) -> io::Result<Bytes> {
+        Ok(Box::new(Self(format, decoder)))
     }
 }
 
@@ -101,70 +105,5 @@ impl<R: Read, F: FnMut(u64) -> io::Result<()>> Read for Watched<R, F> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let count = self.0.read(buffer)?;
         self.1(count as u64).map(|()| count)
-    }
-}
-
-#[cfg(feature = "compression")]
-mod zstd {
-    use std::io::{self, BufRead, BufReader, Read};
-
-    use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
-    use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
-
-    /// All the frames of a file. The library's own reader stops after the first, and checks no checksum.
-    pub(super) struct Frames {
-        bytes: BufReader<super::Bytes>,
-        decoder: FrameDecoder,
-        is_in_frame: bool,
-    }
-
-    impl Frames {
-        pub(super) fn new(bytes: super::Bytes) -> Self {
-            let mut decoder = FrameDecoder::new();
-            decoder.set_max_window_size(crate::limits::MAX_WINDOW_BYTES as u64);
-            Self { bytes: BufReader::new(bytes), decoder, is_in_frame: false }
-        }
-
-        fn fault(&mut self, error: FrameDecoderError) -> io::Error {
-            match self.bytes.fill_buf() {
-                Ok([]) => io::ErrorKind::UnexpectedEof.into(),
-                _ => io::Error::other(error),
-            }
-        }
-    }
-
-    impl Read for Frames {
-        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-            while !self.is_in_frame || self.decoder.can_collect() == 0 {
-                if self.is_in_frame && !self.decoder.is_finished() {
-                    let step =
-                        self.decoder.decode_blocks(&mut self.bytes, BlockDecodingStrategy::UptoBlocks(1));
-                    step.map_err(|error| self.fault(error))?;
-                    continue;
-                }
-                let stored = self.decoder.get_checksum_from_data().filter(|_| self.is_in_frame);
-                if stored.is_some() && stored != self.decoder.get_calculated_checksum() {
-                    return Err(io::Error::other("its checksum does not match"));
-                }
-                self.is_in_frame = false;
-                if self.bytes.fill_buf()?.is_empty() {
-                    return Ok(0);
-                }
-                match self.decoder.reset(&mut self.bytes) {
-                    Ok(()) => self.is_in_frame = true,
-                    Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
-                        length,
-                        ..
-                    })) => {
-                        io::copy(&mut self.bytes.by_ref().take(length.into()), &mut io::sink())?;
-                    }
-                    Err(error @ FrameDecoderError::WindowSizeTooBig { .. }) => {
-                        return Err(io::Error::other(error));
-                    }
-                    Err(error) => return Err(self.fault(error)),
-                }
-            }
-            self.decoder.read(buffer)
-        }
     }
 }

@@ -1,5 +1,6 @@
 //! Reads files as people save them, and what we write ourselves.
 
+mod columnar;
 mod documents;
 mod edge_lists;
 mod features;
