@@ -190,8 +190,9 @@ impl Cause {
         FileError { path: path.into(), line: None, hint: self.hint().map(Box::new), cause: Box::new(self) }
     }
 
+    /// Line 0 is none.
     pub(crate) fn at(self, path: &Path, line: u64) -> FileError {
-        FileError { line: Some(line), ..self.in_file(path) }
+        FileError { line: (line > 0).then_some(line), ..self.in_file(path) }
     }
 }
 

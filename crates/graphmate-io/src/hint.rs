@@ -22,6 +22,14 @@ impl Hint {
     pub fn value(purpose: impl Into<String>, option: &'static str, value: impl AsRef<str>) -> Self {
         Self { value: Some(value.as_ref().replace(char::is_control, " ")), ..Self::switch(purpose, option) }
     }
+
+    pub(crate) fn to_weigh(column: &str) -> Self {
+        Self::value("to weigh the edges", "columns", format!("weight={column}"))
+    }
+
+    pub(crate) fn to_insist() -> Self {
+        Self::value("if it is an edge list after all", "format", "edges")
+    }
 }
 
 impl fmt::Display for Hint {

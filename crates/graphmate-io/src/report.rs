@@ -3,7 +3,7 @@ use std::path::Path;
 use crate::{Hint, Plan};
 
 /// What a file held, and what was skipped.
-#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[non_exhaustive]
 pub struct FileReport {
     /// The file's name, as it was given.
@@ -24,8 +24,12 @@ pub struct FileReport {
 
 impl FileReport {
     pub(crate) fn new(path: &Path, format: impl Into<String>) -> Self {
-        let (content, notes, hints) = Default::default();
-        Self { file: display_name(path), format: format.into(), content, notes, hints, plan: None }
+        Self { file: display_name(path), format: format.into(), ..Self::default() }
+    }
+
+    /// Notes `not used: a, b`, unless the list is empty.
+    pub(crate) fn note_list(&mut self, what: &str, list: String) {
+        self.notes.extend((!list.is_empty()).then(|| format!("{what}: {list}")));
     }
 
     /// Notes `3 repeated edges merged`, unless there are none.

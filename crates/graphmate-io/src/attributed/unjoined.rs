@@ -10,7 +10,7 @@ use crate::features::{FeatureFile, Nameless};
 use crate::graph::{Contents, GraphFile, is_document};
 use crate::nodes::read_kinds;
 use crate::records::{Purpose, Records};
-use crate::source::{NODE_SHEETS, NUMPY_MAGIC, Source};
+use crate::source::{NODE_SHEETS, NUMPY_MAGIC, Source, Text};
 use crate::{Cause, FileReport, HeldInput, Hint, ReadOptions};
 
 /// Node attributes that only keep a program's books.
@@ -51,18 +51,15 @@ impl Unjoined {
             .map_err(|cause| cause.in_file(files.main()))?;
         let (literals, builder) = (std::mem::take(&mut file.contents.literals), &mut file.contents.builder);
 
-        let mut records = |source: Result<Source>, purpose| {
-            Records::read(source?.into_text(options)?, purpose, options, builder)
+        let mut records = |path: &Path, purpose| {
+            let source = match alone.filter(|_| purpose == Purpose::Records) {
+                Some(_) => Source::chosen(path, options, &["nodes", "vertices"])?,
+                None => Source::open(path, options, NODE_SHEETS)?,
+            };
+            read_records(source.into_text(options)?, purpose, options, builder)
         };
-        let of_table = |table: &Path| match alone {
-            Some(_) => Source::chosen(table, options, &["nodes", "vertices"]),
-            None => Source::open(table, options, NODE_SHEETS),
-        };
-        let table =
-            files.table.as_ref().map(|table| records(of_table(table), Purpose::Records)).transpose()?;
-        let text =
-            files.text.as_ref().map(|text| records(Source::open(text, options, NODE_SHEETS), Purpose::Text));
-        let text = text.transpose()?.or(own_text);
+        let table = files.table.as_ref().map(|table| records(table, Purpose::Records)).transpose()?;
+        let text = files.text.as_ref().map(|text| records(text, Purpose::Text)).transpose()?.or(own_text);
         let features = match own_features {
             Some(records) => Some(FeatureFile::Table(records)),
             None => files.features.as_ref().map(|path| read_features(path, options, builder)).transpose()?,
@@ -75,19 +72,25 @@ impl Unjoined {
         let names = Vec::from_iter(literals.fields.iter());
         let literals =
             literals.records(&names, path, options)?.map_or(Ok(Vec::new()), |all| all.in_graph(&graph))?;
-        let own_kinds = own_kinds.map(|kinds| kinds.kinds(0, &graph));
-        let kinds = kinds
-            .map(|kinds| kinds.in_graph(&graph))
-            .or_else(|| kind_attribute.map(|at| attributes.kinds(at, &graph)));
-        let [kinds, own_kinds] = [kinds, own_kinds]
-            .map(|kinds| kinds.transpose().map_err(|error| Cause::Graph(error).in_file(path)));
-        let (kinds, own_kinds) = (kinds?, own_kinds?);
+        let kinds = kinds.as_ref().map(|kinds| (kinds, 0)).or(kind_attribute.map(|at| (&attributes, at)));
+        let kinds = kinds.map(|(values, at)| values.kinds(at, &graph));
+        let own_kinds = own_kinds.map(|values| values.kinds(0, &graph));
         let report = alone.is_none().then_some(report);
         Ok(Self { graph, report, table, features, text, literals, kinds, own_kinds, kinds_report })
     }
 }
 
-/// Reads a file of features, and adds to the graph the nodes that only it names.
+/// Reads a table, and adds to the graph the nodes that only it names.
+fn read_records(
+    text: Text,
+    purpose: Purpose,
+    options: &ReadOptions,
+    graph: &mut GraphBuilder,
+) -> Result<Records> {
+    Records::read(text, purpose, options, &|name| graph.contains(name))?.added_to(graph)
+}
+
+/// The same for a file of features.
 fn read_features(path: &Path, options: &ReadOptions, graph: &mut GraphBuilder) -> Result<FeatureFile> {
     let in_file = |cause: Cause| cause.in_file(path);
     let matrix = match options.held.get(path) {
@@ -106,7 +109,7 @@ fn read_features(path: &Path, options: &ReadOptions, graph: &mut GraphBuilder) -
             source => match source.into_text(options)? {
                 text if Nameless::is_svmlight(&text) => Nameless::of_svmlight(text, options)?,
                 text => {
-                    return Records::read(text, Purpose::Features, options, graph).map(FeatureFile::Table);
+                    return read_records(text, Purpose::Features, options, graph).map(FeatureFile::Table);
                 }
             },
         },

@@ -33,7 +33,9 @@ pub(super) fn encode(tables: &[(&Records, &Graph)], prose: Prose) -> Result<(Vec
     let Some(&(first, _)) = tables.first() else { return Ok(Default::default()) };
     let by_name = tables.iter().all(|table| table.0.has_header);
     let matched = |&(table, graph): &(&Records, &Graph)| {
-        table.spoilt_numbers().next().map_or(Ok(()), Err)?;
+        if let Some((column, value, line)) = table.spoilt_numbers().next() {
+            return Err(Cause::BadFeature { value, column }.at(&table.path, line));
+        }
         table.check_agreement("given different features")?;
         let order = order(&first.columns, &table.columns, by_name).map_err(|difference| {
             Cause::DifferentFeatures { other: first.report.file.clone(), difference }.in_file(&table.path)

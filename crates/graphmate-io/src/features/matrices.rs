@@ -62,8 +62,7 @@ impl Nameless {
 
     /// svmlight with the node's name in place of the label: `name index:value ...`.
     pub(crate) fn of_svmlight(text: Text, options: &ReadOptions) -> Result<Self> {
-        let mut table =
-            Table::new(text, &ReadOptions { separator: Some(Separator::Space), ..options.clone() }, None)?;
+        let mut table = Table::headless(text, options, Separator::Space)?;
         let (mut nodes, mut rows, mut lines) = (Names::default(), Rows::default(), Vec::new());
         let (mut cells, mut indices) = (Vec::new(), 1..1);
         while table.advance()? {

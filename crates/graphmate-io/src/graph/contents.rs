@@ -9,6 +9,7 @@ pub(super) const SIDES: [&str; 2] = ["L", "R"];
 pub(super) const TWO_SIDES: &str = "bipartite: the first side's names start with L, and the second's with R";
 
 /// What the reader of a format finds in a graph file.
+#[derive(Default)]
 pub(crate) struct Contents {
     pub(crate) builder: GraphBuilder,
     pub(crate) report: FileReport,
@@ -32,20 +33,7 @@ pub(crate) struct Contents {
 
 impl Contents {
     pub(crate) fn new(builder: GraphBuilder, report: FileReport, says_directions: bool) -> Self {
-        let (attributes, name_attribute, literals, first_row) = Default::default();
-        let (sums_repeats, keeps_positive) = (false, false);
-        Self {
-            builder,
-            report,
-            attributes,
-            name_attribute,
-            literals,
-            kinds: None,
-            says_directions,
-            sums_repeats,
-            keeps_positive,
-            first_row,
-        }
+        Self { builder, report, says_directions, ..Self::default() }
     }
 }
 

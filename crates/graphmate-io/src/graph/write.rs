@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use graphmate_graph::{Edge, Graph, GraphBuilder};
+use graphmate_graph::{Edge, Graph, GraphBuilder, Names};
 
 use super::document::graphml;
 use super::matrix::market;
@@ -20,87 +20,21 @@ impl Output {
     /// Such a list starts with a comment only if it has directions or types, or would be misread without.
     pub fn write_graph(&self, graph: &Graph) -> Result<()> {
         self.check(Content::Graph)?;
-        let check_names = |format, can_hold: fn(&str) -> bool| {
-            let nodes =
-                graph.names().into_iter().flat_map(|names| names.iter()).map(|name| (name, name.is_empty()));
-            let types =
-                graph.relations().into_iter().flat_map(|names| names.iter()).map(|name| (name, false));
-            match nodes.chain(types).find(|(name, is_empty)| *is_empty || !can_hold(name)) {
-                Some((name, _)) => {
-                    Err(Cause::UnwritableName { name: excerpt(name), format }.in_file(self.path()))
+        let ending = extension(self.path());
+        let layout = Layout::of(graph, &ending);
+        layout.check(&ending).map_err(|cause| cause.in_file(self.path()))?;
+        self.write(|sink| match ending.as_str() {
+            "mtx" => market::write(sink, graph),
+            "graphml" => graphml::write(sink, graph),
+            "csv" => layout.write(sink, Separator::Comma, true, rows(graph)),
+            "ncol" | "triples" => layout.write(sink, Separator::Tab, layout.is_triples, rows(graph)),
+            _ => {
+                if graph.is_directed() || layout.has_types || !layout.reads_back() {
+                    sink.write_all(list::own_banner(graph.is_directed(), &layout.columns()).as_bytes())?;
                 }
-                None => Ok(()),
+                layout.write(sink, Separator::Tab, false, rows(graph))
             }
-        };
-        let refuse = |what: Option<&'static str>, format| {
-            what.map_or(Ok(()), |what| Err(Cause::UnwritableEdges { what, format }.in_file(self.path())))
-        };
-        let layout = Layout::of(graph);
-        match extension(self.path()).as_str() {
-            "mtx" => {
-                refuse(market::unwritable(graph), "Matrix Market")?;
-                self.write(|sink| market::write(sink, graph))
-            }
-            "graphml" => {
-                check_names("GraphML", graphml::can_hold)?;
-                self.write(|sink| graphml::write(sink, graph))
-            }
-            "ncol" => {
-                check_names("NCOL", |name| {
-                    !name.contains(char::is_whitespace) && !name.starts_with(['"', '#', '%'])
-                })?;
-                refuse(
-                    layout
-                        .has_types
-                        .then_some("edge types")
-                        .or(layout.has_direction.then_some("mixed directions")),
-                    "NCOL",
-                )?;
-                self.write(|sink| layout.write(sink, Separator::Tab, false, rows(graph)))
-            }
-            ending => {
-                check_names("an edge list", |_| true)?;
-                if ending == "edgelist" {
-                    check_names("a list for NetworkX, which cuts a line at #: use .graphml", |name| {
-                        !name.contains('#')
-                    })?;
-                }
-                match ending {
-                    "csv" => self.write(|sink| {
-                        Layout { has_direction: graph.is_directed(), ..layout }.write(
-                            sink,
-                            Separator::Comma,
-                            true,
-                            rows(graph),
-                        )
-                    }),
-                    "triples" => {
-                        let has_plain_edge =
-                            !layout.has_types || graph.typed_edges().any(|edge| !edge.directed);
-                        refuse(
-                            has_plain_edge.then_some("an edge without a direction or a type"),
-                            "a table of triples",
-                        )?;
-                        self.write(|sink| {
-                            Layout { is_triples: true, ..layout }.write(
-                                sink,
-                                Separator::Tab,
-                                true,
-                                rows(graph),
-                            )
-                        })
-                    }
-                    _ => self.write(|sink| {
-                        if graph.is_directed() || layout.has_types || !layout.reads_back() {
-                            sink.write_all(
-                                list::own_banner(graph.is_directed(), &layout.columns()).as_bytes(),
-                            )?;
-                        }
-                        layout.write(sink, Separator::Tab, false, rows(graph))
-                    }),
-                }
-            }
-        }
+        })
     }
 }
 
@@ -123,23 +57,46 @@ struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
-    fn of(graph: &'a Graph) -> Self {
-        let has_direction = graph.is_directed() && graph.typed_edges().any(|edge| !edge.directed);
-        Self { graph, has_types: graph.relations().is_some(), has_direction, is_triples: false }
+    fn of(graph: &'a Graph, ending: &str) -> Self {
+        let is_mixed = graph.typed_edges().any(|edge| edge.directed != graph.is_directed());
+        let has_direction = is_mixed || (ending == "csv" && graph.is_directed());
+        Self { graph, has_types: graph.relations().is_some(), has_direction, is_triples: ending == "triples" }
+    }
+
+    /// An error if the format of this ending cannot hold the graph's edges or one of its names.
+    fn check(&self, ending: &str) -> Result<(), Cause> {
+        let (graph, is_plain) =
+            (self.graph, !self.has_types || self.has_direction || !self.graph.is_directed());
+        let lost =
+            self.has_types.then_some("edge types").or(self.has_direction.then_some("mixed directions"));
+        let (format, lost, can_hold): (_, _, fn(&str) -> bool) = match ending {
+            "mtx" => ("Matrix Market", market::unwritable(graph), |_| true),
+            "graphml" => ("GraphML", None, graphml::can_hold),
+            "ncol" => ("NCOL", lost, |name| {
+                !name.contains(char::is_whitespace) && !name.starts_with(['"', '#', '%'])
+            }),
+            "triples" => {
+                ("a table of triples", is_plain.then_some("an edge without a direction or a type"), |_| true)
+            }
+            "edgelist" => ("a list for NetworkX, which cuts a line at #", None, |name| !name.contains('#')),
+            _ => ("an edge list", None, |_| true),
+        };
+        let [nodes, types] =
+            [graph.names(), graph.relations()].map(|names| names.into_iter().flat_map(Names::iter));
+        let mut nodes = nodes.filter(|name| (name.is_empty() && ending != "mtx") || !can_hold(name));
+        match nodes.next().or(types.into_iter().find(|name| !can_hold(name))) {
+            Some(name) => Err(Cause::UnwritableName { name: excerpt(name), format }),
+            None => lost.map_or(Ok(()), |what| Err(Cause::UnwritableEdges { what, format })),
+        }
     }
 
     fn columns(&self) -> Vec<&'static str> {
-        let first: &[_] = if self.is_triples { &["head", "relation", "tail"] } else { &["source", "target"] };
-        let more = [
-            (self.graph.is_weighted(), "weight"),
-            (self.has_types && !self.is_triples, "relation"),
-            (self.has_direction, "type"),
-        ];
-        first
-            .iter()
-            .copied()
-            .chain(more.into_iter().filter_map(|(is_there, name)| is_there.then_some(name)))
-            .collect()
+        let mut names =
+            if self.is_triples { vec!["head", "relation", "tail"] } else { vec!["source", "target"] };
+        names.extend(self.graph.is_weighted().then_some("weight"));
+        names.extend((self.has_types && !self.is_triples).then_some("relation"));
+        names.extend(self.has_direction.then_some("type"));
+        names
     }
 
     fn write(
@@ -178,13 +135,13 @@ impl<'a> Layout<'a> {
         let (mut bytes, mut expected) = (Vec::new(), GraphBuilder::default());
         let written = self.write(&mut bytes, Separator::Tab, false, tried());
         let is_weighted = tried().any(|edge| edge.from != edge.to && edge.weight != 1.0);
-        let added = tried().try_for_each(|edge| {
+        let added = tried().try_for_each(|Edge { from, to, weight, .. }| {
             expected.add_typed_edge(
-                &graph.name(edge.from),
-                &graph.name(edge.to),
+                &graph.name(from),
+                &graph.name(to),
                 false,
                 None,
-                is_weighted.then_some(edge.weight),
+                is_weighted.then_some(weight),
             )
         });
         let source = Source::of_bytes(Origin::new("rows".as_ref()), bytes);

@@ -10,15 +10,9 @@ use crate::table::{Subject, Table, is_missing_word};
 use crate::{Cause, FileReport, Reader, Role, counted};
 
 /// The last two are UniProt's and BioMart's.
+#[rustfmt::skip]
 const COLUMN_NAMES: &[&str] = &[
-    "term",
-    "terms",
-    "annotation",
-    "annotations",
-    "go",
-    "goid",
-    "goterm",
-    "geneontologyids",
+    "term", "terms", "annotation", "annotations", "go", "goid", "goterm", "geneontologyids",
     "gotermaccession",
 ];
 

@@ -1,12 +1,14 @@
-//! Labels and splits.
+//! Tables with one word a node: kinds, labels and splits.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use graphmate_graph::{Graph, Names, Split};
+use graphmate_graph::{Graph, GraphBuilder, Names, Split};
 
-use super::words::Words;
-use crate::error::{Result, excerpt};
-use crate::{Cause, FileReport, Reader, counted, lookalike};
+use crate::error::{Result, excerpt, listed};
+use crate::records::{NodeValues, Purpose, Records};
+use crate::source::{NODE_SHEETS, Source};
+use crate::{Cause, FileReport, ReadOptions, Reader, counted, lookalike};
 
 /// The class of each node that has one.
 #[derive(Debug, Clone, PartialEq)]
@@ -24,59 +26,79 @@ impl Labels {
     }
 }
 
+fn read_words(
+    path: &Path,
+    names: &'static [&str],
+    options: &ReadOptions,
+    is_node: &dyn Fn(&str) -> bool,
+) -> Result<Records> {
+    let text = Source::open(path, options, NODE_SHEETS)?.into_text(options)?;
+    let words = Records::read(text, Purpose::Word(names), options, is_node)?;
+    words.check_agreement("given two values").map(|()| words)
+}
+
+/// Reads a node and its kind a row. New nodes join the graph.
+pub(crate) fn read_kinds(
+    path: &Path,
+    options: &ReadOptions,
+    graph: &mut GraphBuilder,
+) -> Result<(NodeValues, FileReport)> {
+    let names = &["kind", "type", "nodetype", "class", "category", "side", "label"];
+    let words = read_words(path, names, options, &|name| graph.contains(name))?.added_to(graph)?;
+    let (mut values, kinds) = (NodeValues::default(), Names::from_iter(words.words().map(|word| word.1)));
+    words.words().for_each(|(node, kind, _)| values.add(node, "kind", kind));
+    let (nodes, mut report) = (counted(values.nodes.len(), "node"), words.report);
+    report.notes.extend(lookalike::note(&kinds, "kind"));
+    report.content = format!("{nodes} of {}: {}", counted(kinds.len(), "kind"), listed(kinds.iter()));
+    Ok((values, report))
+}
+
 impl Reader {
     /// Reads rows of a node and its class. A node without a row, or with an empty cell or a mark such as
     /// `NA`, has no class. An unknown name is an error.
     pub fn labels(&self, path: impl AsRef<Path>, graph: &Graph) -> Result<Labels> {
-        let names = ["label", "class", "category", "y", "target"];
-        let (mut words, nodes) = self.words_of(path.as_ref(), graph, &names)?;
-        words.report.notes.extend(lookalike::note(&words.words, "class"));
-        let mut classes: Vec<&str> = words.words.iter().collect();
-        classes.sort_unstable();
-        let classes: Names = classes.into_iter().collect();
+        let (path, names) = (path.as_ref(), &["label", "class", "category", "y", "target"]);
+        let words = read_words(path, names, &self.options, &|name| graph.find(name).is_some())?;
+        let classes = Names::from_iter(BTreeSet::from_iter(words.words().map(|word| word.1)));
         let mut of_node = vec![None; graph.node_count()];
-        for (node, &(word, _)) in nodes.into_iter().zip(&words.rows) {
-            of_node[node as usize] = word.and_then(|word| classes.find(words.words.get(word)));
+        for (name, class, line) in words.words() {
+            of_node[known(graph, name, path, line)? as usize] = classes.find(class);
         }
-        let labeled = of_node.iter().flatten().count();
-        let content = format!("{} in {}", counted(labeled, "label"), counted(classes.len(), "class"));
-        self.record(FileReport { content, ..words.report });
+        let (labels, mut report) = (counted(of_node.iter().flatten().count(), "label"), words.report);
+        report.notes.extend(lookalike::note(&classes, "class"));
+        self.record(FileReport {
+            content: format!("{labels} in {}", counted(classes.len(), "class")),
+            ..report
+        });
         Ok(Labels { classes, of_node })
     }
 
     /// Reads rows of a node and its part: `train`, `val` or `test`. Each list is in rising order.
     pub fn split(&self, path: impl AsRef<Path>, graph: &Graph) -> Result<Split> {
-        let (words, nodes) = self.words_of(path.as_ref(), graph, &["split", "part", "set"])?;
-        let mut parts: [Vec<u32>; 3] = Default::default();
-        for (node, &(word, line)) in nodes.into_iter().zip(&words.rows) {
-            let Some(word) = word.map(|word| words.words.get(word)) else { continue };
+        let (path, mut parts) = (path.as_ref(), <[BTreeSet<u32>; 3]>::default());
+        let words =
+            read_words(path, &["split", "part", "set"], &self.options, &|name| graph.find(name).is_some())?;
+        for (name, word, line) in words.words() {
             let part = match word.to_lowercase().as_str() {
                 "train" | "training" => 0,
                 "val" | "valid" | "validation" | "dev" => 1,
                 "test" | "testing" => 2,
                 _ => {
                     let (value, expected) = (excerpt(word), "train, val or test");
-                    return Err(Cause::BadValue { what: "part", value, expected }.at(path.as_ref(), line));
+                    return Err(Cause::BadValue { what: "part", value, expected }.at(path, line));
                 }
             };
-            parts[part].push(node);
+            parts[part].insert(known(graph, name, path, line)?);
         }
-        parts.iter_mut().for_each(|nodes| nodes.sort_unstable());
-        let [train, validation, test] = parts;
+        let [train, validation, test] = parts.map(Vec::from_iter);
         let content =
             format!("{} train, {} validation and {} test nodes", train.len(), validation.len(), test.len());
         self.record(FileReport { content, ..words.report });
         Ok(Split { train, validation, test })
     }
+}
 
-    /// The table, and the graph's number for each of its nodes.
-    fn words_of(&self, path: &Path, graph: &Graph, names: &[&str]) -> Result<(Words, Vec<u32>)> {
-        let words = Words::read(path, &self.options, &|name| graph.find(name).is_some(), names)?;
-        let find = |(name, &(_, line)): (&str, &(Option<u32>, u64))| {
-            let unknown = || Cause::UnknownName { name: excerpt(name), graph: "graph", hint: String::new() };
-            graph.find(name).ok_or_else(|| unknown().at(path, line))
-        };
-        let nodes = words.nodes.iter().zip(&words.rows).map(find).collect::<Result<_>>()?;
-        Ok((words, nodes))
-    }
+fn known(graph: &Graph, name: &str, path: &Path, line: u64) -> Result<u32> {
+    let unknown = || Cause::UnknownName { name: excerpt(name), graph: "graph", hint: String::new() };
+    graph.find(name).ok_or_else(|| unknown().at(path, line))
 }

@@ -2,7 +2,6 @@
 
 mod annotations;
 mod labels;
-mod words;
 
 pub use labels::Labels;
-pub(crate) use words::read_kinds;
+pub(crate) use labels::read_kinds;

@@ -20,53 +20,15 @@ const LEAST_EVALUE: f64 = 1e-300;
 const FEWEST_SCORES_OF_A_RESULT: usize = 12;
 
 /// Column names and what they measure, the most telling first.
+#[rustfmt::skip]
 const NAMED: &[(&[&str], Measure)] = &[
-    (
-        &[
-            "bitscore",
-            "bits",
-            "similarity",
-            "sim",
-            "score",
-            "combinedscore",
-            "confidence",
-            "probability",
-            "weight",
-        ],
-        Measure::Similarity,
-    ),
+    (&["bitscore", "bits", "similarity", "sim", "score", "combinedscore", "confidence", "probability",
+       "weight"], Measure::Similarity),
     (&["evalue", "eval", "expect", "pvalue", "pval", "qvalue", "qval", "padj", "fdr"], Measure::EValue),
-    (
-        &[
-            "distance",
-            "dist",
-            "cost",
-            "dissimilarity",
-            "divergence",
-            "levenshtein",
-            "loss",
-            "error",
-            "rmsd",
-            "penalty",
-        ],
-        Measure::Distance,
-    ),
-    (
-        &[
-            "pident",
-            "identity",
-            "ppos",
-            "positives",
-            "nident",
-            "identical",
-            "qcovs",
-            "strength",
-            "value",
-            "count",
-            "w",
-        ],
-        Measure::Similarity,
-    ),
+    (&["distance", "dist", "cost", "dissimilarity", "divergence", "levenshtein", "loss", "error", "rmsd",
+       "penalty"], Measure::Distance),
+    (&["pident", "identity", "ppos", "positives", "nident", "identical", "qcovs", "strength", "value", "count",
+       "w"], Measure::Similarity),
     (&["rank", "ranking"], Measure::Rank),
 ];
 

@@ -1,19 +1,20 @@
 //! What tables and graph files say of the nodes, as typed columns.
 
+mod plan;
 mod spelled;
 mod table;
 mod values;
 
 use std::path::{Path, PathBuf};
 
-use graphmate_graph::{Field, Graph, GraphBuilder, GraphError, Names, Rows, Storage, Value};
+use graphmate_graph::{Field, Graph, GraphBuilder, GraphError, Names, Rows, Value};
+pub(crate) use plan::Purpose;
 use rayon::prelude::*;
-pub(crate) use table::Purpose;
 pub(crate) use values::NodeValues;
 
 use crate::error::{Result, excerpt, listed};
 use crate::table::{Notation, is_missing, looks_numeric};
-use crate::{Cause, FileError, FileReport, counted};
+use crate::{Cause, FileReport, counted};
 
 /// A table of nodes, whose rows are still in the file's order.
 pub(crate) struct Records {
@@ -53,56 +54,60 @@ impl Records {
         merged.map_err(|error| Cause::Graph(error).in_file(&self.path))
     }
 
-    /// An error if two rows of one node differ.
+    /// Each `(node, text, line)` of the first column.
+    pub(crate) fn words(&self) -> impl Iterator<Item = (&str, &str, u64)> {
+        let place = |row: u32| self.rows[row as usize];
+        texts(&self.columns[0]).map(move |(row, word)| (self.nodes.get(place(row).0), word, place(row).1))
+    }
+
+    /// An error if two rows of one node have different values in a column.
     pub(crate) fn check_agreement(&self, what: &'static str) -> Result<()> {
-        let mut firsts = vec![None; self.nodes.len()];
-        for (row, &(node, line)) in (0..).zip(&self.rows) {
-            let &mut (first, first_line) = firsts[node as usize].get_or_insert((row, line));
-            if first != row && self.columns.iter().any(|column| column.values(first).ne(column.values(row))) {
-                let name = excerpt(self.nodes.get(node));
-                return Err(Cause::Conflict { name, what, first_line }.at(&self.path, line));
+        for column in self.columns.iter().filter(|_| self.rows.len() > self.nodes.len()) {
+            let mut firsts = vec![None; self.nodes.len()];
+            for (row, &(node, line)) in (0..).zip(&self.rows).filter(|row| column.first(row.0).is_some()) {
+                let &mut (first, first_line) = firsts[node as usize].get_or_insert((row, line));
+                if column.values(first).ne(column.values(row)) {
+                    let name = excerpt(self.nodes.get(node));
+                    return Err(Cause::Conflict { name, what, first_line }.at(&self.path, line));
+                }
             }
         }
         Ok(())
     }
 
-    /// For each column that is text although its first values are mostly numbers, the first that is none.
-    pub(crate) fn spoilt_numbers(&self) -> impl Iterator<Item = FileError> {
-        let columns = self.columns.iter().zip(&self.are_categories);
-        columns.filter(|column| !column.1 && column.0.storage() == Storage::Text).filter_map(|(column, _)| {
-            let cells = column.entries().filter_map(|(row, value)| match value {
-                Value::Text(cell) if !is_missing(cell) => Some((row, cell)),
-                _ => None,
-            });
+    /// The `(column, value, line)` that makes text of each column whose first values are mostly numbers.
+    pub(crate) fn spoilt_numbers(&self) -> impl Iterator<Item = (String, String, u64)> {
+        self.columns.iter().zip(&self.are_categories).filter(|column| !column.1).filter_map(|(column, _)| {
+            let cells = texts(column).filter(|cell| !is_missing(cell.1));
             let lead: i32 =
-                cells.clone().take(100).map(|cell| if looks_numeric(cell.1) { 1 } else { -1 }).sum();
+                cells.clone().take(100).map(|cell| 2 * i32::from(looks_numeric(cell.1)) - 1).sum();
             let is_number = |cell: &str| Notation::PLAIN.parse(cell).is_some_and(f32::is_finite);
             let (row, value) = cells.take_while(|_| lead >= 0).find(|cell| !is_number(cell.1))?;
-            let error = Cause::BadFeature { value: excerpt(value), column: excerpt(column.name()) };
-            Some(FileError {
-                line: Some(self.rows[row as usize].1).filter(|&line| line > 0),
-                ..error.in_file(&self.path)
-            })
+            Some((excerpt(column.name()), excerpt(value), self.rows[row as usize].1))
         })
     }
 
     /// The report on a table that is handed over as it is.
     pub(crate) fn into_report(self) -> FileReport {
-        let spoilt = self.spoilt_numbers().filter_map(|error| match *error.cause {
-            Cause::BadFeature { value, column } => Some(format!("{column} (which holds {value:?})")),
-            _ => None,
-        });
-        let spoilt = listed(spoilt);
+        let spoilt =
+            listed(self.spoilt_numbers().map(|(column, value, _)| format!("{column} (for {value:?})")));
         let (mut report, rows) = (self.report, self.rows.len());
         report.content = format!("{}, {}", counted(rows, "row"), counted(self.columns.len(), "column"));
         report.note_count(rows - self.nodes.len(), "row", "joined with an earlier one of the same id");
-        report.notes.extend((!spoilt.is_empty()).then(|| format!("taken as text, not as numbers: {spoilt}")));
+        report.note_list("taken as text, not as numbers", spoilt);
         report
     }
 
     pub(crate) fn added_to(mut self, graph: &mut GraphBuilder) -> Result<Self> {
         add_new(&self.nodes, graph, &self.path, &mut self.report).map(|()| self)
     }
+}
+
+/// Each `(row, value)` of a column of text. Any other has none.
+fn texts(column: &Field) -> impl Iterator<Item = (u32, &str)> + Clone {
+    column
+        .entries()
+        .map_while(|(row, value)| if let Value::Text(text) = value { Some((row, text)) } else { None })
 }
 
 /// Adds to a graph the nodes that only a file about its nodes names. Some of the names must be known.

@@ -23,9 +23,13 @@ impl Spelled {
         }
     }
 
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, &str)> + Clone {
-        let cells = self.rows.iter().zip(&self.ends);
-        cells.scan(0, |start, (&row, &end)| Some((row, &self.text[std::mem::replace(start, end)..end])))
+    pub(crate) fn last_row(&self) -> Option<u32> {
+        self.rows.last().copied()
+    }
+
+    pub(crate) fn iter(&self) -> impl ExactSizeIterator<Item = (u32, &str)> + Clone {
+        let (cells, mut start) = (self.rows.iter().zip(&self.ends), 0);
+        cells.map(move |(&row, &end)| (row, &self.text[std::mem::replace(&mut start, end)..end]))
     }
 
     /// The column as whole numbers or as numbers, if all its values are such in a `notation`, and else as text.

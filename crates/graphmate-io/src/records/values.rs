@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use graphmate_graph::{Graph, GraphError, Kinds, Names};
+use graphmate_graph::{Graph, Kinds, Names};
 
 use super::Records;
 use super::spelled::Spelled;
 use crate::error::{Result, excerpt, listed};
 use crate::limits::{MAX_ATTRIBUTE_CELLS, within};
-use crate::table::{Notation, is_missing_word};
+use crate::table::Notation;
 use crate::{Cause, FileReport, ReadOptions};
 
 /// Strings about named nodes, each in a named field.
@@ -45,17 +45,10 @@ impl NodeValues {
     }
 
     /// A field's values as the kinds of a graph's nodes.
-    pub(crate) fn kinds(&self, field: usize, graph: &Graph) -> Result<Kinds, GraphError> {
-        let kinds = self
-            .columns
-            .get(field)
-            .into_iter()
-            .flat_map(Spelled::iter)
-            .filter(|cell| !is_missing_word(cell.1));
-        Kinds::new(
-            graph.node_count(),
-            kinds.filter_map(|(node, kind)| Some((graph.find(self.nodes.get(node))?, kind))),
-        )
+    pub(crate) fn kinds(&self, field: usize, graph: &Graph) -> Kinds {
+        let cells = self.columns.get(field).into_iter().flat_map(Spelled::iter);
+        let kinds = cells.filter_map(|(node, kind)| Some((graph.find(self.nodes.get(node))?, kind)));
+        Kinds::new(graph.node_count(), kinds).expect("the graph has each node")
     }
 
     /// The named fields, if there are any, as a table of the file at `path`.

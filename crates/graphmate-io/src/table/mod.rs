@@ -68,6 +68,11 @@ impl Table {
         Self::new(Source::open(path, options, sheets)?.into_text(options)?, options, Some(subject))
     }
 
+    /// A table without a title or a header, whose format has its own separator.
+    pub(crate) fn headless(text: Text, options: &ReadOptions, separator: Separator) -> Result<Self> {
+        Self::new(text, &ReadOptions { separator: Some(separator), ..options.clone() }, None)
+    }
+
     /// A table that starts where the text stands. Without a `subject` it has no title or header.
     pub(crate) fn new(mut text: Text, options: &ReadOptions, subject: Option<Subject<'_>>) -> Result<Self> {
         let Layout { separator, title, header, mut data, has_tags } =
@@ -287,6 +292,11 @@ impl Table {
     #[cold]
     pub(crate) fn bad_value(&self, what: &'static str, value: &str, expected: &'static str) -> FileError {
         self.fault(Cause::BadValue { what, value: excerpt(value), expected })
+    }
+
+    /// An error about the whole table.
+    pub(crate) fn unclear(&self, problem: impl Into<String>) -> FileError {
+        Cause::Unclear(problem.into()).in_file(self.path())
     }
 
     /// An error at this row.

@@ -4,108 +4,43 @@ use std::collections::HashMap;
 
 const SOURCE_NAMES: &[&str] =
     &["source", "src", "from", "start", "head", "origin", "query", "qseqid", "qacc", "qaccver", "row"];
+#[rustfmt::skip]
 const TARGET_NAMES: &[&str] = &[
-    "target",
-    "dst",
-    "dest",
-    "destination",
-    "tgt",
-    "trg",
-    "to",
-    "end",
-    "tail",
-    "subject",
-    "sseqid",
-    "sacc",
-    "saccver",
-    "col",
+    "target", "dst", "dest", "destination", "tgt", "trg", "to", "end", "tail", "subject", "sseqid", "sacc",
+    "saccver", "col",
 ];
 /// What tells two ends of one name apart.
 const END_MARKS: &[[&str; 2]] = &[["0", "1"], ["1", "2"], ["a", "b"]];
 /// Words that name both ends when they come with those marks.
+#[rustfmt::skip]
 const END_STEMS: &[&str] = &[
-    "node",
-    "nodeid",
-    "id",
-    "vertex",
-    "v",
-    "x",
-    "protein",
-    "gene",
-    "interactor",
-    "user",
-    "userid",
-    "name",
-    "item",
-    "entity",
-    "author",
-    "person",
-    "graph",
-    "network",
-    "column",
-    "col",
-    "var",
-    "neuron",
-    "participant",
+    "node", "nodeid", "id", "vertex", "v", "x", "protein", "gene", "interactor", "user", "userid", "name",
+    "item", "entity", "author", "person", "graph", "network", "column", "col", "var", "neuron", "participant",
 ];
 /// Words that tell two ends apart, whatever else their names hold.
+#[rustfmt::skip]
 const OPPOSITES: &[[&str; 2]] = &[
-    ["source", "target"],
-    ["src", "dst"],
-    ["src", "dest"],
-    ["src", "tgt"],
-    ["from", "to"],
-    ["start", "end"],
-    ["origin", "destination"],
-    ["origin", "dest"],
-    ["head", "tail"],
-    ["subject", "object"],
-    ["query", "subject"],
-    ["query", "target"],
-    ["query", "hit"],
-    ["ego", "alter"],
-    ["bait", "prey"],
+    ["source", "target"], ["src", "dst"], ["src", "dest"], ["src", "tgt"], ["from", "to"], ["start", "end"],
+    ["origin", "destination"], ["origin", "dest"], ["head", "tail"], ["subject", "object"],
+    ["query", "subject"], ["query", "target"], ["query", "hit"], ["ego", "alter"], ["bait", "prey"],
 ];
 /// The same, where the words say that the edges have a direction.
+#[rustfmt::skip]
 const DIRECTED_OPPOSITES: &[[&str; 2]] = &[
-    ["pre", "post"],
-    ["presynaptic", "postsynaptic"],
-    ["caller", "callee"],
-    ["sender", "recipient"],
-    ["sender", "receiver"],
-    ["citing", "cited"],
-    ["follower", "followee"],
-    ["follower", "followed"],
-    ["parent", "child"],
-    ["regulator", "target"],
-    ["tf", "target"],
-    ["ligand", "receptor"],
-    ["exporter", "importer"],
-    ["winner", "loser"],
+    ["pre", "post"], ["presynaptic", "postsynaptic"], ["caller", "callee"], ["sender", "recipient"],
+    ["sender", "receiver"], ["citing", "cited"], ["follower", "followee"], ["follower", "followed"],
+    ["parent", "child"], ["regulator", "target"], ["tf", "target"], ["ligand", "receptor"],
+    ["exporter", "importer"], ["winner", "loser"],
 ];
 /// Letters that name the ends only when they stand alone, among the first columns.
 const LETTERS: &[[&str; 2]] = &[["u", "v"], ["i", "j"], ["h", "t"], ["s", "o"]];
 /// Of several pairs of columns, that with such a word holds the names that people use.
 const TELLING_WORDS: &[&str] = &["official", "root"];
 /// Words that make a column something other than a node.
+#[rustfmt::skip]
 const MEASURE_WORDS: &[&str] = &[
-    "time",
-    "timestamp",
-    "date",
-    "datetime",
-    "year",
-    "ts",
-    "lat",
-    "latitude",
-    "lon",
-    "lng",
-    "longitude",
-    "position",
-    "pos",
-    "type",
-    "port",
-    "organism",
-    "degree",
+    "time", "timestamp", "date", "datetime", "year", "ts", "lat", "latitude", "lon", "lng", "longitude",
+    "position", "pos", "type", "port", "organism", "degree",
 ];
 /// Sorts of things. Two columns of different sorts are two sides, whose numbers may clash.
 const SORTS: &[&[&str]] = &[
@@ -124,42 +59,17 @@ const SORTS: &[&[&str]] = &[
 ];
 
 /// Names of a weight or a score, the most telling first.
+#[rustfmt::skip]
 pub(crate) const VALUE_NAMES: &[&str] = &[
-    "weight",
-    "weights",
-    "edgeweight",
-    "combinedscore",
-    "score",
-    "similarity",
-    "bitscore",
-    "sim",
-    "confidence",
-    "probability",
-    "strength",
-    "value",
-    "syncount",
-    "synapsecount",
-    "synapses",
-    "count",
-    "sign",
+    "weight", "weights", "edgeweight", "combinedscore", "score", "similarity", "bitscore", "sim",
+    "confidence", "probability", "strength", "value", "syncount", "synapsecount", "synapses", "count", "sign",
     "w",
 ];
 /// Names of an edge's type, the most telling first.
+#[rustfmt::skip]
 pub(crate) const TYPE_NAMES: &[&str] = &[
-    "relation",
-    "predicate",
-    "relationship",
-    "relationtype",
-    "relationshiptype",
-    "rel",
-    "edgetype",
-    "linktype",
-    "type",
-    "layer",
-    "interaction",
-    "interactiontype",
-    "synapsetype",
-    "kind",
+    "relation", "predicate", "relationship", "relationtype", "relationshiptype", "rel", "edgetype",
+    "linktype", "type", "layer", "interaction", "interactiontype", "synapsetype", "kind",
 ];
 pub(crate) const TIME_NAMES: &[&str] =
     &["time", "timestamp", "unixtime", "date", "datetime", "year", "ts", "t"];
@@ -167,18 +77,9 @@ pub(crate) const ROW_ID_NAMES: &[&str] = &["id", "edgeid", "rowid", "suid", "ind
 /// Names that make a column the ids of records, wherever it stands.
 pub(crate) const ID_NAMES: &[&str] = &["id", "nodeid", "node", "recordid", "recid", "rowid", "uniqueid"];
 /// Words in the names of columns that describe people or goods.
+#[rustfmt::skip]
 pub(crate) const RECORD_WORDS: &[&str] = &[
-    "name",
-    "surname",
-    "address",
-    "street",
-    "email",
-    "phone",
-    "dob",
-    "born",
-    "birth",
-    "title",
-    "description",
+    "name", "surname", "address", "street", "email", "phone", "dob", "born", "birth", "title", "description",
 ];
 const NODE_NAMES: &[&str] =
     &["id", "nodeid", "node", "nodename", "name", "vertex", "userid", "user", "gene", "protein"];

@@ -20,7 +20,11 @@ fn fields(bytes: &[u8]) -> Result<Fields, FileError> {
 
 fn described(fields: &Fields) -> Vec<String> {
     let columns = fields.columns().iter();
-    columns.map(|it| format!("{} {:?} {}", it.name(), it.storage(), [0, 1, 2].map(|row| it.joined(row)).join("|"))).collect()
+    columns
+        .map(|it| {
+            format!("{} {:?} {}", it.name(), it.storage(), [0, 1, 2].map(|row| it.joined(row)).join("|"))
+        })
+        .collect()
 }
 
 #[test]
@@ -56,7 +60,9 @@ fn a_written_table_reads_back() {
 #[test]
 fn a_file_that_is_cut_off_is_refused() {
     for bytes in FILES {
-        (40..bytes.len() - 1).step_by(13).for_each(|length| assert_fails(fields(&bytes[..length]), &["not valid"]));
+        (40..bytes.len() - 1)
+            .step_by(13)
+            .for_each(|length| assert_fails(fields(&bytes[..length]), &["not valid"]));
     }
 }
 

@@ -42,8 +42,9 @@ pub(super) struct OpenEdge {
     relation: Option<u32>,
 }
 
-pub(super) struct Document<'a> {
-    options: &'a ReadOptions,
+#[derive(Default)]
+pub(super) struct Document {
+    options: ReadOptions,
     /// Its `nodes` are all the ids, of nodes and of edges' ends.
     values: NodeValues,
     /// The ids of the nodes that are listed, in their order.
@@ -58,8 +59,10 @@ pub(super) struct Document<'a> {
     pub(super) directed: Option<bool>,
     /// Whether it gave times, which are dropped.
     pub(super) has_times: bool,
+    /// The `(attribute, value)` of the defaults for nodes and for edges.
+    pub(super) defaults: [Vec<(String, String)>; 2],
     /// What the defaults have taken so far.
-    default_bytes: u64,
+    default_bytes: usize,
 }
 
 /// What differs from format to format.
@@ -71,22 +74,9 @@ pub(super) struct Rules {
     pub(super) allows_unlisted: bool,
 }
 
-impl<'a> Document<'a> {
-    pub(super) fn new(options: &'a ReadOptions) -> Self {
-        let (values, listed, edges, relations, edge_fields, roles, directed) = Default::default();
-        Self {
-            options,
-            values,
-            listed,
-            edges,
-            relations,
-            edge_fields,
-            roles,
-            ranks: [usize::MAX; 2],
-            directed,
-            has_times: false,
-            default_bytes: 0,
-        }
+impl Document {
+    pub(super) fn new(options: &ReadOptions) -> Self {
+        Self { options: options.clone(), ranks: [usize::MAX; 2], ..Self::default() }
     }
 
     /// The number of an id.
@@ -111,11 +101,33 @@ impl<'a> Document<'a> {
         within("node attributes", self.values.fields.len() as u64, MAX_ATTRIBUTES).map(drop)
     }
 
-    /// Counts a default value, which costs memory and time but no bytes of the file.
-    pub(super) fn use_default<'v>(&mut self, value: &'v str) -> Result<&'v str, Cause> {
-        self.default_bytes += 16 + value.len() as u64;
+    /// Gives a node the defaults of the attributes that it has no value for.
+    pub(super) fn end_node(&mut self, node: u32) -> Result<(), Cause> {
+        for (field, value) in self.defaults_of(0)? {
+            let column = self.values.fields.find(&field).map(|at| &self.values.columns[at as usize]);
+            if column.is_none_or(|column| column.last_row() != Some(node)) {
+                self.node_value(node, &field, &value)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An edge between two ids, with the defaults.
+    pub(super) fn open_edge(&mut self, [from, to]: [&str; 2]) -> Result<OpenEdge, Cause> {
+        let mut edge = OpenEdge { ends: [self.id(from)?, self.id(to)?], ..OpenEdge::default() };
+        self.defaults_of(1)?
+            .iter()
+            .try_for_each(|(field, value)| self.edge_value(&mut edge, field, value))?;
+        Ok(edge)
+    }
+
+    /// Defaults cost memory and time but no bytes of the file, so their use is counted.
+    fn defaults_of(&mut self, owner: usize) -> Result<Vec<(String, String)>, Cause> {
+        self.default_bytes +=
+            self.defaults[owner].iter().map(|it| 16 + it.0.len() + it.1.len()).sum::<usize>();
         let limit = FREELY_UNPACKED_BYTES + MAX_DEFAULT_BYTES * (self.listed.len() + self.edges.len());
-        within("bytes of default values", self.default_bytes, limit).map(|_| value)
+        within("bytes of default values", self.default_bytes as u64, limit)
+            .map(|_| self.defaults[owner].clone())
     }
 
     /// Gives an edge an attribute. All of one edge's come before [`edge`](Self::edge) takes it.
@@ -202,11 +214,8 @@ impl<'a> Document<'a> {
             builder.add_typed_edge(name(*from), name(*to), directed, relation, *weight)?;
         }
         let weightless = self.edges.iter().filter(|edge| edge.weight.is_none()).count();
-        report.note_count(
-            weightless % self.edges.len().max(1),
-            "edge",
-            "without a weight given the weight 1",
-        );
+        let rest = "without a weight given the weight 1";
+        report.note_count(weightless % self.edges.len().max(1), "edge", rest);
         let mut attributes = NodeValues::default();
         for (field, column) in self.values.fields.iter().zip(&self.values.columns) {
             column.iter().for_each(|(id, value)| attributes.add(name(id), field, value));
@@ -226,25 +235,15 @@ impl<'a> Document<'a> {
         }
         let rank = |role: &Role| if let Role::Weight { rank, .. } = role { Some(*rank) } else { None };
         let weights = fields().filter_map(|(field, role)| Some((rank(role)?, field))).min();
-        report.notes.extend(
-            weights
-                .filter(|weights| weights.0 > 0)
-                .map(|weights| format!("weights: {}", listed([weights.1]))),
-        );
-        let is_outranked =
-            |role| rank(role).is_some_and(|rank| Some(rank) != weights.map(|weights| weights.0));
-        let unused = listed(
-            fields()
-                .filter(|(_, role)| matches!(role, Role::Unused { .. }) || is_outranked(role))
-                .map(|field| field.0),
-        );
-        if !unused.is_empty() {
-            report.notes.push(format!("edge attributes not used: {unused}"));
-        }
-        let numeric = fields().find(|field| *field.1 == Role::Unused { is_numeric: true });
-        if let Some((field, _)) = numeric.filter(|_| weights.is_none() && !self.options.unweighted) {
-            report.hints.push(Hint::value("to weigh the edges", "columns", format!("weight={field}")));
-        }
+        report.note_list("weights", listed(weights.filter(|weights| weights.0 > 0).map(|weights| weights.1)));
+        let is_outranked = |role| rank(role).is_some_and(|rank| Some(rank) != weights.map(|it| it.0));
+        let unused = fields().filter(|(_, role)| matches!(role, Role::Unused { .. }) || is_outranked(role));
+        report.note_list("edge attributes not used", listed(unused.map(|field| field.0)));
+        let numeric =
+            fields().find(|field| *field.1 == Role::Unused { is_numeric: true } && weights.is_none());
+        report
+            .hints
+            .extend(numeric.filter(|_| !self.options.unweighted).map(|field| Hint::to_weigh(field.0)));
         Ok(())
     }
 
@@ -289,32 +288,27 @@ impl<'a> Document<'a> {
         };
         let (field, values) = match self.options.name_attribute.as_deref() {
             Some("id") => return Ok(None),
-            Some(wanted) => match values_of(wanted)? {
-                (field, Some(values)) => (field, values),
-                _ => {
-                    return Err(Cause::Unclear(format!(
-                        "{wanted:?} cannot name the nodes, since it is missing or repeated for some"
-                    )));
-                }
-            },
+            Some(wanted) => {
+                let (field, values) = values_of(wanted)?;
+                let problem =
+                    format!("{wanted:?} cannot name the nodes, since it is missing or repeated for some");
+                (field, values.ok_or(Cause::Unclear(problem))?)
+            }
             None if !are_serial(nodes().map(|id| names[id])) => return Ok(None),
             None => {
-                let found: Vec<_> =
-                    rules.name_attributes.iter().filter_map(|wanted| values_of(wanted).ok()).collect();
-                if let Some((field, None)) =
-                    found.first().filter(|_| found.iter().all(|found| found.1.is_none()))
-                {
+                let found = rules.name_attributes.iter().filter_map(|wanted| values_of(wanted).ok());
+                let Some((field, values)) = found.min_by_key(|found| found.1.is_none()) else {
+                    return Ok(None);
+                };
+                let Some(values) = values else {
                     report.notes.push(format!(
                         "the ids name the nodes, since {field} is missing or repeated for some"
                     ));
-                }
-                let Some(found) = found.into_iter().find_map(|(field, values)| Some((field, values?))) else {
                     return Ok(None);
                 };
-                if nodes().any(|id| names[id] != found.1[id]) {
-                    report.notes.push(format!("the ids only count the nodes, so their {} is used", found.0));
-                }
-                found
+                let note = format!("the ids only count the nodes, so their {field} is used");
+                report.notes.extend(nodes().any(|id| names[id] != values[id]).then_some(note));
+                (field, values)
             }
         };
         *names = values;

@@ -7,58 +7,27 @@ use super::xml::{Dialect, Tag, several_graphs};
 use crate::Cause;
 use crate::limits::{MAX_ATTRIBUTES, within};
 
-/// An open element, as far as it matters.
+const TIMES: [&str; 5] = ["start", "end", "timestamp", "timestamps", "intervals"];
+
+/// An open element, as far as it matters. An owner is 0 for nodes and 1 for edges.
 enum Element {
-    /// With the ids of the attributes that it has given values to.
-    Node(u32, Vec<String>),
+    Node(u32),
     /// With the `(title, value)` of its attributes.
     Edge(OpenEdge, Vec<(String, String)>),
-    /// The declarations for nodes or for edges.
-    Attributes(Owner),
-    Attribute(Owner, String),
-    Default(Owner, String),
+    /// The declarations for an owner.
+    Attributes(usize),
+    /// One of them, or its default, with its title.
+    Attribute(usize, String),
+    Default(usize, String),
     Other,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Owner {
-    Node,
-    Edge,
 }
 
 #[derive(Default)]
 pub(super) struct Gexf {
     open: Vec<Element>,
     has_graph: bool,
-    titles: HashMap<(Owner, String), String>,
-    /// Each default's owner, id and value.
-    defaults: Vec<(Owner, String, String)>,
-}
-
-impl Gexf {
-    /// The `(id, title, value)` of the defaults for nodes or for edges.
-    fn defaults_for(&self, owner: Owner) -> impl Iterator<Item = (&String, &str, &str)> {
-        let fitting = self.defaults.iter().filter(move |default| default.0 == owner);
-        fitting.map(move |(_, id, value)| (id, &*self.titles[&(owner, id.clone())], &**value))
-    }
-
-    fn take_value(&mut self, document: &mut Document<'_>, tag: &Tag<'_>) -> Result<(), Cause> {
-        // Version 1.0 calls it `id`.
-        let id = tag.get("for")?.map_or_else(|| tag.required("id"), Ok)?.into_owned();
-        let value = tag.get("value")?.unwrap_or_default();
-        let title = |owner| self.titles.get(&(owner, id.clone())).unwrap_or(&id);
-        match self.open.iter_mut().rfind(|open| matches!(open, Element::Node(..) | Element::Edge(..))) {
-            Some(Element::Edge(_, values)) => {
-                values.push((title(Owner::Edge).clone(), value.into()));
-                Ok(())
-            }
-            Some(Element::Node(node, given)) => {
-                given.extend((!self.defaults.is_empty()).then(|| id.clone()));
-                document.node_value(*node, title(Owner::Node), &value)
-            }
-            _ => Ok(()),
-        }
-    }
+    /// The attributes' titles, by owner and id.
+    titles: [HashMap<String, String>; 2],
 }
 
 impl Dialect for Gexf {
@@ -66,44 +35,31 @@ impl Dialect for Gexf {
         &Rules { format: "GEXF", name_attributes: &["label", "name"], allows_unlisted: true }
     }
 
-    fn start(&mut self, document: &mut Document<'_>, tag: &Tag<'_>) -> Result<(), Cause> {
-        document.has_times = document.has_times
-            || tag.name() == "spell"
-            || ["start", "end", "timestamp", "timestamps", "intervals"]
-                .iter()
-                .any(|time| matches!(tag.get(time), Ok(Some(_))));
+    fn start(&mut self, document: &mut Document, tag: &Tag<'_>) -> Result<(), Cause> {
+        document.has_times =
+            document.has_times || TIMES.iter().any(|time| matches!(tag.get(time), Ok(Some(_))));
         let element = match (tag.name(), self.open.last()) {
             ("graph", _) if std::mem::replace(&mut self.has_graph, true) => return Err(several_graphs()),
             ("graph", _) => {
                 document.directed = tag.get("defaultedgetype")?.map(|value| value == "directed");
                 Element::Other
             }
-            ("attributes", _) if tag.get("class")?.is_some_and(|class| class == "edge") => {
-                Element::Attributes(Owner::Edge)
-            }
-            ("attributes", _) => Element::Attributes(Owner::Node),
+            ("attributes", _) => Element::Attributes(tag.get("class")?.is_some_and(|it| it == "edge").into()),
             ("attribute", Some(&Element::Attributes(owner))) => {
-                let id = tag.required("id")?.into_owned();
-                self.titles
-                    .insert((owner, id.clone()), tag.get("title")?.map_or_else(|| id.clone(), String::from));
-                within("attributes", (self.titles.len() + self.defaults.len()) as u64, MAX_ATTRIBUTES)?;
-                Element::Attribute(owner, id)
-            }
-            ("default", Some(Element::Attribute(owner, id))) => Element::Default(*owner, id.clone()),
-            ("node", _) => {
                 let id = tag.required("id")?;
-                let node = document.node(&id)?;
-                tag.get("label")?.iter().try_for_each(|label| document.node_value(node, "label", label))?;
-                Element::Node(node, Vec::new())
+                let title = tag.get("title")?.unwrap_or(id.clone()).into_owned();
+                self.titles[owner].insert(id.into(), title.clone());
+                within("attributes", self.titles[owner].len() as u64, MAX_ATTRIBUTES)?;
+                Element::Attribute(owner, title)
+            }
+            ("default", Some(Element::Attribute(owner, title))) => Element::Default(*owner, title.clone()),
+            ("node", _) => {
+                let node = document.node(&tag.required("id")?)?;
+                document.node_value(node, "label", &tag.get("label")?.unwrap_or_default())?;
+                Element::Node(node)
             }
             ("edge", _) => {
-                let mut edge = OpenEdge::default();
-                edge.ends = [document.id(&tag.required("source")?)?, document.id(&tag.required("target")?)?];
-                for (_, title, value) in self.defaults_for(Owner::Edge) {
-                    document
-                        .use_default(value)
-                        .and_then(|value| document.edge_value(&mut edge, title, value))?;
-                }
+                let mut edge = document.open_edge([&tag.required("source")?, &tag.required("target")?])?;
                 // NetworkX puts an attribute of its own called `type` where the direction belongs.
                 for name in ["type", "weight", "kind", "label"] {
                     tag.get(name)?
@@ -112,30 +68,36 @@ impl Dialect for Gexf {
                 }
                 Element::Edge(edge, Vec::new())
             }
-            ("attvalue", _) => self.take_value(document, tag).map(|()| Element::Other)?,
+            ("attvalue", _) => {
+                // Version 1.0 calls it `id`.
+                let id = tag.get("for")?.map_or_else(|| tag.required("id"), Ok)?;
+                let value = tag.get("value")?.unwrap_or_default();
+                let title = |owner: usize| self.titles[owner].get(&*id).map_or(&*id, String::as_str);
+                match self.open.iter_mut().rfind(|open| matches!(open, Element::Node(_) | Element::Edge(..)))
+                {
+                    Some(Element::Edge(_, values)) => values.push((title(1).into(), value.into())),
+                    Some(Element::Node(node)) => document.node_value(*node, title(0), &value)?,
+                    _ => {}
+                }
+                Element::Other
+            }
             _ => Element::Other,
         };
         self.open.push(element);
         Ok(())
     }
 
-    fn end(&mut self, document: &mut Document<'_>, text: &str) -> Result<(), Cause> {
+    fn end(&mut self, document: &mut Document, text: &str) -> Result<(), Cause> {
         match self.open.pop() {
             Some(Element::Edge(mut edge, mut values)) => {
-                // Of an attribute's values at several times, the last stays.
-                values.sort_by_cached_key(|(_, value)| {
-                    (value.parse().map_or(0, |size: f32| size.abs().to_bits()), value.clone())
-                });
+                // Of an attribute's values at several times, the last in this order stays.
+                let size = |value: &str| value.parse().map_or(0, |number: f32| number.abs().to_bits());
+                values.sort_by_cached_key(|(_, value)| (size(value), value.clone()));
                 values.iter().try_for_each(|(title, value)| document.edge_value(&mut edge, title, value))?;
                 document.edge(edge)?;
             }
-            Some(Element::Default(owner, id)) => self.defaults.push((owner, id, text.into())),
-            Some(Element::Node(node, given)) => {
-                let mut lacking = self.defaults_for(Owner::Node).filter(|default| !given.contains(default.0));
-                lacking.try_for_each(|(_, title, value)| {
-                    document.use_default(value).and_then(|value| document.node_value(node, title, value))
-                })?;
-            }
+            Some(Element::Default(owner, title)) => document.defaults[owner].push((title, text.into())),
+            Some(Element::Node(node)) => document.end_node(node)?,
             _ => {}
         }
         Ok(())

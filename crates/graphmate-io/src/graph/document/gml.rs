@@ -2,7 +2,7 @@
 
 use quick_xml::escape::unescape;
 
-use super::collect::{Document, OpenEdge, Rules};
+use super::collect::{Document, Rules};
 use super::xml::several_graphs;
 use crate::error::{Result, excerpt};
 use crate::graph::contents::Contents;
@@ -56,17 +56,14 @@ pub(crate) fn read(text: Text, options: &ReadOptions) -> Result<Contents> {
 }
 
 impl Parser {
-    fn graph(&mut self, document: &mut Document<'_>) -> Result<()> {
+    fn graph(&mut self, document: &mut Document) -> Result<()> {
         while let Some((key, value)) = self.entry()? {
             match (key.as_str(), value) {
                 ("directed", Value::Plain(value)) => document.directed = Some(value != "0"),
-                ("node", Value::List) => {
-                    let entries = self.plain_entries()?;
-                    add_node(document, &entries).map_err(|cause| self.fault(cause))?;
-                }
-                ("edge", Value::List) => {
-                    let entries = self.plain_entries()?;
-                    add_edge(document, &entries).map_err(|cause| self.fault(cause))?;
+                (key @ ("node" | "edge"), Value::List) => {
+                    let (entries, add) =
+                        (self.plain_entries()?, if key == "node" { add_node } else { add_edge });
+                    add(document, &entries).map_err(|cause| self.fault(cause))?;
                 }
                 (_, value) => self.skip(&value)?,
             }
@@ -133,11 +130,8 @@ impl Parser {
                     (rest.len() - rest.trim_ascii_start().len(), None)
                 }
                 Some(_) => {
-                    let word = self
-                        .text
-                        .rest()
-                        .split(|c: char| c.is_ascii_whitespace() || "[]\"".contains(c))
-                        .next();
+                    let is_end = |c: char| c.is_ascii_whitespace() || "[]\"".contains(c);
+                    let word = self.text.rest().split(is_end).next();
                     (word.map_or(0, str::len), word.map(|word| Token::Word(word.into())))
                 }
             };
@@ -191,18 +185,15 @@ fn required<'a>(entries: &'a [(String, String)], owner: &str, key: &str) -> Resu
     found.map(|entry| &*entry.1).ok_or_else(|| malformed(format!("this {owner} has no {key}")))
 }
 
-fn add_node(document: &mut Document<'_>, entries: &[(String, String)]) -> Result<(), Cause> {
+fn add_node(document: &mut Document, entries: &[(String, String)]) -> Result<(), Cause> {
     let node = document.node(required(entries, "node", "id")?)?;
     let mut others = entries.iter().filter(|entry| entry.0 != "id" && entry.1 != "_networkx_list_start");
     others.try_for_each(|(key, value)| document.node_value(node, key, value))
 }
 
-fn add_edge(document: &mut Document<'_>, entries: &[(String, String)]) -> Result<(), Cause> {
-    let mut edge = OpenEdge::default();
-    edge.ends = [
-        document.id(required(entries, "edge", "source")?)?,
-        document.id(required(entries, "edge", "target")?)?,
-    ];
+fn add_edge(document: &mut Document, entries: &[(String, String)]) -> Result<(), Cause> {
+    let mut edge =
+        document.open_edge([required(entries, "edge", "source")?, required(entries, "edge", "target")?])?;
     let mut others = entries.iter().filter(|entry| !matches!(&*entry.0, "source" | "target"));
     others.try_for_each(|(key, value)| document.edge_value(&mut edge, key, value))?;
     document.edge(edge)

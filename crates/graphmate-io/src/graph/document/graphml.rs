@@ -14,8 +14,7 @@ use crate::limits::{MAX_ATTRIBUTES, within};
 enum Element {
     /// With whether its edges have directions unless they say otherwise.
     Graph(Option<bool>),
-    /// With the keys that it has given values to.
-    Node(u32, Vec<u32>),
+    Node(u32),
     Edge(OpenEdge),
     Key(u32),
     Default(u32),
@@ -37,7 +36,6 @@ pub(super) struct Graphml {
     has_graph: bool,
     key_ids: Names,
     keys: Vec<Key>,
-    defaults: Vec<(u32, String)>,
 }
 
 impl Graphml {
@@ -50,13 +48,6 @@ impl Graphml {
         }
         Ok(key)
     }
-
-    /// The `(key, name, value)` of the defaults for nodes or for edges.
-    fn defaults_for(&self, owner: &str) -> impl Iterator<Item = (u32, &str, &str)> {
-        let defaults = self.defaults.iter().map(|(key, value)| (*key, &self.keys[*key as usize], value));
-        let fitting = defaults.filter(move |(_, key, _)| [owner, "all"].contains(&&*key.is_for));
-        fitting.map(|(number, key, value)| (number, &*key.name, &**value))
-    }
 }
 
 impl Dialect for Graphml {
@@ -64,7 +55,7 @@ impl Dialect for Graphml {
         &Rules { format: "GraphML", name_attributes: &["name", "label"], allows_unlisted: true }
     }
 
-    fn start(&mut self, document: &mut Document<'_>, tag: &Tag<'_>) -> Result<(), Cause> {
+    fn start(&mut self, document: &mut Document, tag: &Tag<'_>) -> Result<(), Cause> {
         let element = match (tag.name(), self.open.last()) {
             ("graph", _) => {
                 let directed = tag.get("edgedefault")?.map(|value| value == "directed");
@@ -79,17 +70,15 @@ impl Dialect for Graphml {
             ("hyperedge", _) => {
                 return Err(Cause::WrongFormat { found: "a hypergraph", advice: "give each edge two ends" });
             }
-            ("node", _) => Element::Node(document.node(&tag.required("id")?)?, Vec::new()),
+            ("node", _) => Element::Node(document.node(&tag.required("id")?)?),
             ("edge", parent) => {
-                let mut edge = OpenEdge::default();
-                edge.ends = [document.id(&tag.required("source")?)?, document.id(&tag.required("target")?)?];
+                let mut edge = document.open_edge([&tag.required("source")?, &tag.required("target")?])?;
                 let usual = if let Some(&Element::Graph(directed)) = parent { directed } else { None };
-                edge.directed = tag.get("directed")?.map(|value| value == "true" || value == "1").or(usual);
-                for (_, name, value) in self.defaults_for("edge") {
-                    document
-                        .use_default(value)
-                        .and_then(|value| document.edge_value(&mut edge, name, value))?;
-                }
+                edge.directed = tag
+                    .get("directed")?
+                    .map(|value| value == "true" || value == "1")
+                    .or(edge.directed)
+                    .or(usual);
                 Element::Edge(edge)
             }
             ("key", _) => {
@@ -110,31 +99,27 @@ impl Dialect for Graphml {
         Ok(())
     }
 
-    fn end(&mut self, document: &mut Document<'_>, text: &str) -> Result<(), Cause> {
+    fn end(&mut self, document: &mut Document, text: &str) -> Result<(), Cause> {
         let name = |key: u32| &self.keys[key as usize].name;
         match (self.open.pop(), self.open.last_mut()) {
             (Some(Element::Edge(edge)), _) => document.edge(edge),
-            (Some(Element::Node(node, given)), _) => {
-                let mut lacking = self.defaults_for("node").filter(|default| !given.contains(&default.0));
-                lacking.try_for_each(|(_, name, value)| {
-                    document.use_default(value).and_then(|value| document.node_value(node, name, value))
-                })
-            }
+            (Some(Element::Node(node)), _) => document.end_node(node),
             (Some(Element::Default(key)), _) => {
-                self.defaults.retain(|default| default.0 != key);
-                self.defaults.push((key, text.into()));
+                for (defaults, owner) in document.defaults.iter_mut().zip(["node", "edge"]) {
+                    let applies = [owner, "all"].contains(&&*self.keys[key as usize].is_for);
+                    defaults.extend(applies.then(|| (name(key).clone(), text.into())));
+                }
                 Ok(())
             }
             (Some(Element::Data(key)), Some(Element::Edge(edge))) => {
                 document.edge_value(edge, name(key), text)
             }
-            (Some(Element::Data(key)), Some(Element::Node(node, given))) => {
-                given.extend((!self.defaults.is_empty()).then_some(key));
+            (Some(Element::Data(key)), Some(Element::Node(node))) => {
                 document.node_value(*node, name(key), text)
             }
             (Some(Element::DrawnLabel), _) => {
                 match self.open.iter().rfind(|open| matches!(open, Element::Node(..))) {
-                    Some(&Element::Node(node, _)) => document.node_value(node, "label", text),
+                    Some(&Element::Node(node)) => document.node_value(node, "label", text),
                     _ => Ok(()),
                 }
             }

@@ -23,7 +23,7 @@ const RULES: Rules =
     Rules { format: "node-link JSON", name_attributes: &["name", "label"], allows_unlisted: false };
 
 struct State<'a> {
-    document: Document<'a>,
+    document: Document,
     options: &'a ReadOptions,
     taken: Rc<Cell<usize>>,
     /// The keys of the edges' ends.

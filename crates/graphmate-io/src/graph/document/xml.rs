@@ -20,10 +20,10 @@ use crate::{Cause, ReadOptions};
 pub(super) trait Dialect {
     fn rules(&self) -> &'static Rules;
 
-    fn start(&mut self, document: &mut Document<'_>, tag: &Tag<'_>) -> Result<(), Cause>;
+    fn start(&mut self, document: &mut Document, tag: &Tag<'_>) -> Result<(), Cause>;
 
     /// `text` is what stands between the last tag and this end.
-    fn end(&mut self, document: &mut Document<'_>, text: &str) -> Result<(), Cause>;
+    fn end(&mut self, document: &mut Document, text: &str) -> Result<(), Cause>;
 }
 
 /// A start tag.

@@ -144,6 +144,16 @@ fn among_numbers(table: &Table, columns @ [a, b, c]: [usize; 3], overlap: &Overl
     }
 }
 
+/// Whether the table is a row of sources above a row of targets, as PyTorch Geometric holds edges. Two rows of
+/// up to four numbers are two edges, with a weight and a time.
+pub(super) fn has_two_rows_of_ends(table: &Table) -> bool {
+    let is_number = |cell: &String| cell.parse().is_ok_and(|value: f64| value.fract() == 0.0);
+    matches!(&table.sample[..], [a, b] if a.cells.len() == b.cells.len() && a.cells.len() > 4)
+        && table.header.is_none()
+        && table.sample.iter().flat_map(|row| &row.cells).all(is_number)
+        && table.is_all_sampled()
+}
+
 /// Refuses a table with a record a row: it has a column of ids, or two columns that describe people or goods.
 pub(super) fn refuse_records(table: &Table) -> Result<()> {
     let Some(names) = table.header.as_ref().or(table.sample.first().map(|row| &row.cells)) else {
@@ -160,44 +170,34 @@ pub(super) fn refuse_records(table: &Table) -> Result<()> {
     if table.names_ends() || !(is_described || (has_ids && (described > 0 || !have_common_names()))) {
         return Ok(());
     }
-    Err(Cause::Records(listed(names)).in_file(table.path()).with_hint(insist()))
-}
-
-pub(super) fn insist() -> Hint {
-    Hint::value("if it is an edge list after all", "format", "edges")
+    Err(Cause::Records(listed(names)).in_file(table.path()).with_hint(Hint::to_insist()))
 }
 
 /// Refuses ends that cannot well be the names of one graph's nodes.
 pub(super) fn check(table: &Table, ends @ [a, b]: [usize; 2]) -> Result<()> {
-    let refuse = |problem: &str| Cause::Unclear(problem.into()).in_file(table.path());
-    let shares_names = || Overlap::new(table, ends).shared(0, 1) > 0;
+    let refuse = |problem| Err(table.unclear(problem).with_hint(Hint::to_insist()));
+    let share_names = |columns| Overlap::new(table, columns).shared(0, 1) > 0;
     if !names_ends_firmly(table) && is_table_of_numbers(table, ends) {
-        return Err(refuse("it looks like a table of numbers, not like an edge list or a square matrix")
-            .with_hint(insist()));
+        return refuse("it looks like a table of numbers, not like an edge list or a square matrix");
     }
     let widths: Names = table.sample.iter().map(|row| row.cells.len().to_string()).collect();
-    if table.header.is_none()
-        && widths.len() > 2
-        && table.distinct(a) == table.sample.len()
-        && Overlap::new(table, [b, b + 1]).shared(0, 1) > 0
-    {
-        return Err(refuse("it looks like an adjacency list, with all of a node's neighbours in one row")
-            .with_hint(insist()));
+    let is_ragged = table.header.is_none() && widths.len() > 2;
+    if is_ragged && table.distinct(a) == table.sample.len() && share_names([b, b + 1]) {
+        return refuse("it looks like an adjacency list, with all of a node's neighbours in one row");
     }
     let names = ends.map(|at| table.name_of(at));
-    if matches!(names.map(sort_of), [Some(first), Some(second)] if first != second) && shares_names() {
+    if matches!(names.map(sort_of), [Some(first), Some(second)] if first != second) && share_names(ends) {
         let problem = format!(
             "the columns {} look like two sides, whose equal names are different nodes",
             listed(names)
         );
-        return Err(refuse(&problem).with_hint(Hint::switch("to keep them apart", "bipartite")));
+        return Err(table.unclear(problem).with_hint(Hint::switch("to keep them apart", "bipartite")));
     }
     // pandas writes a column of whole numbers as floats once it has held a gap.
     let is_float = |at: usize| table.sampled(at).all(|cell| cell.strip_suffix(".0").is_some_and(is_whole));
     let is_int = |at: usize| table.sampled(at).all(is_whole);
     if !table.sample.is_empty() && ((is_float(a) && is_int(b)) || (is_int(a) && is_float(b))) {
-        return Err(refuse("one end is written like 7 and the other like 7.0, which are different names")
-            .with_hint(insist()));
+        return refuse("one end is written like 7 and the other like 7.0, which are different names");
     }
     Ok(())
 }
@@ -229,7 +229,7 @@ pub(super) fn refuse_damaged_matrix(table: &Table) -> Result<()> {
         Some(cell) => format!("it looks like an adjacency matrix, but {:?} is not a number", excerpt(cell)),
         None => "it looks like an adjacency matrix, but its rows do not match its columns".into(),
     };
-    Err(Cause::Unclear(problem).in_file(table.path()).with_hint(insist()))
+    Err(table.unclear(problem).with_hint(Hint::to_insist()))
 }
 
 /// Whether the header names the ends by more than `i j` or `node1 node2 node3`, as a matrix's columns may be called.
@@ -257,18 +257,14 @@ fn is_table_of_numbers(table: &Table, ends @ [a, b]: [usize; 2]) -> bool {
 
 /// An error that shows how to choose the ends and, if a third column is given, the type.
 fn doubt(table: &Table, problem: &str, columns: &[usize]) -> FileError {
-    let choices = ["source", "target", "type"]
-        .iter()
-        .zip(columns)
-        .map(|(key, &at)| format!("{key}={}", table.spell(at)));
+    let choices = ["source", "target", "type"].iter().zip(columns);
+    let choices = choices.map(|(key, &at)| format!("{key}={}", table.spell(at)));
     let hint = match choices.collect::<Vec<_>>().join(",") {
         choice if choice.is_empty() => Hint::value("to choose them", "columns", "source=A,target=B"),
         choice => Hint::value("to say which columns are which", "columns", choice),
     };
     let shown = table.header.as_ref().or(table.sample.first().map(|row| &row.cells));
-    Cause::Unclear(format!("{problem} ({})", listed(shown.into_iter().flatten())))
-        .in_file(table.path())
-        .with_hint(hint)
+    table.unclear(format!("{problem} ({})", listed(shown.into_iter().flatten()))).with_hint(hint)
 }
 
 fn is_text(table: &Table, column: usize) -> bool {

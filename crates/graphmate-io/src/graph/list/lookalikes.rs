@@ -2,7 +2,7 @@
 
 use graphmate_graph::GraphBuilder;
 
-use crate::error::{Result, excerpt};
+use crate::error::Result;
 use crate::source::Text;
 use crate::table::{Table, is_whole, looks_numeric};
 use crate::{Cause, Hint, ReadOptions, Separator};
@@ -29,8 +29,7 @@ pub(super) fn refuse(text: &Text, options: &ReadOptions) -> Result<()> {
         }
         _ => return Ok(()),
     };
-    let error = Cause::WrongFormat { found, advice }.in_file(text.path());
-    Err(error.with_hint(Hint::value("if it is an edge list after all", "format", "edges")))
+    Err(Cause::WrongFormat { found, advice }.in_file(text.path()).with_hint(Hint::to_insist()))
 }
 
 /// A line of counts, then a line of neighbours for each node.
@@ -116,27 +115,15 @@ fn has_bracketed_rows(text: &str) -> bool {
 pub(super) fn refuse_counts_row(table: &Table, builder: &GraphBuilder) -> Result<()> {
     let first =
         table.sample.first().filter(|_| table.header.is_none() && table.separator != Separator::Comma);
-    let Some([nodes, edges]) =
-        first.map(|row| &row.cells[..]).and_then(|cells| <&[String; 2]>::try_from(cells).ok())
-    else {
-        return Ok(());
-    };
-    let count = |cell: &str| cell.parse::<usize>().ok().filter(|_| is_whole(cell));
-    let is_of_counts = count(nodes).zip(count(edges)).is_some_and(|(nodes, edges)| {
-        let known = || (0..=nodes).filter(|node| builder.contains(&node.to_string())).count();
-        let has_named_nodes =
-            || !table.sample[1..].iter().flat_map(|row| &row.cells).any(|cell| is_whole(cell));
-        edges == builder.edge_count() - 1
-            && ((edges > nodes && nodes < 2 * builder.node_count() && known() + 1 == builder.node_count())
-                || (builder.node_count().checked_sub(2) == Some(nodes) && has_named_nodes()))
-    });
-    if !is_of_counts {
+    let counts = Vec::from_iter(first.iter().flat_map(|row| &row.cells).map(|cell| cell.parse::<usize>()));
+    let [Ok(nodes), Ok(edges)] = counts[..] else { return Ok(()) };
+    let (found, below) = (builder.node_count(), table.sample[1..].iter().flat_map(|row| &row.cells));
+    let known = || (0..=nodes).filter(|node| builder.contains(&node.to_string())).count();
+    let are_numbered = || edges > nodes && nodes < 2 * found && known() + 1 == found;
+    let are_named = || found.checked_sub(2) == Some(nodes) && !below.clone().any(|cell| is_whole(cell));
+    if edges != builder.edge_count() - 1 || !(are_numbered() || are_named()) {
         return Ok(());
     }
-    let problem = format!(
-        "the first row, {} {}, looks like the numbers of nodes and edges",
-        excerpt(nodes),
-        excerpt(edges)
-    );
-    Err(Cause::Unclear(problem).in_file(table.path()).with_hint(Hint::switch("to skip it", "header")))
+    let problem = format!("the first row, {nodes} {edges}, looks like the numbers of nodes and edges");
+    Err(table.unclear(problem).with_hint(Hint::switch("to skip it", "header")))
 }

@@ -1,5 +1,8 @@
 //! Decides what each column of an edge list is for.
 
+use graphmate_graph::Names;
+
+use super::banner::Banner;
 use super::dictionary;
 use super::guess::{self, Guess};
 use crate::error::{Result, excerpt, listed};
@@ -9,13 +12,13 @@ use crate::table::vocabulary::{
 use crate::table::{Table, is_dictionary, is_index, is_missing, is_whole, looks_numeric, says_directed};
 use crate::{Cause, Format, Hint, ReadOptions, Role, Separator};
 
-/// Where NetworkX puts an edge's dictionary.
-const DICTIONARY_COLUMN: usize = 2;
+/// Where NetworkX puts an edge's dictionary, and KONECT its change.
+const THIRD: usize = 2;
 /// What stands between two ends that have no direction, as in `a -- b`.
 const LINES: [&str; 2] = ["--", "<->"];
 
 #[derive(Default)]
-pub(super) struct Plan {
+pub(super) struct EdgePlan {
     pub(super) ends: [usize; 2],
     pub(super) weight: Option<usize>,
     pub(super) relation: Option<usize>,
@@ -23,8 +26,14 @@ pub(super) struct Plan {
     pub(super) keys: [String; 2],
     /// The column that says of each edge whether it has a direction.
     pub(super) direction: Option<usize>,
+    /// Otherwise, what the file says of them all.
+    pub(super) directed: Option<bool>,
     pub(super) is_triples: bool,
     pub(super) is_bipartite: bool,
+    pub(super) sums_repeats: bool,
+    pub(super) is_dynamic: bool,
+    /// Whether it is certainly an edge list, so that its values raise no doubts.
+    pub(super) is_told: bool,
     /// Why the edges may have directions.
     pub(super) suggestion: Option<&'static str>,
     /// The ends in a first row that might be a header.
@@ -32,33 +41,39 @@ pub(super) struct Plan {
     pub(super) hints: Vec<Hint>,
 }
 
-impl Plan {
-    /// If the file `is_told` to be an edge list, its values raise no doubts.
-    pub(super) fn of(table: &mut Table, options: &ReadOptions, is_told: bool) -> Result<Self> {
+impl EdgePlan {
+    pub(super) fn of(
+        table: &mut Table,
+        banner: &Banner,
+        options: &ReadOptions,
+        is_told: bool,
+    ) -> Result<Self> {
         let Guess { ends, relation } = ends(table, options, is_told)?;
         if ends[0] == ends[1] {
-            return Err(
-                Cause::Unclear("the source and the target are the same column".into()).in_file(table.path())
-            );
+            return Err(table.unclear("the source and the target are the same column"));
         }
         if !is_told && !options.bipartite {
             guess::check(table, ends)?;
         }
-        let mut plan = Self { ends, relation, is_bipartite: options.bipartite, ..Self::default() };
-        if table.header.is_none()
-            && table.sampled(DICTIONARY_COLUMN).any(|cell| is_dictionary(cell.as_bytes()))
-        {
-            plan.use_dictionaries(table, options)?;
-        } else {
-            plan.use_columns(table, options)?;
+        let (is_bipartite, is_dynamic) = (options.bipartite || banner.is_bipartite, banner.is_dynamic);
+        let sums_repeats = is_dynamic || (banner.counts_repeats && !options.unweighted);
+        let mut plan =
+            Self { ends, relation, is_bipartite, is_dynamic, sums_repeats, is_told, ..Self::default() };
+        match table.header.is_none() && table.sampled(THIRD).any(|cell| is_dictionary(cell.as_bytes())) {
+            true => plan.use_dictionaries(table, options)?,
+            false => plan.use_columns(table, options)?,
         }
+        plan.weight = is_dynamic.then_some(THIRD).or(plan.weight);
         let names = ends.map(|at| table.name_of(at));
-        let is_between = plan.relation.is_some_and(|at| ends == [at.wrapping_sub(1), at + 1]);
-        let names_triples = plan.relation.is_some() && has_word(names[0], &["head", "subject", "h", "s"]);
-        let is_line = |at: usize| table.sampled(at).all(|cell| LINES.contains(&cell));
-        plan.is_triples =
-            (relation.is_some() || is_between || names_triples) && !plan.relation.is_some_and(is_line);
-        plan.suggestion = suggests_direction(names).then_some("the columns' names suggest directions");
+        plan.is_triples = plan.relation.is_some_and(|at| {
+            let is_between = ends == [at.wrapping_sub(1), at + 1];
+            (relation.is_some() || is_between || has_word(names[0], &["head", "subject", "h", "s"]))
+                && !table.sampled(at).all(|cell| LINES.contains(&cell))
+        });
+        plan.directed = banner.directed.or(plan.is_triples.then_some(true));
+        let by_names = suggests_direction(names).then_some("the columns' names suggest directions");
+        let is_open = plan.directed.or(options.directed).is_none() && plan.direction.is_none();
+        plan.suggestion = banner.suggestion.or(by_names).filter(|_| is_open);
         if table.header.is_none() && options.header.is_none() {
             plan.doubt_first_row(table);
         }
@@ -66,13 +81,8 @@ impl Plan {
             table.note(format!("ends: {}", listed(ends.map(|at| table.label_of(at)))));
         }
         let columns = [plan.direction, plan.relation, plan.weight, Some(ends[0]), Some(ends[1])];
-        table.assign(columns.into_iter().zip([
-            Role::Direction,
-            Role::Type,
-            Role::Weight,
-            Role::Source,
-            Role::Target,
-        ]));
+        let roles = [Role::Direction, Role::Type, Role::Weight, Role::Source, Role::Target];
+        table.assign(columns.into_iter().zip(roles));
         if options.columns == Default::default() {
             table.limit_width();
         }
@@ -80,35 +90,25 @@ impl Plan {
     }
 
     fn use_dictionaries(&mut self, table: &mut Table, options: &ReadOptions) -> Result<()> {
-        let entries: Vec<(&str, &str)> =
-            table.sampled(DICTIONARY_COLUMN).flat_map(dictionary::entries).collect();
-        let keys: graphmate_graph::Names = entries.iter().map(|entry| entry.0).collect();
+        let entries: Vec<(&str, &str)> = table.sampled(THIRD).flat_map(dictionary::entries).collect();
+        let keys: Names = entries.iter().map(|entry| entry.0).collect();
         let key = |chosen: &Option<String>, usual: &[&str]| match chosen {
             Some(key) if keys.find(key).is_none() => {
-                let cause = Cause::NoSuchAttribute {
-                    owner: "edge",
-                    wanted: excerpt(key),
-                    known: listed(keys.iter()),
-                };
-                Err(cause.in_file(table.path()))
+                let (wanted, known) = (excerpt(key), listed(keys.iter()));
+                Err(Cause::NoSuchAttribute { owner: "edge", wanted, known }.in_file(table.path()))
             }
             Some(key) => Ok(Some(key.clone())),
             None => Ok(usual
                 .iter()
                 .find_map(|usual| keys.iter().find(|key| plain(key) == *usual))
-                .map(String::from)),
+                .map(Into::into)),
         };
-        let (weight, relation) =
-            (key(&options.columns.weight, VALUE_NAMES)?, key(&options.columns.relation, TYPE_NAMES)?);
-        let numeric = entries
-            .iter()
-            .find(|entry| looks_numeric(entry.1))
-            .filter(|_| weight.is_none() && !options.unweighted);
-        self.hints.extend(
-            numeric.map(|entry| Hint::value("to weigh the edges", "columns", format!("weight={}", entry.0))),
-        );
-        self.weight = (!options.unweighted).then_some(DICTIONARY_COLUMN);
-        self.relation = relation.as_ref().map(|_| DICTIONARY_COLUMN);
+        let weight = key(&options.columns.weight, VALUE_NAMES)?;
+        let relation = key(&options.columns.relation, TYPE_NAMES)?;
+        let numeric = entries.iter().find(|entry| weight.is_none() && looks_numeric(entry.1));
+        self.hints.extend(numeric.filter(|_| !options.unweighted).map(|entry| Hint::to_weigh(entry.0)));
+        (self.weight, self.relation) =
+            ((!options.unweighted).then_some(THIRD), relation.as_ref().map(|_| THIRD));
         self.keys = [weight.unwrap_or("weight".into()), relation.unwrap_or_default()];
         let unused = listed(keys.iter().filter(|key| !self.keys.iter().any(|used| used == key)));
         if !unused.is_empty() {
@@ -117,102 +117,72 @@ impl Plan {
         Ok(())
     }
 
-    fn use_columns(&mut self, table: &mut Table, options: &ReadOptions) -> Result<()> {
+    fn use_columns(&mut self, table: &Table, options: &ReadOptions) -> Result<()> {
         let chosen = |choice: &Option<String>| choice.as_ref().map(|choice| table.chosen(choice)).transpose();
         let (weight, relation) = (chosen(&options.columns.weight)?, chosen(&options.columns.relation)?);
         let mut free: Vec<usize> = (0..table.column_count()).filter(|at| !self.ends.contains(at)).collect();
         free.retain(|&at| ![weight, relation, self.relation].contains(&Some(at)));
         let names: Vec<String> = (0..table.column_count()).map(|at| plain(table.name_of(at))).collect();
-        let named = |free: &[usize], usual: &[&str]| {
-            usual.iter().find_map(|usual| free.iter().copied().find(|&at| names[at] == *usual))
-        };
+        let is = |at: usize, usual: &[&str]| usual.contains(&&*names[at]);
+        let first = |free: &[usize], fits: &dyn Fn(usize) -> bool| free.iter().copied().find(|&at| fits(at));
+        let named =
+            |free: &[usize], usual: &[&str]| usual.iter().find_map(|name| first(free, &|at| is(at, &[name])));
 
-        let says = |at: usize| {
-            table.sampled(at).any(|cell| says_directed(cell).is_some()) || names[at] == "directed"
-        };
-        self.direction = free
-            .iter()
-            .copied()
-            .find(|&at| ["type", "direction", "directed"].contains(&&*names[at]) && says(at));
+        let says = |at: usize| table.sampled(at).any(|cell| says_directed(cell).is_some());
+        self.direction =
+            first(&free, &|at| is(at, &["directed"]) || (is(at, &["type", "direction"]) && says(at)));
         free.retain(|&at| Some(at) != self.direction);
         // A lone column of words between the ends is what joins them.
-        let between = || {
-            Some(self.ends[0] + 1)
-                .filter(|at| at + 1 == self.ends[1] && free.contains(at) && !table.has_numbers(*at))
-        };
         let is_three_wide = table.header.as_ref().is_some_and(|header| header.len() == 3);
-        self.relation = relation
-            .or(self.relation)
-            .or_else(|| named(&free, TYPE_NAMES))
-            .or_else(|| between().filter(|_| is_three_wide));
+        let is_between = |at| is_three_wide && self.ends == [0, 2] && !table.has_numbers(at);
+        self.relation = relation.or(self.relation).or(named(&free, TYPE_NAMES)).or(first(&free, &is_between));
         free.retain(|&at| Some(at) != self.relation);
 
-        // BioGRID's scores come from many studies, each on its own scale, and most rows have none.
-        let usual = named(&free, VALUE_NAMES)
-            .filter(|_| !names.first().is_some_and(|name| name.starts_with("biogrid")))
-            // A confidence may be `high`.
-            .filter(|&at| {
-                names[at] == "weight" || table.has_numbers(at) || table.sampled(at).all(is_missing)
-            });
-        let by_word = || {
-            free.iter().copied().find(|&at| has_word(table.name_of(at), &["weight"]) && table.has_numbers(at))
-        };
-        self.weight = weight.or(usual).or_else(by_word).or_else(|| self.unnamed_weight(table, &names));
+        // BioGRID's scores come from many studies, each on its own scale. A confidence may be `high`.
+        let is_biogrid = names.first().is_some_and(|name| name.starts_with("biogrid"));
+        let may_weigh =
+            |&at: &usize| is(at, &["weight"]) || table.has_numbers(at) || table.sampled(at).all(is_missing);
+        let usual = named(&free, VALUE_NAMES).filter(|at| !is_biogrid && may_weigh(at));
+        let by_word = first(&free, &|at| has_word(table.name_of(at), &["weight"]) && table.has_numbers(at));
         self.weight =
-            self.weight.filter(|at| !options.unweighted && (weight.is_some() || !self.ends.contains(at)));
+            weight.or(usual).or(by_word).or(self.unnamed_weight(table)).filter(|_| !options.unweighted);
         self.keys[0] = "weight".into();
 
         let is_serial = |at: usize| {
-            [TIME_NAMES, ROW_ID_NAMES].iter().any(|usual| usual.contains(&&*names[at]))
+            (at == 0 && is_index(table.name_of(0)))
+                || is(at, &[TIME_NAMES, ROW_ID_NAMES].concat())
                 || has_word(table.name_of(at), &["id", "interactor"])
         };
-        let is_index = |at: usize| at == 0 && is_index(table.name_of(0));
-        let numeric = free.iter().find(|&&at| table.has_numbers(at) && !is_serial(at) && !is_index(at));
-        if let Some(&at) = numeric.filter(|_| self.weight.is_none() && !options.unweighted) {
-            self.hints.push(Hint::value(
-                "to weigh the edges",
-                "columns",
-                format!("weight={}", table.spell(at)),
-            ));
+        if self.weight.is_none() && !options.unweighted {
+            let numeric = first(&free, &|at| table.has_numbers(at) && !is_serial(at));
+            self.hints.extend(numeric.map(|at| Hint::to_weigh(&table.spell(at))));
         }
-        let words = free.iter().find(|&&at| {
-            at > 0
-                && !table.has_numbers(at)
-                && table.sampled(at).all(|cell| cell.starts_with(char::is_alphabetic))
-        });
-        if let Some(&at) =
-            words.filter(|_| self.relation.is_none() && table.header.is_none() && !options.untyped)
-        {
-            self.hints.push(Hint::value(
-                "to give the edges types",
-                "columns",
-                format!("type={}", table.spell(at)),
-            ));
+        if self.relation.is_none() && table.header.is_none() && !options.untyped {
+            let is_word = |cell: &str| cell.starts_with(char::is_alphabetic) && !looks_numeric(cell);
+            let choice = first(&free, &|at| at > 0 && table.sampled(at).all(is_word))
+                .map(|at| format!("type={}", at + 1));
+            self.hints.extend(choice.map(|choice| Hint::value("to give the edges types", "columns", choice)));
         }
         Ok(())
     }
 
     /// The column after the ends, if it holds numbers and nothing says that they are something else.
-    fn unnamed_weight(&self, table: &Table, names: &[String]) -> Option<usize> {
-        let next =
-            Some(self.ends[1] + 1).filter(|&next| self.ends[0] + 2 == next && Some(next) != self.relation)?;
-        if let Some(header) = &table.header {
+    fn unnamed_weight(&self, table: &Table) -> Option<usize> {
+        let next = self.ends[1] + 1;
+        let may_hold_weights = if let Some(header) = &table.header {
             // Under a header of the user's own words, a lone last column of numbers is still the weight.
-            let is_other = |name: &String| {
-                [TIME_NAMES, ROW_ID_NAMES, TYPE_NAMES].iter().any(|usual| usual.contains(&&**name))
-            };
-            let only_counts = table.counts_columns_from(self.ends[0]);
-            let is_lone = header.len() == next + 1 && (only_counts || !table.names_ends());
-            return (is_lone
-                && table.has_numbers(next)
-                && !is_other(&names[next])
-                && !holds_times(table, next))
-            .then_some(next);
-        }
-        let texts = table.sampled(next).filter(|cell| !is_missing(cell)).count();
-        let is_optional = table.separator != Separator::Space && texts > 0;
-        let may_hold_weights = table.has_numbers(next) || !(is_optional || texts == table.sample.len());
-        (may_hold_weights && !holds_times(table, next)).then_some(next)
+            let is_other =
+                [TIME_NAMES, ROW_ID_NAMES, TYPE_NAMES].concat().contains(&&*plain(table.name_of(next)));
+            let is_lone =
+                header.len() == next + 1 && (table.counts_columns_from(self.ends[0]) || !table.names_ends());
+            is_lone && table.has_numbers(next) && !is_other
+        } else {
+            let texts = table.sampled(next).filter(|cell| !is_missing(cell)).count();
+            let is_optional = table.separator != Separator::Space && texts > 0;
+            table.has_numbers(next) || !(is_optional || texts == table.sample.len())
+        };
+        let is_next = self.ends[0] + 2 == next && Some(next) != self.relation;
+        (is_next && may_hold_weights && !holds_times(table, next)).then_some(next)
     }
 
     fn doubt_first_row(&mut self, table: &Table) {
@@ -222,10 +192,8 @@ impl Plan {
             below.iter().take(rows).any(|row| self.ends.iter().any(|&at| ends.contains(&row.cell(at))))
         };
         if ends == ["0", "1"] && table.separator == Separator::Comma && below.len() > 2 && !recurs(1) {
-            self.hints.push(Hint::switch(
-                "the first row is taken as an edge: if it only numbers the columns",
-                "header",
-            ));
+            let purpose = "the first row is taken as an edge: if it only numbers the columns";
+            self.hints.push(Hint::switch(purpose, "header"));
         }
         if !recurs(below.len()) && !ends.iter().any(|name| name.contains(|c: char| c.is_ascii_digit())) {
             self.first_row = Some(ends.map(String::from));
@@ -263,11 +231,7 @@ fn ends(table: &Table, options: &ReadOptions, is_told: bool) -> Result<Guess> {
 
 /// Whether a column holds Unix times from 1985 to 2065, in seconds or in milliseconds.
 fn holds_times(table: &Table, column: usize) -> bool {
-    let within = |scale: f64| {
-        let is_time = |cell: &str| {
-            is_whole(cell) && cell.parse::<f64>().is_ok_and(|time| (4.7e8..3e9).contains(&(time / scale)))
-        };
-        table.sampled(column).all(is_time)
-    };
-    within(1.0) || within(1000.0)
+    let is_time =
+        |cell: &str, scale| cell.parse().is_ok_and(|time: u64| (470..3000).contains(&(time / scale)));
+    [1_000_000, 1_000_000_000].iter().any(|scale| table.sampled(column).all(|cell| is_time(cell, scale)))
 }

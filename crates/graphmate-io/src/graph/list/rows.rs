@@ -1,17 +1,15 @@
 //! Reads the rows of an edge list by its plan.
 
-use graphmate_graph::GraphBuilder;
+use graphmate_graph::{GraphBuilder, Repeats};
 
-use super::dictionary;
-use super::plan::Plan;
+use super::plan::EdgePlan;
+use super::{dictionary, lookalikes};
 use crate::error::{Result, excerpt};
-use crate::graph::contents::{Contents, SIDES, TWO_SIDES, check_size};
-use crate::table::{Table, is_dictionary, is_missing, is_whole, says_directed};
-use crate::{Cause, FileReport, ReadOptions};
+use crate::graph::contents::{Contents, SIDES, TWO_SIDES, check_size, suggest_directions};
+use crate::table::{Table, is_dictionary, is_missing, says_directed};
+use crate::{Cause, ReadOptions};
 
 const ROWS_PER_CHECK: usize = 1 << 12;
-/// Two rows of up to four numbers are two edges, with a weight and a time.
-const FEWEST_ENDS_IN_A_ROW: usize = 5;
 
 /// What one thread has read.
 #[derive(Default)]
@@ -22,7 +20,7 @@ struct Lane {
     weighted: usize,
 }
 
-pub(super) fn read(table: &mut Table, plan: &Plan) -> Result<(GraphBuilder, FileReport)> {
+pub(super) fn read(mut table: Table, plan: EdgePlan) -> Result<Contents> {
     let is_labeled = plan.relation.is_some() || plan.direction.is_some();
     let are_ends_first =
         plan.ends == [0, 1] && !plan.is_bipartite && !is_labeled && matches!(plan.weight, None | Some(2));
@@ -80,8 +78,21 @@ pub(super) fn read(table: &mut Table, plan: &Plan) -> Result<(GraphBuilder, File
         report.note_count(builder.edge_count() - weighted, "edge", "without a weight given the weight 1");
     }
     report.notes.extend(plan.is_bipartite.then(|| TWO_SIDES.into()));
-    report.hints.clone_from(&plan.hints);
-    Ok((builder, report))
+    report
+        .notes
+        .extend(plan.is_dynamic.then(|| "dynamic: the edges that are left at the end are kept".into()));
+    report.hints = plan.hints;
+    plan.suggestion.iter().for_each(|reason| suggest_directions(&mut report, reason));
+    if !plan.is_told {
+        lookalikes::refuse_counts_row(&table, &builder)?;
+    }
+    if plan.directed == Some(true) && plan.direction.is_none() {
+        builder.direct_all();
+    }
+    builder.set_repeats(if plan.sums_repeats { Repeats::Sum } else { Repeats::default() });
+    let contents = Contents::new(builder, report, plan.directed.is_some() || plan.direction.is_some());
+    let EdgePlan { sums_repeats, is_dynamic, first_row, .. } = plan;
+    Ok(Contents { sums_repeats, keeps_positive: is_dynamic, first_row, ..contents })
 }
 
 /// The cell or, if it is a NetworkX dictionary, the value of a key in it. It is empty if there is none.
@@ -106,31 +117,16 @@ fn parse_weight(table: &Table, cell: &str) -> Result<Option<f32>> {
 }
 
 fn parse_direction(table: &Table, cell: &str) -> Result<bool> {
-    let truth = || {
-        ["true", "1", "yes", "false", "0", "no", ""]
-            .iter()
-            .position(|word| cell.eq_ignore_ascii_case(word))
-            .map(|at| at < 3)
-    };
-    says_directed(cell)
-        .or_else(truth)
-        .ok_or_else(|| table.bad_value("direction", cell, "Directed or Undirected"))
+    let truth =
+        ["true", "1", "yes", "false", "0", "no", ""].iter().position(|it| cell.eq_ignore_ascii_case(it));
+    let directed = says_directed(cell).or(truth.map(|at| at < 3));
+    directed.ok_or_else(|| table.bad_value("direction", cell, "Directed or Undirected"))
 }
 
-/// Whether the table is a row of sources above a row of targets, as PyTorch Geometric holds edges.
-pub(super) fn has_two_rows_of_ends(table: &Table) -> bool {
-    let is_number =
-        |cell: &String| is_whole(cell) || cell.parse::<f64>().is_ok_and(|value| value.fract() == 0.0);
-    matches!(&table.sample[..], [a, b] if a.cells.len() == b.cells.len() && a.cells.len() >= FEWEST_ENDS_IN_A_ROW)
-        && table.header.is_none()
-        && table.sample.iter().flat_map(|row| &row.cells).all(is_number)
-        && table.is_all_sampled()
-}
-
-pub(super) fn read_two_rows(table: Table, options: &ReadOptions) -> Result<Contents> {
+pub(super) fn read_two_rows(table: &Table, options: &ReadOptions) -> Contents {
     let (mut builder, sides) = (GraphBuilder::default(), if options.bipartite { SIDES } else { ["", ""] });
     for (a, b) in table.sample[0].cells.iter().zip(&table.sample[1].cells) {
         builder.add_edge(&[sides[0], a].concat(), &[sides[1], b].concat());
     }
-    Ok(Contents::new(builder, table.report("two rows of the edges' ends"), false))
+    Contents::new(builder, table.report("two rows of the edges' ends"), false)
 }

@@ -73,8 +73,7 @@ pub(crate) fn read(mut text: Text, options: &ReadOptions) -> Result<Contents> {
         declared.unwrap_or(if banner.triangle.is_some() { side * (side + 1) / 2 } else { side * side });
     within("entries", declared, MAX_EDGES).map_err(at_sizes)?;
 
-    let mut table =
-        Table::new(text, &ReadOptions { separator: Some(Separator::Space), ..options.clone() }, None)?;
+    let mut table = Table::headless(text, options, Separator::Space)?;
     // The array layout runs down each column in turn.
     let top = |column: u64| banner.triangle.map_or(1, |below| column + below);
     let mut places = (1..=size[0]).flat_map(|column| (top(column)..=size[0]).map(move |row| [row, column]));

@@ -8,7 +8,8 @@ use std::io::Read;
 use graphmate_graph::Field;
 use polars_arrow_format::ipc::planus::{self, ReadAsRoot};
 use polars_arrow_format::ipc::{
-    self, CompressionType, DateUnit, Endianness, MessageHeaderRef, MessageRef, Precision, RecordBatch, TimeUnit, Type,
+    self, CompressionType, DateUnit, Endianness, MessageHeaderRef, MessageRef, Precision, RecordBatch,
+    TimeUnit, Type,
 };
 
 use super::cells::{Budget, Cells, Unit, VALUE_BYTES, from_bytes};
@@ -37,7 +38,8 @@ pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<Vec<Field>, Ca
     if is_file && !bytes.ends_with(b"ARROW1") {
         return Err(damaged());
     }
-    let (mut rest, mut budget) = (&bytes[if is_file { 8.min(bytes.len()) } else { 0 }..], Budget(allowance, 0));
+    let (mut rest, mut budget) =
+        (&bytes[if is_file { 8.min(bytes.len()) } else { 0 }..], Budget(allowance, 0));
     let (mut columns, mut rows) = (Vec::<(Column, Cells)>::new(), 0);
     let mut dictionaries: HashMap<i64, Vec<Array<'_>>> = HashMap::new();
     while let Some((message, body)) = next_message(&mut rest)? {
@@ -55,10 +57,13 @@ pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<Vec<Field>, Ca
             }
             Some(MessageHeaderRef::DictionaryBatch(batch)) => {
                 let id = batch.id()?;
-                let mut described = columns.iter().flat_map(|(column, _)| [Some(column), column.items.as_deref()]).flatten();
-                let column = described.find(|column| column.dictionary.as_ref().is_some_and(|known| known.0 == id));
+                let mut described =
+                    columns.iter().flat_map(|(column, _)| [Some(column), column.items.as_deref()]).flatten();
+                let column =
+                    described.find(|column| column.dictionary.as_ref().is_some_and(|known| known.0 == id));
                 let values = Column { dictionary: None, ..column.ok_or_else(damaged)?.clone() };
-                let array = Batch::new(batch.data()?.ok_or_else(damaged)?.try_into()?, body).array(&values, &mut budget)?;
+                let array = Batch::new(batch.data()?.ok_or_else(damaged)?.try_into()?, body)
+                    .array(&values, &mut budget)?;
                 let parts = dictionaries.entry(id).or_default();
                 parts.truncate(if batch.is_delta()? { parts.len() } else { 0 });
                 parts.push(array);
@@ -82,7 +87,8 @@ pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<Vec<Field>, Ca
 
 /// The next message and its body, unless the stream ends.
 fn next_message<'a>(rest: &mut &'a [u8]) -> Result<Option<(MessageRef<'a>, &'a [u8])>, Cause> {
-    let mut take = |length: i64| rest.split_off(..usize::try_from(length).map_err(|_| damaged())?).ok_or_else(damaged);
+    let mut take =
+        |length: i64| rest.split_off(..usize::try_from(length).map_err(|_| damaged())?).ok_or_else(damaged);
     let mut length = -1;
     while length == -1 {
         length = whole(take(4)?, 0, 4, true)? as i64;
@@ -116,20 +122,40 @@ struct Column {
 
 impl Column {
     fn of(field: ipc::FieldRef<'_>, may_be_list: bool) -> Result<Self, Cause> {
-        let (name, kind): (String, Type) = (field.name()?.unwrap_or("").into(), field.type_()?.ok_or_else(damaged)?.try_into()?);
+        let (name, kind): (String, Type) =
+            (field.name()?.unwrap_or("").into(), field.type_()?.ok_or_else(damaged)?.try_into()?);
         let dictionary = field.dictionary()?.map(ipc::DictionaryEncoding::try_from).transpose()?;
         let usual = ipc::Int { bit_width: 32, is_signed: true };
-        let dictionary = dictionary.map(|encoding| (encoding.id, encoding.index_type.map_or(usual, |index| *index)));
+        let dictionary =
+            dictionary.map(|encoding| (encoding.id, encoding.index_type.map_or(usual, |index| *index)));
         let items = match kind {
-            Type::List(_) | Type::LargeList(_) | Type::FixedSizeList(_) if may_be_list && dictionary.is_none() => {
+            Type::List(_) | Type::LargeList(_) | Type::FixedSizeList(_)
+                if may_be_list && dictionary.is_none() =>
+            {
                 let first = field.children()?.and_then(|children| children.get(0)).ok_or_else(damaged)?;
                 Some(Box::new(Self::of(first?, false)?))
             }
-            Type::Null(_) | Type::Bool(_) | Type::Int(_) | Type::FloatingPoint(_) | Type::Decimal(_) | Type::Date(_)
-            | Type::Time(_) | Type::Timestamp(_) | Type::Duration(_) | Type::FixedSizeBinary(_) | Type::Utf8(_)
-            | Type::Binary(_) | Type::LargeUtf8(_) | Type::LargeBinary(_) | Type::Utf8View(_) | Type::BinaryView(_) => None,
+            Type::Null(_)
+            | Type::Bool(_)
+            | Type::Int(_)
+            | Type::FloatingPoint(_)
+            | Type::Decimal(_)
+            | Type::Date(_)
+            | Type::Time(_)
+            | Type::Timestamp(_)
+            | Type::Duration(_)
+            | Type::FixedSizeBinary(_)
+            | Type::Utf8(_)
+            | Type::Binary(_)
+            | Type::LargeUtf8(_)
+            | Type::LargeBinary(_)
+            | Type::Utf8View(_)
+            | Type::BinaryView(_) => None,
             _ => {
-                let problem = format!("the column {:?} is nested: drop it, or save the table as Parquet", excerpt(&name));
+                let problem = format!(
+                    "the column {:?} is nested: drop it, or save the table as Parquet",
+                    excerpt(&name)
+                );
                 return Err(Cause::Unclear(problem));
             }
         };
@@ -176,7 +202,9 @@ impl<'a> Batch<'a> {
             Type::Null(_) => 0,
             Type::FixedSizeList(_) => 1,
             Type::Utf8(_) | Type::Binary(_) | Type::LargeUtf8(_) | Type::LargeBinary(_) => 3,
-            Type::Utf8View(_) | Type::BinaryView(_) => self.counts.next().ok_or_else(damaged)?.max(0).saturating_add(2),
+            Type::Utf8View(_) | Type::BinaryView(_) => {
+                self.counts.next().ok_or_else(damaged)?.max(0).saturating_add(2)
+            }
             _ => 2,
         };
         let buffers = (0..count).map(|_| self.buffer(budget)).collect::<Result<_, _>>()?;
@@ -186,9 +214,15 @@ impl<'a> Batch<'a> {
 
     fn buffer(&mut self, budget: &mut Budget<'_>) -> Result<Cow<'a, [u8]>, Cause> {
         let ipc::Buffer { offset, length } = self.buffers.next().ok_or_else(damaged)?;
-        let bytes = self.body.get(offset as usize..).and_then(|rest| rest.get(..length as usize)).ok_or_else(damaged)?;
+        let bytes = self
+            .body
+            .get(offset as usize..)
+            .and_then(|rest| rest.get(..length as usize))
+            .ok_or_else(damaged)?;
         // A packed buffer starts with its size, or with -1 if packing did not pay.
-        let Some((codec, (&size, packed))) = self.codec.zip(bytes.split_first_chunk()) else { return Ok(bytes.into()) };
+        let Some((codec, (&size, packed))) = self.codec.zip(bytes.split_first_chunk()) else {
+            return Ok(bytes.into());
+        };
         let Ok(size) = u64::try_from(i64::from_le_bytes(size)) else { return Ok(packed.into()) };
         budget.spend(size as usize)?;
         let (mut bytes, decoder): (_, Box<dyn Read>) = match codec {
@@ -224,7 +258,11 @@ impl Array<'_> {
         let buffer = |number: usize| self.buffers.get(number).map(|buffer| &**buffer).ok_or_else(damaged);
         let bit = |number: usize| Ok::<_, Cause>(whole(buffer(number)?, at / 8, 1, false)? >> (at % 8) & 1);
         let signed = |bits: i32| whole(buffer(1)?, at, bits as usize / 8, true);
-        let span = |size: usize| Ok::<_, Cause>(whole(buffer(1)?, at, size, true)? as usize..whole(buffer(1)?, at + 1, size, true)? as usize);
+        let span = |size: usize| {
+            Ok::<_, Cause>(
+                whole(buffer(1)?, at, size, true)? as usize..whole(buffer(1)?, at + 1, size, true)? as usize,
+            )
+        };
         if at >= self.length {
             return Err(damaged());
         }
@@ -243,7 +281,10 @@ impl Array<'_> {
         }
         if let Some(items) = &self.items {
             let mut places = match &self.kind {
-                Type::FixedSizeList(list) => at.saturating_mul(list.list_size as usize)..(at + 1).saturating_mul(list.list_size as usize),
+                Type::FixedSizeList(list) => {
+                    at.saturating_mul(list.list_size as usize)
+                        ..(at + 1).saturating_mul(list.list_size as usize)
+                }
                 kind => span(if matches!(kind, Type::List(_)) { 4 } else { 8 })?,
             };
             return places.try_for_each(|place| items.take(place, row, dictionaries, cells, budget));
@@ -259,8 +300,13 @@ impl Array<'_> {
             // A view holds a length, and then a short text itself or its start, its buffer and its place.
             Type::Utf8View(_) | Type::BinaryView(_) => {
                 let view = item(buffer(1)?, at, 16)?;
-                let [length, _, number, start] = [0, 1, 2, 3].map(|part| whole(view, part, 4, false).unwrap_or(0) as usize);
-                text(if length <= 12 { view.get(4..4 + length) } else { buffer(2 + number)?.get(start..start + length) })?;
+                let [length, _, number, start] =
+                    [0, 1, 2, 3].map(|part| whole(view, part, 4, false).unwrap_or(0) as usize);
+                text(if length <= 12 {
+                    view.get(4..4 + length)
+                } else {
+                    buffer(2 + number)?.get(start..start + length)
+                })?;
             }
             Type::FloatingPoint(float) => match float.precision {
                 Precision::Half => cells.number(row, from_half(signed(16)? as u16 as u64)),
@@ -268,7 +314,9 @@ impl Array<'_> {
                 Precision::Double => cells.number(row, f64::from_bits(signed(64)? as u64)),
             },
             Type::Bool(_) => cells.whole(row, bit(1)?),
-            Type::Int(int) => cells.whole(row, whole(buffer(1)?, at, int.bit_width as usize / 8, int.is_signed)?),
+            Type::Int(int) => {
+                cells.whole(row, whole(buffer(1)?, at, int.bit_width as usize / 8, int.is_signed)?)
+            }
             Type::Decimal(decimal) => cells.whole(row, signed(decimal.bit_width)?),
             Type::Time(time) => cells.whole(row, signed(time.bit_width)?),
             Type::Date(date) if date.unit == DateUnit::Day => cells.whole(row, signed(32)?),

@@ -83,15 +83,23 @@ impl Cells {
         Ok(match unit {
             _ if !self.numbers.is_empty() => Field::numbers(name, rows, self.numbers),
             _ if self.wholes.is_empty() => {
-                let cut = |start: &mut usize, &(row, end)| Some((row, &self.text[std::mem::replace(start, end)..end]));
+                let cut = |start: &mut usize, &(row, end)| {
+                    Some((row, &self.text[std::mem::replace(start, end)..end]))
+                };
                 Field::text(name, rows, self.ends.iter().scan(0, cut))
             }
-            Unit::Truth => Field::text(name, rows, wholes().map(|(row, bit)| (row, if bit == 0 { "False" } else { "True" }))),
+            Unit::Truth => Field::text(
+                name,
+                rows,
+                wholes().map(|(row, bit)| (row, if bit == 0 { "False" } else { "True" })),
+            ),
             Unit::Day => dates(&|days| days.saturating_mul(86_400)),
             Unit::Tick(in_second) => dates(&|ticks| ticks.div_euclid(in_second.into())),
-            Unit::Decimal(scale) if scale != 0 => {
-                Field::numbers(name, rows, wholes().map(|(row, digits)| (row, digits as f64 / 10f64.powi(scale))))
-            }
+            Unit::Decimal(scale) if scale != 0 => Field::numbers(
+                name,
+                rows,
+                wholes().map(|(row, digits)| (row, digits as f64 / 10f64.powi(scale))),
+            ),
             _ if wholes().all(|cell| i64::try_from(cell.1).is_ok()) => {
                 Field::wholes(name, rows, wholes().map(|(row, whole)| (row, whole as i64)))
             }

@@ -41,10 +41,15 @@ fn columns(bytes: Vec<u8>, mut budget: Budget<'_>) -> Result<Vec<Field>, Cause> 
         let (mut cells, mut rows) = (Cells::default(), 0);
         for group in 0..file.num_row_groups() {
             let reader = file.get_row_group(group).and_then(|group| group.get_column_reader(at));
-            take_group(reader.map_err(malformed)?, &mut Walk { column, rows: &mut rows, budget: &mut budget }, &mut cells)?;
+            take_group(
+                reader.map_err(malformed)?,
+                &mut Walk { column, rows: &mut rows, budget: &mut budget },
+                &mut cells,
+            )?;
         }
         let parts = column.path().parts();
-        let name = if column.max_rep_level() > 0 && parts.len() <= 3 { parts[0].clone() } else { parts.join(".") };
+        let name =
+            if column.max_rep_level() > 0 && parts.len() <= 3 { parts[0].clone() } else { parts.join(".") };
         cells.into_field(&name, rows, unit(column))
     };
     schema.columns().iter().enumerate().map(column).collect()
@@ -70,22 +75,44 @@ fn take_group(reader: ColumnReader, walk: &mut Walk<'_, '_>, cells: &mut Cells) 
     let mut take_bytes = |row, bytes: &[u8]| {
         match (column.logical_type_ref(), bytes) {
             _ if is_decimal => cells.whole(row, from_bytes(bytes.iter().rev().copied(), true)),
-            (Some(LogicalType::Float16), &[low, high]) => cells.number(row, from_half(u16::from_le_bytes([low, high]).into())),
+            (Some(LogicalType::Float16), &[low, high]) => {
+                cells.number(row, from_half(u16::from_le_bytes([low, high]).into()))
+            }
             (logical, _) => cells.bytes(row, bytes, logical != Some(&LogicalType::Uuid)),
         }
         bytes.len()
     };
     match reader {
-        ColumnReader::ByteArrayColumnReader(reader) => walk.each(reader, &mut |row, value| take_bytes(row, value.data())),
-        ColumnReader::FixedLenByteArrayColumnReader(reader) => walk.each(reader, &mut |row, value| take_bytes(row, value.data())),
-        ColumnReader::BoolColumnReader(reader) => walk.plain(reader, |row, &bit| cells.whole(row, bit.into())),
-        ColumnReader::Int32ColumnReader(reader) if is_unsigned => walk.plain(reader, |row, whole| cells.whole(row, whole.cast_unsigned().into())),
-        ColumnReader::Int64ColumnReader(reader) if is_unsigned => walk.plain(reader, |row, whole| cells.whole(row, whole.cast_unsigned().into())),
-        ColumnReader::Int32ColumnReader(reader) => walk.plain(reader, |row, &whole| cells.whole(row, whole.into())),
-        ColumnReader::Int64ColumnReader(reader) => walk.plain(reader, |row, &whole| cells.whole(row, whole.into())),
-        ColumnReader::Int96ColumnReader(reader) => walk.plain(reader, |row, time| cells.whole(row, time.to_seconds().into())),
-        ColumnReader::FloatColumnReader(reader) => walk.plain(reader, |row, &number| cells.single(row, number)),
-        ColumnReader::DoubleColumnReader(reader) => walk.plain(reader, |row, &number| cells.number(row, number)),
+        ColumnReader::ByteArrayColumnReader(reader) => {
+            walk.each(reader, &mut |row, value| take_bytes(row, value.data()))
+        }
+        ColumnReader::FixedLenByteArrayColumnReader(reader) => {
+            walk.each(reader, &mut |row, value| take_bytes(row, value.data()))
+        }
+        ColumnReader::BoolColumnReader(reader) => {
+            walk.plain(reader, |row, &bit| cells.whole(row, bit.into()))
+        }
+        ColumnReader::Int32ColumnReader(reader) if is_unsigned => {
+            walk.plain(reader, |row, whole| cells.whole(row, whole.cast_unsigned().into()))
+        }
+        ColumnReader::Int64ColumnReader(reader) if is_unsigned => {
+            walk.plain(reader, |row, whole| cells.whole(row, whole.cast_unsigned().into()))
+        }
+        ColumnReader::Int32ColumnReader(reader) => {
+            walk.plain(reader, |row, &whole| cells.whole(row, whole.into()))
+        }
+        ColumnReader::Int64ColumnReader(reader) => {
+            walk.plain(reader, |row, &whole| cells.whole(row, whole.into()))
+        }
+        ColumnReader::Int96ColumnReader(reader) => {
+            walk.plain(reader, |row, time| cells.whole(row, time.to_seconds().into()))
+        }
+        ColumnReader::FloatColumnReader(reader) => {
+            walk.plain(reader, |row, &number| cells.single(row, number))
+        }
+        ColumnReader::DoubleColumnReader(reader) => {
+            walk.plain(reader, |row, &number| cells.number(row, number))
+        }
     }
 }
 
@@ -98,7 +125,11 @@ struct Walk<'a, 'b> {
 }
 
 impl Walk<'_, '_> {
-    fn plain<T: DataType>(&mut self, reader: ColumnReaderImpl<T>, mut take: impl FnMut(u32, &T::T)) -> Result<(), Cause> {
+    fn plain<T: DataType>(
+        &mut self,
+        reader: ColumnReaderImpl<T>,
+        mut take: impl FnMut(u32, &T::T),
+    ) -> Result<(), Cause> {
         self.each(reader, &mut |row, value| {
             take(row, value);
             0
@@ -106,10 +137,15 @@ impl Walk<'_, '_> {
     }
 
     /// Gives each value and its row to `take`, which returns the bytes of its text.
-    fn each<T: DataType>(&mut self, mut reader: ColumnReaderImpl<T>, take: &mut dyn FnMut(u32, &T::T) -> usize) -> Result<(), Cause> {
+    fn each<T: DataType>(
+        &mut self,
+        mut reader: ColumnReaderImpl<T>,
+        take: &mut dyn FnMut(u32, &T::T) -> usize,
+    ) -> Result<(), Cause> {
         loop {
             let (mut depths, mut repeats, mut values) = (Vec::new(), Vec::new(), Vec::new());
-            let read = reader.read_records(ROWS_AT_A_TIME, Some(&mut depths), Some(&mut repeats), &mut values);
+            let read =
+                reader.read_records(ROWS_AT_A_TIME, Some(&mut depths), Some(&mut repeats), &mut values);
             let (_, _, places @ 1..) = read.map_err(malformed)? else { return Ok(()) };
             let mut values = values.iter();
             for place in 0..places {
@@ -134,7 +170,9 @@ impl Written {
     fn of(field: &Field) -> Self {
         let has_time = |value| matches!(value, Value::Date(date) if date.second > 0);
         match field.storage() {
-            _ if (0..field.node_count() as u32).any(|row| field.values(row).len() > 1) => Self::As(Storage::Text),
+            _ if (0..field.node_count() as u32).any(|row| field.values(row).len() > 1) => {
+                Self::As(Storage::Text)
+            }
             Storage::Date if !field.entries().any(|entry| has_time(entry.1)) => Self::Days,
             storage => Self::As(storage),
         }
@@ -151,10 +189,13 @@ fn encode(table: &Fields) -> Result<Vec<u8>, ParquetError> {
             Written::As(Storage::Text) => (Physical::BYTE_ARRAY, Some(LogicalType::String)),
             Written::As(Storage::Whole) => (Physical::INT64, None),
             Written::As(Storage::Number) => (Physical::DOUBLE, None),
-            Written::As(Storage::Date) => (Physical::INT64, Some(LogicalType::timestamp(false, TimeUnit::MILLIS))),
+            Written::As(Storage::Date) => {
+                (Physical::INT64, Some(LogicalType::timestamp(false, TimeUnit::MILLIS)))
+            }
             Written::Days => (Physical::INT32, Some(LogicalType::Date)),
         };
-        let column = Type::primitive_type_builder(field.name(), physical).with_repetition(Repetition::OPTIONAL);
+        let column =
+            Type::primitive_type_builder(field.name(), physical).with_repetition(Repetition::OPTIONAL);
         column.with_logical_type(logical).build().map(Arc::new)
     };
     let columns = table.columns().iter().map(describe).collect::<Result<_, _>>()?;
@@ -172,15 +213,20 @@ fn encode(table: &Fields) -> Result<Vec<u8>, ParquetError> {
             _ => None,
         });
         match column.untyped() {
-            ColumnWriter::Int64ColumnWriter(writer) => writer.write_batch(&Vec::from_iter(wholes), depths, None),
-            ColumnWriter::Int32ColumnWriter(writer) => {
-                writer.write_batch(&Vec::from_iter(wholes.map(|time| (time / 86_400_000) as i32)), depths, None)
+            ColumnWriter::Int64ColumnWriter(writer) => {
+                writer.write_batch(&Vec::from_iter(wholes), depths, None)
             }
+            ColumnWriter::Int32ColumnWriter(writer) => writer.write_batch(
+                &Vec::from_iter(wholes.map(|time| (time / 86_400_000) as i32)),
+                depths,
+                None,
+            ),
             ColumnWriter::DoubleColumnWriter(writer) => {
                 writer.write_batch(&Vec::from_iter(values.filter_map(Value::as_number)), depths, None)
             }
             ColumnWriter::ByteArrayColumnWriter(writer) => {
-                let texts = rows.clone().map(|row| field.joined(row).into_bytes()).filter(|text| !text.is_empty());
+                let texts =
+                    rows.clone().map(|row| field.joined(row).into_bytes()).filter(|text| !text.is_empty());
                 writer.write_batch(&Vec::from_iter(texts.map(ByteArray::from)), depths, None)
             }
             _ => unreachable!("the schema has no other types"),
