@@ -82,7 +82,7 @@ impl Aligning {
         let relations = session.add_output(self.relations.as_deref(), Content::Table)?;
         let conserved = session.add_output(self.conserved.as_deref(), Content::Graph)?;
         let merged = session.add_output(self.merged.as_deref(), Content::Graph)?;
-        let joined = session.add_output(self.joined.as_deref(), Content::Table)?;
+        let joined = session.add_output(self.joined.as_deref(), Content::Fields)?;
         let save_model = session.add_output(self.save_model.as_deref(), Content::Model)?;
         let method = self.load_model.as_deref().map_or(Ok(self.method), load_model)?;
         let method = self.annealing.apply(self.tuning.apply(|changes| method.with_parameters(changes))?)?;

@@ -176,7 +176,7 @@ impl Alignment {
 
     fn write_joined(&self, py: Python<'_>, path: PathBuf) -> PyResult<()> {
         self.apart(py, move |assessment, origin| {
-            Ok(origin.output(&path, Content::Table)?.write_fields(&assessment.joined())?)
+            Ok(origin.output(&path, Content::Fields)?.write_fields(&assessment.joined())?)
         })
     }
 

@@ -10,6 +10,7 @@ mod embed;
 mod failures;
 mod link;
 mod many;
+mod misreads;
 mod outcomes;
 mod report;
 mod review;

@@ -43,12 +43,11 @@ impl Unjoined {
             file.check_not_empty()?;
         }
         let [own_features, own_text] = own_attributes(&mut file.contents, files, options)?;
+        let in_file = |cause: Cause| cause.in_file(files.main());
         let attributes = std::mem::take(&mut file.contents.attributes);
         let kind_attribute = options.kind_attribute.as_deref().filter(|_| files.kinds.is_none());
-        let kind_attribute = kind_attribute
-            .map(|name| attributes.find_field(name))
-            .transpose()
-            .map_err(|cause| cause.in_file(files.main()))?;
+        let kind_attribute =
+            kind_attribute.map(|name| attributes.find_field(name)).transpose().map_err(in_file)?;
         let (literals, builder) = (std::mem::take(&mut file.contents.literals), &mut file.contents.builder);
 
         let mut records = |path: &Path, purpose| {
@@ -73,8 +72,8 @@ impl Unjoined {
         let literals =
             literals.records(&names, path, options)?.map_or(Ok(Vec::new()), |all| all.in_graph(&graph))?;
         let kinds = kinds.as_ref().map(|kinds| (kinds, 0)).or(kind_attribute.map(|at| (&attributes, at)));
-        let kinds = kinds.map(|(values, at)| values.kinds(at, &graph));
-        let own_kinds = own_kinds.map(|values| values.kinds(0, &graph));
+        let kinds = kinds.map(|(values, at)| values.kinds(at, &graph)).transpose().map_err(in_file)?;
+        let own_kinds = own_kinds.map(|values| values.kinds(0, &graph)).transpose().map_err(in_file)?;
         let report = alone.is_none().then_some(report);
         Ok(Self { graph, report, table, features, text, literals, kinds, own_kinds, kinds_report })
     }

@@ -31,12 +31,11 @@ struct Values {
     text: Vec<Field>,
 }
 
-/// Gives the files the same columns. For each it returns the features, unless every column is free text,
-/// those columns, and its report.
-pub(crate) fn join(
-    files: Vec<(FeatureFile, &Graph)>,
-    prose: Prose,
-) -> Result<Vec<(Option<Features>, Vec<Field>, FileReport)>> {
+/// A file's features, unless every column is free text, those columns, and its report.
+pub(crate) type Joined = (Option<Features>, Vec<Field>, FileReport);
+
+/// Gives the files the same columns.
+pub(crate) fn join(files: Vec<(FeatureFile, &Graph)>, prose: Prose) -> Result<Vec<Joined>> {
     let (mut tables, mut matrices) = (Vec::new(), Vec::new());
     files.iter().for_each(|(file, graph)| match file {
         FeatureFile::Table(records) => tables.push((records, *graph)),

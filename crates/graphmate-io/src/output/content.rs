@@ -14,6 +14,8 @@ pub enum Content {
     Table,
     /// A matching: a table, SSSOM or RDF statements.
     Matches,
+    /// Typed columns, which Parquet can hold too.
+    Fields,
     /// A graph.
     Graph,
     /// A row of numbers for each node.
@@ -30,7 +32,12 @@ pub enum Content {
 
 /// The endings that name a format, and the contents that we can write in it.
 const FORMATS: &[(&[&str], &str, &[Content])] = &[
-    (&["csv", "tsv"], "a table", &[Content::Table, Content::Matches, Content::Graph, Content::Vectors]),
+    (
+        &["csv", "tsv"],
+        "a table",
+        &[Content::Table, Content::Fields, Content::Matches, Content::Graph, Content::Vectors],
+    ),
+    (&["parquet"], "Parquet", if cfg!(feature = "parquet") { &[Content::Fields] } else { &[] }),
     (&["mtx"], "Matrix Market", &[Content::Graph]),
     (&["graphml"], "GraphML", &[Content::Graph]),
     (&["ncol"], "NCOL", &[Content::Graph]),
@@ -40,11 +47,7 @@ const FORMATS: &[(&[&str], &str, &[Content])] = &[
     (&["json"], "JSON", &[Content::Json]),
     (&["safetensors"], "a model file", &[Content::Model]),
     (&["xlsx", "xls", "xlsm", "xlsb", "ods"], "a workbook", &[]),
-    (
-        &["parquet", "pq", "feather", "arrow", "orc", "h5", "hdf5", "sqlite", "db", "rds", "rdata"],
-        "a binary table",
-        &[],
-    ),
+    (&["pq", "feather", "arrow", "orc", "h5", "hdf5", "sqlite", "db", "rds", "rdata"], "a binary table", &[]),
     (&["npz", "mat", "pkl", "pickle", "gpickle", "pt", "pth", "onnx"], "another program's data", &[]),
     (&["nt", "ttl"], "RDF", &[Content::Matches]),
     (&["nq", "trig", "n3", "rdf", "owl", "jsonld", "obo"], "another format of RDF or ontologies", &[]),
@@ -76,6 +79,7 @@ impl Content {
         let (content, endings) = match self {
             Self::Table => ("this table", ".tsv or .csv, and perhaps .gz"),
             Self::Matches => ("matches", ".tsv, .csv, .sssom.tsv, .nt or .ttl, and perhaps .gz"),
+            Self::Fields => ("this table", ".tsv, .csv or .parquet"),
             Self::Graph => ("graphs", ".edges, .csv, .triples, .mtx or .graphml, and perhaps .gz"),
             Self::Vectors => ("vectors", ".tsv, .csv or .npy, and perhaps .gz"),
             Self::Page => ("the page", ".html"),

@@ -45,10 +45,10 @@ impl NodeValues {
     }
 
     /// A field's values as the kinds of a graph's nodes.
-    pub(crate) fn kinds(&self, field: usize, graph: &Graph) -> Kinds {
+    pub(crate) fn kinds(&self, field: usize, graph: &Graph) -> Result<Kinds, Cause> {
         let cells = self.columns.get(field).into_iter().flat_map(Spelled::iter);
         let kinds = cells.filter_map(|(node, kind)| Some((graph.find(self.nodes.get(node))?, kind)));
-        Kinds::new(graph.node_count(), kinds).expect("the graph has each node")
+        Ok(Kinds::new(graph.node_count(), kinds)?)
     }
 
     /// The named fields, if there are any, as a table of the file at `path`.

@@ -17,6 +17,7 @@ use std::path::Path;
 pub(crate) use columns::wanted_names;
 pub(crate) use header::{Subject, stem};
 use layout::Layout;
+use number::is_error_cell;
 pub(crate) use number::{
     Notation, amount, is_missing, is_missing_word, is_rounded, is_whole, looks_numeric, says_directed,
 };
@@ -254,11 +255,12 @@ impl Table {
 
     /// A cell that names a node.
     #[inline]
-    pub(crate) fn node(&self, column: usize, what: &str) -> Result<&str> {
+    pub(crate) fn node(&self, column: usize, what: &'static str) -> Result<&str> {
         match self.required(column, what)? {
             name if self.may_be_rounded && is_rounded(name) => {
                 Err(self.fault(Cause::RoundedName(excerpt(name))))
             }
+            name if name.starts_with('#') && is_error_cell(name) => Err(self.bad_value(what, name, "a name")),
             name => Ok(name),
         }
     }

@@ -88,6 +88,11 @@ pub(crate) fn is_rounded(cell: &str) -> bool {
         && cell.parse::<f64>().is_ok_and(|number| number.abs() >= 1e11)
 }
 
+/// Whether a cell is what a spreadsheet shows for a formula that failed.
+pub(super) fn is_error_cell(cell: &str) -> bool {
+    ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"].contains(&cell)
+}
+
 /// Whether a cell among words says that there is no value. A few marks are classes as often, as `-` is beside `+`.
 pub(crate) fn is_missing_word(cell: &str) -> bool {
     means_missing(cell) && !matches!(cell, "-" | "none" | "unknown" | "Unknown")

@@ -8,6 +8,7 @@ mod formats;
 #[cfg(feature = "rdf")]
 mod links;
 mod matrices;
+mod misreads;
 #[cfg(feature = "rdf")]
 mod ontologies;
 mod outputs;

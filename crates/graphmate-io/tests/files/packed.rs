@@ -47,6 +47,7 @@ fn bzip2_xz_and_zstd_may_be_joined_and_must_be_whole() {
 fn a_workbook_is_a_table() {
     use graphmate_io::Reader;
 
+    const MERGED: &str = "<mergeCells><mergeCell ref='B8:B9'/></mergeCells>";
     let workbook = |sheets: &[(&str, &[(&str, &str)])]| {
         let listed = sheets
             .iter()
@@ -74,13 +75,15 @@ fn a_workbook_is_a_table() {
         ];
         let cell = |&(place, value): &(&str, &str)| match value.parse::<f64>() {
             Ok(_) => format!("<c r='{place}'><v>{value}</v></c>"),
+            Err(_) if value == "#N/A" => format!("<c r='{place}' t='e'><v>{value}</v></c>"),
+            Err(_) if value.starts_with('=') => format!("<c r='{place}'><f>{}</f></c>", &value[1..]),
             Err(_) => format!("<c r='{place}' t='inlineStr'><is><t>{value}</t></is></c>"),
         };
         for (name, cells) in sheets {
             let cells: String = cells.iter().map(cell).collect();
             members.push((
                 format!("xl/worksheets/{name}.xml"),
-                format!("<worksheet><sheetData><row>{cells}</row></sheetData></worksheet>"),
+                format!("<worksheet><sheetData><row>{cells}</row></sheetData>{MERGED}</worksheet>"),
             ));
         }
         zip_of(&members.iter().map(|(name, text)| (&**name, text.as_bytes())).collect::<Vec<_>>())
@@ -99,6 +102,13 @@ fn a_workbook_is_a_table() {
         read("g", workbook(&[("One", &[edges, &[("B5", "short")]].concat())])),
         &["line 5", "target"],
     );
+
+    let more = [("B8", "# a"), ("C8", "b"), ("D8", "#N/A"), ("C9", "\"c"), ("D9", "=1+1")];
+    let untidy = workbook(&[("One", &[edges, &more].concat())]);
+    assert_reads("g", &untidy, "7-New York, NY:0.5 \"c-# a:1 # a-b:1");
+    let remarks = crate::remarks("g", &untidy);
+    assert!(remarks.contains("1 error cell") && remarks.contains("1 formula"), "{remarks}");
+    assert!(crate::outcome("g", untidy, |options| options.sheet = Some("Two".into())).contains("no sheet"));
 
     let unclear = workbook(&[("One", nodes), ("Two", edges)]);
     assert_fails(read("g", &unclear), &["One, Two", "`sheet`"]);

@@ -1,4 +1,4 @@
-use graphmate_graph::{Attributes, Graph, NoisyCopy};
+use graphmate_graph::{Attributes, Graph, NoisyCopy, Storage};
 use graphmate_io::{FileReport, counted};
 use serde_json::json;
 
@@ -8,6 +8,16 @@ use crate::summary::{Summary, percent, share};
 pub fn describe_graph(graph: &Graph, attributes: &Attributes<'_>) -> Summary {
     let mut summary = Summary::default();
     attributes.features.iter().for_each(|features| summary.set("features", features.width()));
+    for column in attributes.fields.iter().flat_map(|fields| fields.columns()) {
+        let values = match column.storage() {
+            Storage::Text => "text",
+            Storage::Whole => "whole numbers",
+            Storage::Number => "numbers",
+            Storage::Date => "dates",
+        };
+        let rows = counted(graph.nodes().filter(|&node| column.first(node).is_some()).count(), "record");
+        summary.say(format!("The column {:?} has {values} for {rows}.", column.name()));
+    }
 
     let (nodes, edges) = (graph.node_count(), graph.edge_count());
     let mut degrees: Vec<usize> = graph.nodes().map(|node| graph.degree(node)).collect();

@@ -9,7 +9,7 @@ use crate::error::{Result, excerpt, listed};
 use crate::table::vocabulary::{
     ROW_ID_NAMES, TIME_NAMES, TYPE_NAMES, VALUE_NAMES, has_word, plain, suggests_direction,
 };
-use crate::table::{Table, is_dictionary, is_index, is_missing, is_whole, looks_numeric, says_directed};
+use crate::table::{Table, is_dictionary, is_index, is_missing, looks_numeric, says_directed};
 use crate::{Cause, Format, Hint, ReadOptions, Role, Separator};
 
 /// Where NetworkX puts an edge's dictionary, and KONECT its change.
