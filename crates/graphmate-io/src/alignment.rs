@@ -1,15 +1,15 @@
 //! Alignments as tables: `source target score`, and `rank` for ranked candidates.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
 use graphmate_graph::{Alignment, Cardinality, Graph, GraphBuilder, GraphError, Match, Names, Rows};
 
-use crate::error::{Result, excerpt, listed};
+use crate::error::{Locate, Result, excerpt, listed};
 use crate::graph::GraphFile;
 use crate::groups::is_header_of_groups;
 use crate::links::PairFile;
 use crate::pairs::{GRAPHS, SWAPPED};
-use crate::table::find_column;
 use crate::{Cause, FileReport, Hint, Output, Reader, TruePairs, counted};
 
 /// An alignment read from a file, with the nodes that it is about.
@@ -45,59 +45,70 @@ impl Reader {
         graphs: Option<[&Path; 2]>,
         truth: Option<&Path>,
     ) -> Result<NamedAlignment> {
-        let rows = self.candidates(path)?;
-        let (graphs, truth) = match graphs {
-            Some(files) => {
-                let read = |side: usize| self.graph_with_aligned(files[side], path, &rows, side);
-                let graphs = [read(0)?, read(1)?];
-                let truth = truth.map(|truth| self.truth(truth, &graphs[0], &graphs[1])).transpose()?;
-                (graphs, truth)
+        let rows = self.candidates(path, "aligned pair", None)?;
+        let true_rows =
+            truth.filter(|_| graphs.is_none()).map(|truth| self.true_rows(truth, &rows)).transpose()?;
+        let graph = |side: usize| match graphs {
+            Some(files) => self.graph_with_aligned(files[side], path, &rows, side),
+            None => {
+                let mut builder = GraphBuilder::default();
+                rows.iter()
+                    .chain(true_rows.iter().flatten())
+                    .for_each(|row| builder.add_node(&row.names[side]));
+                Ok(builder.build().map_err(|_| Cause::Empty("pairs").in_file(path))?.0)
             }
-            None => self.nodes_of(path, &rows, truth)?,
         };
+        let graphs = [graph(0)?, graph(1)?];
         let node = |row: &Candidate, side: usize| graphs[side].find(&row.names[side]).expect("it was added");
         let candidates = rows.iter().map(|row| (node(row, 0), node(row, 1), row.score, row.rank)).collect();
+        let truth = match true_rows {
+            Some(rows) => {
+                let pairs = BTreeSet::from_iter(rows.iter().map(|row| (node(row, 0), node(row, 1))));
+                Some(TruePairs { pairs: Vec::from_iter(pairs), unknown: 0 })
+            }
+            None => truth.map(|truth| self.truth(truth, &graphs[0], &graphs[1])).transpose()?,
+        };
         let sizes = graphs.each_ref().map(Graph::node_count);
-        let (alignment, is_ranked) =
-            assemble(candidates, sizes).map_err(|error| Cause::Graph(error).in_file(path))?;
+        let (alignment, is_ranked) = assemble(candidates, sizes).in_file(path)?;
         Ok(NamedAlignment { graphs, alignment, is_ranked, truth })
     }
 
-    fn candidates(&self, path: &Path) -> Result<Vec<Candidate>> {
+    /// The rows of an alignment or, given the names that were `aligned`, of its truth.
+    fn candidates(&self, path: &Path, noun: &str, aligned: Option<&[Names; 2]>) -> Result<Vec<Candidate>> {
         let mut table = match PairFile::open(path, &self.options)? {
             PairFile::Table(table) => *table,
             PairFile::Links(links) => {
                 let row = |(names, score)| Candidate { names, score, rank: 1.0, line: 1 };
-                let rows: Vec<_> = links.named(|_, _| false).into_iter().map(row).collect();
-                self.record(links.report(rows.len(), "aligned pair"));
+                let rows: Vec<_> = links
+                    .named(|side, name| aligned.is_some_and(|names| names[side].find(name).is_some()))
+                    .into_iter()
+                    .map(row)
+                    .collect();
+                self.record(links.report(rows.len(), noun));
                 return Ok(rows);
             }
         };
         if table.header.as_deref().is_some_and(is_header_of_groups) {
-            let error = Cause::Unclear("its rows are the members of groups, not pairs".into()).in_file(path);
+            let error = table.unclear("its rows are the members of groups, not pairs");
             return Err(error.with_hint(Hint::switch("to score them", "groups")));
         }
         let columns = table.end_columns()?;
-        let (scores, ranks) = match &table.header {
-            Some(header) => (table.value_column(), find_column(header, &["rank"])),
-            None => (table.has_numbers(2).then_some(2), None),
-        };
+        let scores =
+            if table.header.is_some() { table.value_column() } else { table.has_numbers(2).then_some(2) };
+        // A truth's further columns may hold anything.
+        let (scores, ranks) = (scores.filter(|_| aligned.is_none()), table.named(&["rank"]));
         let mut rows = Vec::new();
         while table.advance()? {
             let rank = ranks.map_or(Ok(0.0), |column| table.finite(column, "rank"))?;
             let score = scores.map_or(Ok(1.0 / rank.max(1.0)), |column| table.finite(column, "score"))?;
-            rows.push(Candidate {
-                names: table.ends(columns)?.map(str::to_owned),
-                score,
-                rank,
-                line: table.line(),
-            });
+            let (names, line) = (table.ends(columns)?.map(str::to_owned), table.line());
+            rows.push(Candidate { names, score, rank, line });
         }
         // A header alone is what an alignment without matches looks like.
-        if rows.is_empty() && table.header.is_none() {
+        if rows.is_empty() && table.header.is_none() && aligned.is_none() {
             return Err(Cause::Empty("pairs").in_file(path));
         }
-        self.record(FileReport { content: counted(rows.len(), "aligned pair"), ..table.report("pairs") });
+        self.record(FileReport { content: counted(rows.len(), noun), ..table.report("pairs") });
         Ok(rows)
     }
 
@@ -122,56 +133,17 @@ impl Reader {
         Ok(graph)
     }
 
-    /// Graphs without edges whose nodes are the names in an alignment and in its truth.
-    fn nodes_of(
-        &self,
-        path: &Path,
-        rows: &[Candidate],
-        truth: Option<&Path>,
-    ) -> Result<([Graph; 2], Option<TruePairs>)> {
-        let mut builders = [GraphBuilder::default(), GraphBuilder::default()];
-        let mut add = |names: &[String; 2]| (0..2).for_each(|side| builders[side].add_node(&names[side]));
-        rows.iter().for_each(|row| add(&row.names));
-        let true_names = truth.map(|truth| self.true_names(truth, rows)).transpose()?;
-        true_names.iter().flatten().for_each(add);
-        let [source, target] =
-            builders.map(|builder| builder.build().map_err(|_| Cause::Empty("pairs").in_file(path)));
-        let graphs = [source?.0, target?.0];
-        let truth = true_names.map(|names| {
-            let nodes = |names: &[String; 2]| graphs[0].find(&names[0]).zip(graphs[1].find(&names[1]));
-            let mut pairs: Vec<(u32, u32)> = names.iter().filter_map(nodes).collect();
-            pairs.sort_unstable();
-            pairs.dedup();
-            TruePairs { pairs, unknown: 0 }
-        });
-        Ok((graphs, truth))
-    }
-
-    fn true_names(&self, path: &Path, rows: &[Candidate]) -> Result<Vec<[String; 2]>> {
-        let mut table = match PairFile::open(path, &self.options)? {
-            PairFile::Table(table) => *table,
-            PairFile::Links(links) => {
-                let known = [0, 1].map(|side| rows.iter().map(|row| &row.names[side]).collect::<Names>());
-                let names = links.named(|side, name| known[side].find(name).is_some());
-                self.record(links.report(names.len(), "true pair"));
-                return Ok(names.into_iter().map(|link| link.0).collect());
-            }
-        };
-        let (columns, mut names) = (table.end_columns()?, Vec::new());
-        let ranks = table.header.as_ref().and_then(|header| find_column(header, &["rank"]));
-        while table.advance()? {
-            if ranks.is_none_or(|column| table.cell(column) == "1") {
-                names.push(table.ends(columns)?.map(str::to_owned));
-            }
-        }
-        let sources: Names = rows.iter().map(|row| &row.names[0]).collect();
-        let occurs = |side: usize| names.iter().any(|names| sources.find(&names[side]).is_some());
+    /// The rows of a truth, where there are no graphs to look its names up in.
+    fn true_rows(&self, path: &Path, aligned: &[Candidate]) -> Result<Vec<Candidate>> {
+        let known = [0, 1].map(|side| aligned.iter().map(|row| &row.names[side]).collect::<Names>());
+        let mut rows = self.candidates(path, "true pair", Some(&known))?;
+        rows.retain(|row| row.rank <= 1.0);
+        let occurs = |side: usize| rows.iter().any(|row| known[0].find(&row.names[side]).is_some());
         if !occurs(0) && occurs(1) {
-            let (example, hint) = (excerpt(&names[0][0]), SWAPPED);
+            let (example, hint) = (excerpt(&rows[0].names[0]), SWAPPED);
             return Err(Cause::NoNameInCommon { example, graph: "alignment's sources", hint }.in_file(path));
         }
-        self.record(FileReport { content: counted(names.len(), "true pair"), ..table.report("pairs") });
-        Ok(names)
+        Ok(rows)
     }
 }
 

@@ -152,7 +152,7 @@ pub enum Cause {
     #[error("its kinds are {} and the other graph's are {}, so no node could be matched", .0[0], .0[1])]
     NoKindInCommon([String; 2]),
     #[error(transparent)]
-    Problem(AlignError),
+    Problem(#[from] AlignError),
     #[error(transparent)]
     Graph(#[from] GraphError),
 }
@@ -193,6 +193,18 @@ impl Cause {
     /// Line 0 is none.
     pub(crate) fn at(self, path: &Path, line: u64) -> FileError {
         FileError { line: (line > 0).then_some(line), ..self.in_file(path) }
+    }
+}
+
+/// Says where the fault of a result lies.
+pub(crate) trait Locate<T> {
+    fn in_file(self, path: &Path) -> Result<T>;
+}
+
+impl<T, E: Into<Cause>> Locate<T> for Result<T, E> {
+    #[inline]
+    fn in_file(self, path: &Path) -> Result<T> {
+        self.map_err(|error| error.into().in_file(path))
     }
 }
 

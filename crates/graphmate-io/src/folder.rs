@@ -59,7 +59,9 @@ impl Reader {
         let ProblemFiles { graphs: [source, target], anchors, truth, .. } = ProblemFiles::in_folder(folder)?;
         let features = source.features.zip(target.features).map(Into::into);
         let GraphPair { graphs, features } = self.pair([source.graph, target.graph], features)?;
-        let anchors = anchors.map(|path| self.known_pairs(&path, graphs.each_ref(), "anchor")).transpose()?;
+        let anchors = anchors
+            .map(|path| self.anchors_of(&path, graphs.each_ref(), Default::default(), true))
+            .transpose()?;
         let truth = truth.map(|path| self.truth(path, &graphs[0], &graphs[1])).transpose()?;
         Ok(PairFolder { graphs, features, anchors: anchors.unwrap_or_default(), truth })
     }

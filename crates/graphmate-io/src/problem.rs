@@ -1,13 +1,13 @@
 //! An alignment problem, from its files.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use graphmate_graph::{Attributes, Cardinality, Fields, Graph, Side, Text};
 use graphmate_metrics::Truth;
-use graphmate_problem::{AlignError, FieldRule, Input, Inputs, Naming, Problem};
+use graphmate_problem::{FieldRule, Input, Inputs, Naming, Problem};
 
 use crate::attributed::all_but_fields;
-use crate::error::{Result, listed};
+use crate::error::{Locate, Result, listed};
 use crate::{Cause, GraphFiles, Reader};
 
 /// The files that state an alignment problem, each in any format.
@@ -92,18 +92,15 @@ impl Reader {
     ) -> Result<(Problem<'static>, Option<Truth>)> {
         let mut sides = self.graphs_for(&files.graphs, inputs)?;
         // One graph's text can be compared with the other's names.
-        let has = |has: fn(&Attributes<'_>) -> bool| {
-            files.naming == Naming::Text && sides.iter().any(|side| has(&side.1))
-        };
-        let (has_text, has_fields) = (has(|side| side.text.is_some()), has(|side| side.fields.is_some()));
-        for (graph, Attributes { text, fields, .. }) in &mut sides {
-            let nodes = graph.node_count();
-            *text = text
-                .take()
-                .or_else(|| Some(Text::new::<&str, &str>(nodes, []).ok().filter(|_| has_text)?.into()));
-            *fields = fields
-                .take()
-                .or_else(|| Some(Fields::new(nodes, Vec::new()).ok().filter(|_| has_fields)?.into()));
+        let has_text = sides.iter().any(|side| side.1.text.is_some());
+        let has_fields = sides.iter().any(|side| side.1.fields.is_some());
+        for (graph, Attributes { text, fields, .. }) in
+            sides.iter_mut().filter(|_| files.naming == Naming::Text)
+        {
+            let no_text = Text::new::<&str, &str>(graph.node_count(), []).ok().filter(|_| has_text);
+            let no_fields = Fields::new(graph.node_count(), Vec::new()).ok().filter(|_| has_fields);
+            (*text, *fields) =
+                (text.take().or(no_text.map(Into::into)), fields.take().or(no_fields.map(Into::into)));
         }
         check_both_sides(files, &sides)?;
         let mut sides = sides.into_iter();
@@ -111,55 +108,43 @@ impl Reader {
         let is_dropped = files.naming == Naming::Equal && !inputs.uses(Input::Names);
         let mut problem = Problem::new(source.0, target.0)
             .with_naming(if is_dropped { Naming::Ignored } else { files.naming })
+            .with_field_rules(files.field_rules.clone())
             .with_attributes(source.1, target.1)
-            .and_then(|problem| {
-                problem.with_field_rules(files.field_rules.clone()).with_cardinality(files.cardinality)
-            })
-            .map_err(in_file(files.graphs[Side::Target].main()))?;
+            .and_then(|problem| problem.with_cardinality(files.cardinality))
+            .in_file(files.graphs[Side::Target].main())?;
 
         let graphs = problem.clone();
         let [source, target] = graphs.graphs();
         if let Some(path) = &files.anchors {
             let anchors =
                 self.anchors_of(path, [source, target], files.cardinality, files.skips_unknown_anchors)?;
-            problem = problem.with_anchors(&anchors).map_err(in_file(path))?;
+            problem = problem.with_anchors(&anchors).in_file(path)?;
         }
         if let Some(path) = &files.forbidden {
-            problem =
-                problem.with_forbidden(&self.forbidden(path, source, target)?).map_err(in_file(path))?;
+            problem = problem.with_forbidden(&self.forbidden(path, source, target)?).in_file(path)?;
         }
         if let Some(path) = &files.prior {
-            problem = problem.with_prior(self.prior(path, source, target)?).map_err(in_file(path))?;
+            problem = problem.with_prior(self.prior(path, source, target)?).in_file(path)?;
         }
         let truth = files.truth.as_ref().map(|path| self.truth(path, source, target)).transpose()?;
         Ok((problem, truth.map(Truth::from)))
     }
 }
 
-fn in_file(path: &Path) -> impl Fn(AlignError) -> crate::FileError {
-    move |error| Cause::Problem(error).in_file(path)
-}
-
 /// What is known of one graph's nodes says nothing unless it can be compared with the other's.
 fn check_both_sides(files: &ProblemFiles, sides: &[(Graph, Attributes<'_>)]) -> Result<()> {
     for side in Side::BOTH {
-        let (files, own, other) =
-            (&files.graphs[side], &sides[side as usize].1, &sides[side.other() as usize].1);
-        let is_bare = other.text.is_none() && other.fields.is_none();
-        for (what, file, is_alone) in [
-            (
-                "features",
-                &files.features,
-                other.features.is_none() && (own.features.is_some() || (files.features.is_some() && is_bare)),
-            ),
+        let [(_, own), (_, other)] = [side, side.other()].map(|side| &sides[side as usize]);
+        let (files, is_bare) = (&files.graphs[side], other.text.is_none() && other.fields.is_none());
+        let has_features = own.features.is_some() || (files.features.is_some() && is_bare);
+        let alone = [
+            ("features", &files.features, has_features && other.features.is_none()),
             ("kinds", &files.kinds, files.kinds.is_some() && other.kinds.is_none()),
             ("text", &files.text, files.text.is_some() && is_bare),
-            ("columns", &files.table, files.table.is_some() && is_bare),
-        ] {
-            if is_alone {
-                let path = file.as_deref().unwrap_or(files.main());
-                return Err(Cause::OneSided { what, other: side.other() }.in_file(path));
-            }
+        ];
+        if let Some((what, file, _)) = alone.into_iter().find(|input| input.2) {
+            return Err(Cause::OneSided { what, other: side.other() }
+                .in_file(file.as_deref().unwrap_or(files.main())));
         }
         if let Some((own, other)) = own.kinds.as_ref().zip(other.kinds.as_ref())
             && own.names().iter().all(|kind| other.names().find(kind).is_none())

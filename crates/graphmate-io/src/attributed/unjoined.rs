@@ -5,7 +5,7 @@ use std::path::Path;
 use graphmate_graph::{Field, Graph, GraphBuilder, Kinds};
 
 use super::files::GraphFiles;
-use crate::error::{Result, listed};
+use crate::error::{Locate, Result, listed};
 use crate::features::{FeatureFile, Nameless};
 use crate::graph::{Contents, GraphFile, is_document};
 use crate::nodes::read_kinds;
@@ -43,11 +43,10 @@ impl Unjoined {
             file.check_not_empty()?;
         }
         let [own_features, own_text] = own_attributes(&mut file.contents, files, options)?;
-        let in_file = |cause: Cause| cause.in_file(files.main());
         let attributes = std::mem::take(&mut file.contents.attributes);
         let kind_attribute = options.kind_attribute.as_deref().filter(|_| files.kinds.is_none());
         let kind_attribute =
-            kind_attribute.map(|name| attributes.find_field(name)).transpose().map_err(in_file)?;
+            kind_attribute.map(|name| attributes.find_field(name)).transpose().in_file(path)?;
         let (literals, builder) = (std::mem::take(&mut file.contents.literals), &mut file.contents.builder);
 
         let mut records = |path: &Path, purpose| {
@@ -72,8 +71,8 @@ impl Unjoined {
         let literals =
             literals.records(&names, path, options)?.map_or(Ok(Vec::new()), |all| all.in_graph(&graph))?;
         let kinds = kinds.as_ref().map(|kinds| (kinds, 0)).or(kind_attribute.map(|at| (&attributes, at)));
-        let kinds = kinds.map(|(values, at)| values.kinds(at, &graph)).transpose().map_err(in_file)?;
-        let own_kinds = own_kinds.map(|values| values.kinds(0, &graph)).transpose().map_err(in_file)?;
+        let kinds = kinds.map(|(values, at)| values.kinds(at, &graph)).transpose().in_file(path)?;
+        let own_kinds = own_kinds.map(|values| values.kinds(0, &graph)).transpose().in_file(path)?;
         let report = alone.is_none().then_some(report);
         Ok(Self { graph, report, table, features, text, literals, kinds, own_kinds, kinds_report })
     }
@@ -91,19 +90,16 @@ fn read_records(
 
 /// The same for a file of features.
 fn read_features(path: &Path, options: &ReadOptions, graph: &mut GraphBuilder) -> Result<FeatureFile> {
-    let in_file = |cause: Cause| cause.in_file(path);
     let matrix = match options.held.get(path) {
-        Some(HeldInput::Matrix(matrix)) => Nameless::of_held(matrix, path, graph).map_err(in_file)?,
+        Some(HeldInput::Matrix(matrix)) => Nameless::of_held(matrix, path, graph).in_file(path)?,
         _ => match Source::open(path, options, NODE_SHEETS)? {
-            source if source.starts_with(NUMPY_MAGIC) => Nameless::of_npy(source, graph).map_err(in_file)?,
+            source if source.starts_with(NUMPY_MAGIC) => Nameless::of_npy(source, graph).in_file(path)?,
             source if is_document(&source) => {
                 let options = ReadOptions { format: None, columns: Default::default(), ..options.clone() };
                 let contents = GraphFile::from_source(source, &options)?.contents;
-                let records =
-                    contents.attributes.records(&feature_names(&contents, &options), path, &options)?;
-                return Ok(FeatureFile::Table(
-                    records.ok_or_else(|| in_file(NO_ATTRIBUTES))?.added_to(graph)?,
-                ));
+                let names = feature_names(&contents, &options);
+                let records = contents.attributes.records(&names, path, &options)?.ok_or(NO_ATTRIBUTES);
+                return records.in_file(path)?.added_to(graph).map(FeatureFile::Table);
             }
             source => match source.into_text(options)? {
                 text if Nameless::is_svmlight(&text) => Nameless::of_svmlight(text, options)?,

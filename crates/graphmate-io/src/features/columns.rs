@@ -61,11 +61,8 @@ pub(super) fn encode(tables: &[(&Records, &Graph)], prose: Prose) -> Result<(Vec
             let distinct =
                 |column: &Field| Names::from_iter(column.entries().map(|entry| word(entry.1))).len();
             let distinct: usize = columns().map(distinct).sum();
-            if prose == Prose::SetApart
-                && !is_told
-                && 2 * distinct > values().count()
-                && distinct >= FEWEST_TEXTS * sides.len()
-            {
+            let is_prose = 2 * distinct > values().count() && distinct >= FEWEST_TEXTS * sides.len();
+            if is_prose && prose == Prose::SetApart && !is_told {
                 slots.push(None);
                 continue;
             }
@@ -74,12 +71,10 @@ pub(super) fn encode(tables: &[(&Records, &Graph)], prose: Prose) -> Result<(Vec
             categories = Some(words);
         } else {
             // The further numbers of a list, such as a position, are `name[1]`, `name[2]` and so on.
-            let lengths = columns()
-                .flat_map(|column| (0..column.node_count() as u32).map(|node| column.values(node).len()));
+            let longest = |it: &Field| (0..it.node_count() as u32).map(|node| it.values(node).len()).max();
             let name = |place| if place == 0 { name.into() } else { format!("{name}[{place}]") };
-            names.extend(
-                (0..lengths.max().unwrap_or(0)).map(|place| Column { name: name(place), category: None }),
-            );
+            let places = 0..columns().filter_map(longest).max().unwrap_or(0);
+            names.extend(places.map(|place| Column { name: name(place), category: None }));
         }
         slots.push(Some(Slot { features: start..names.len() as u32, categories }));
     }
@@ -103,14 +98,10 @@ fn values(fields: &Fields, slots: &[Option<Slot>], width: usize) -> Values {
         for node in 0..fields.node_count() as u32 {
             let known = match categories {
                 Some(_) => column.first(node).map_or(0, |_| features.len()),
-                None => column
-                    .values(node)
-                    .filter(|&value| number(value).is_some_and(|number| !number.is_nan()))
-                    .count(),
+                None => column.values(node).filter_map(number).filter(|number| !number.is_nan()).count(),
             };
-            unknown.extend(
-                Some((node, features.start + known as u32..features.end)).filter(|cell| !cell.1.is_empty()),
-            );
+            let gap = features.start + known as u32..features.end;
+            unknown.extend((!gap.is_empty()).then_some((node, gap)));
         }
     }
     let text = columns().filter(|column| column.1.is_none()).map(|column| column.0.clone()).collect();

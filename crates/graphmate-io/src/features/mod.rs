@@ -11,10 +11,10 @@ pub(crate) use columns::Prose;
 use graphmate_graph::{Column, Features, Field, Graph, GraphError, SparseMatrix};
 pub(crate) use matrices::Nameless;
 
-use crate::error::Result;
+use crate::error::{Locate, Result};
 use crate::limits::{MAX_FEATURE_COLUMNS, within};
 use crate::records::Records;
-use crate::{Cause, FileError, FileReport, counted};
+use crate::{Cause, FileReport, counted};
 
 /// A file of features whose columns are not yet matched with the other graph's.
 pub(crate) enum FeatureFile {
@@ -50,7 +50,7 @@ pub(crate) fn join(files: Vec<(FeatureFile, &Graph)>, prose: Prose) -> Result<Ve
     }
     let (names, mut of_tables) = (Arc::<[Column]>::from(names), of_tables.into_iter());
     let span = indices.clone().unwrap_or(0..names.len() as u32);
-    let first = files.first().map(|file| file.0.report().file.clone()).unwrap_or_default();
+    let mut first = None;
 
     let finish = |(file, graph): (FeatureFile, &Graph)| {
         let has_indices = matches!(&file, FeatureFile::Matrix(matrix) if matrix.indices.is_some());
@@ -62,17 +62,14 @@ pub(crate) fn join(files: Vec<(FeatureFile, &Graph)>, prose: Prose) -> Result<Ve
                 (matrix.path, matrix.nodes, matrix.report, values)
             }
         };
-        let differs =
-            |difference: String| Cause::DifferentFeatures { other: first.clone(), difference }.in_file(&path);
-        let Values { matrix, mut unknown, text } = match values {
-            _ if has_indices != indices.is_some() => {
-                return Err(differs("one is svmlight and the other is not".into()));
-            }
-            None => return Err(differs(format!("it does not have {}", counted(span.len(), "column")))),
-            Some(values) => values,
+        let other = first.get_or_insert(report.file.clone()).clone();
+        let is_odd = has_indices != indices.is_some();
+        let Some(Values { matrix, mut unknown, text }) = values.filter(|_| !is_odd) else {
+            let narrow = format!("it does not have {}", counted(span.len(), "column"));
+            let difference = if is_odd { "one is svmlight and the other is not".into() } else { narrow };
+            return Err(Cause::DifferentFeatures { other, difference }.in_file(&path));
         };
-        let width = within("feature columns", span.len() as u64, MAX_FEATURE_COLUMNS)
-            .map_err(|cause| cause.in_file(&path))?;
+        let width = within("feature columns", span.len() as u64, MAX_FEATURE_COLUMNS).in_file(&path)?;
         report.content = format!("{}, {}", counted(nodes.len(), "row"), counted(width, "feature"));
         match (width, text.len()) {
             (0, 0) => return Err(Cause::Empty("feature values").in_file(&path)),
@@ -86,22 +83,9 @@ pub(crate) fn join(files: Vec<(FeatureFile, &Graph)>, prose: Prose) -> Result<Ve
         report.note_count(rowless.clone().count(), "node", "without a row taken as unknown");
         unknown.extend(rowless.map(|node| (node, 0..width as u32)));
         let features = shaped(matrix, &unknown, (!has_indices).then(|| names.clone()));
-        Ok::<_, FileError>((
-            Some(features.map_err(|error| Cause::Graph(error).in_file(&path))?),
-            text,
-            report,
-        ))
+        Ok((Some(features.in_file(&path)?), text, report))
     };
     files.into_iter().map(finish).collect()
-}
-
-impl FeatureFile {
-    fn report(&self) -> &FileReport {
-        match self {
-            Self::Table(records) => &records.report,
-            Self::Matrix(matrix) => &matrix.report,
-        }
-    }
 }
 
 fn shaped(

@@ -16,7 +16,7 @@ pub(crate) use detect::{format as format_of, is_document};
 pub(crate) use document::{Metered, declared_encoding};
 use graphmate_graph::{Graph, GraphError};
 
-use crate::error::{Result, printable};
+use crate::error::{Locate, Result, printable};
 use crate::source::Source;
 use crate::{Cause, FileReport, Format, HeldInput, Hint, ReadOptions, counted, lookalike};
 
@@ -50,7 +50,7 @@ impl GraphFile {
             }
             _ => return Self::from_source(Source::chosen(path, options, &["edges", "links"])?, options),
         };
-        Self::of_contents(contents.map_err(|cause| cause.in_file(path))?, path.into(), options)
+        Self::of_contents(contents.in_file(path)?, path.into(), options)
     }
 
     /// No edges, for the nodes of a table.
@@ -89,17 +89,12 @@ impl GraphFile {
         let Contents {
             builder, mut report, first_row, keeps_positive, says_directions, sums_repeats, ..
         } = self.contents;
-        let fault = |error| Cause::Graph(error).in_file(&self.path);
-        let (mut graph, cleanup) = builder.build().map_err(fault)?;
+        let (mut graph, cleanup) = builder.build().in_file(&self.path)?;
         if keeps_positive {
             let edges = graph.typed_edges().filter(|edge| edge.weight > 0.0);
             let kept = Graph::from_typed_edges(graph.node_count(), edges, graph.schema().with_weights(false));
-            graph = graph
-                .names()
-                .into_iter()
-                .cloned()
-                .try_fold(kept.map_err(fault)?, Graph::with_names)
-                .map_err(fault)?;
+            let names = graph.names().cloned().unwrap_or_default();
+            graph = kept.and_then(|kept| kept.with_names(names)).in_file(&self.path)?;
         }
         // A plain adjacency matrix, or a column of ones, says nothing about weights.
         if graph.is_weighted() && graph.typed_edges().all(|edge| edge.weight == 1.0) {
@@ -121,11 +116,9 @@ impl GraphFile {
         }
         let is_alone = |name: &String| graph.find(name).is_some_and(|node| graph.degree(node) == 1);
         if let Some([a, b]) = first_row.filter(|ends| graph.node_count() > 4 && ends.iter().all(is_alone)) {
-            let (a, b) = (printable(&a), printable(&b));
-            report.hints.push(Hint::switch(
-                format!("{a:?} and {b:?} occur only in the first row: if it is a header"),
-                "header",
-            ));
+            let names = format!("{:?} and {:?}", printable(&a), printable(&b));
+            let purpose = format!("{names} occur only in the first row: if it is a header");
+            report.hints.push(Hint::switch(purpose, "header"));
         }
         Ok((graph, report))
     }
@@ -143,8 +136,8 @@ fn read_any(source: Source, options: &ReadOptions) -> Result<Contents> {
     let path = source.path().to_owned();
     let format = options.format.map_or_else(|| detect::format(&source), |format| Ok(Some(format)))?;
     match format {
-        Some(Format::Npy) => matrix::npy::read(source, options).map_err(|cause| cause.in_file(&path)),
-        Some(Format::Npz) => matrix::npz::read(source, options).map_err(|cause| cause.in_file(&path)),
+        Some(Format::Npy) => matrix::npy::read(source, options).in_file(&path),
+        Some(Format::Npz) => matrix::npz::read(source, options).in_file(&path),
         Some(Format::MatrixMarket) => matrix::market::read(source.into_text(options)?, options),
         Some(Format::Graphml | Format::Gexf) => document::read_xml(source, options),
         Some(Format::Gml) => document::gml::read(source.into_text(options)?, options),

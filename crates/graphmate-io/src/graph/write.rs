@@ -7,7 +7,7 @@ use graphmate_graph::{Edge, Graph, GraphBuilder, Names};
 use super::document::graphml;
 use super::matrix::market;
 use super::{GraphFile, list};
-use crate::error::{Result, excerpt};
+use crate::error::{Locate, Result, excerpt};
 use crate::source::{Origin, Source, extension};
 use crate::table::LOOK_AHEAD_ROWS;
 use crate::{Cause, Content, Output, ReadOptions, Separator, TableWriter};
@@ -22,7 +22,7 @@ impl Output {
         self.check(Content::Graph)?;
         let ending = extension(self.path());
         let layout = Layout::of(graph, &ending);
-        layout.check(&ending).map_err(|cause| cause.in_file(self.path()))?;
+        layout.check(&ending).in_file(self.path())?;
         self.write(|sink| match ending.as_str() {
             "mtx" => market::write(sink, graph),
             "graphml" => graphml::write(sink, graph),

@@ -16,7 +16,7 @@ use flate2::write::GzEncoder;
 use place::Place;
 use same_file::Handle;
 
-use crate::error::Result;
+use crate::error::{Locate, Result};
 use crate::source::extension;
 use crate::{Cause, Separator, TableWriter};
 
@@ -67,7 +67,7 @@ impl Output {
 
     /// An error if the name promises a format in which the content cannot be written.
     pub fn check(&self, content: Content) -> Result<()> {
-        content.check(&self.path).map_err(|cause| cause.in_file(&self.path))
+        content.check(&self.path).in_file(&self.path)
     }
 
     /// The file that is already there, and that writing would replace.

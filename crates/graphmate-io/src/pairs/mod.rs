@@ -3,15 +3,15 @@
 mod held;
 mod prior;
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use graphmate_graph::{Cardinality, Graph};
+use graphmate_graph::{Cardinality, Graph, Side};
 use graphmate_metrics::Truth;
 
 use crate::error::{Result, excerpt, listed};
 use crate::links::PairFile;
-use crate::table::{Subject, Table, find_column};
+use crate::table::{Subject, Table};
 use crate::{Cause, FileError, FileReport, Hint, Reader, counted, lookalike};
 
 pub(crate) const GRAPHS: [&str; 2] = ["source graph", "target graph"];
@@ -20,6 +20,7 @@ pub(crate) const SWAPPED: &str = ": the two columns look swapped, since the sour
 
 /// Above this score, a match of an earlier run is confident. Any other is a guess, and no input.
 const CONFIDENT: f32 = 0.9;
+const GUESSES: &str = "with a score of at most 0.9 skipped, since an aligner only guessed them";
 
 /// What a truth file holds. [`Truth::from`] makes of it the key that scores alignments.
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
@@ -55,14 +56,10 @@ impl<'a> PairTable<'a> {
     }
 
     fn new(table: Table, columns: [usize; 2], graphs: [&'a Graph; 2]) -> Self {
-        let ranks = table.header.as_ref().and_then(|header| find_column(header, &["rank"]));
-        let are_chances = |&at: &usize| {
-            table
-                .sampled(at)
-                .all(|cell| table.notation.parse(cell).is_none_or(|score: f32| (0.0..=1.0).contains(&score)))
-        };
-        let scores =
-            table.header.as_ref().and_then(|header| find_column(header, &["score"])).filter(are_chances);
+        let is_chance =
+            |cell| table.notation.parse(cell).is_none_or(|score: f32| (0.0..=1.0).contains(&score));
+        let scores = table.named(&["score"]).filter(|&at| table.sampled(at).all(is_chance));
+        let ranks = table.named(&["rank"]);
         Self { table, columns, graphs, ranks, scores, rows: 0 }
     }
 
@@ -91,51 +88,51 @@ impl<'a> PairTable<'a> {
         self.columns.map(|column| self.table.cell(column))
     }
 
-    /// Whether the first rows fit the graphs better the other way round.
-    fn looks_swapped(&self) -> bool {
-        let fitting = |columns: [usize; 2]| {
-            let rows = self.table.sample.iter();
-            rows.filter(|row| (0..2).all(|side| self.graphs[side].find(row.cell(columns[side])).is_some()))
-                .count()
-        };
-        fitting([self.columns[1], self.columns[0]]) > fitting(self.columns)
+    /// The side of the first name that its graph lacks, and that name.
+    fn stranger<'n>(&self, names: [&'n str; 2]) -> (usize, &'n str) {
+        let side = usize::from(self.graphs[0].find(names[0]).is_some());
+        (side, names[side])
     }
 
-    /// The error for a row with a name that is not in its graph.
-    fn unknown_name(&self, nodes: [Option<u32>; 2], graphs: [&'static str; 2]) -> FileError {
-        let side = usize::from(nodes[0].is_some());
-        let meant =
-            self.graphs[side].names().and_then(|names| lookalike::resembling(self.names()[side], names));
-        let hint = match meant {
-            _ if self.looks_swapped() => SWAPPED.into(),
-            Some(meant) => {
+    /// [`SWAPPED`] if the first rows fit the graphs better the other way round, and else nothing.
+    fn swap_hint(&self) -> &'static str {
+        let fitting = |[a, b]: [usize; 2]| {
+            let rows = self.table.sample.iter();
+            rows.filter(|row| {
+                self.graphs[0].find(row.cell(a)).and(self.graphs[1].find(row.cell(b))).is_some()
+            })
+            .count()
+        };
+        if fitting([self.columns[1], self.columns[0]]) > fitting(self.columns) { SWAPPED } else { "" }
+    }
+
+    /// The error for a row with a name that is not in its graph, and whether it shows what the slip was.
+    fn unknown_name(&self, nodes: [Option<u32>; 2], graphs: [&'static str; 2]) -> (FileError, bool) {
+        let (side, name) = self.stranger(self.names());
+        let hint = match self.graphs[side].names().and_then(|names| lookalike::resembling(name, names)) {
+            Some(meant) if self.swap_hint().is_empty() => {
                 format!(": it has {:?}, but case and Unicode form must be the same", excerpt(meant))
             }
-            None => String::new(),
+            _ => self.swap_hint().into(),
         };
-        let may_be_header =
-            hint.is_empty() && nodes == [None; 2] && self.rows == 1 && self.table.header.is_none();
-        let name = excerpt(self.names()[side]);
-        let error = self.table.fault(Cause::UnknownName { name, graph: graphs[side], hint });
+        let (is_slip, is_first) = (!hint.is_empty(), self.rows == 1 && self.table.header.is_none());
+        let error = self.table.fault(Cause::UnknownName { name: excerpt(name), graph: graphs[side], hint });
         let purpose =
             "if this row is a header, call its columns source and target or, if all the tables have one";
-        if may_be_header { error.with_hint(Hint::switch(purpose, "header")) } else { error }
+        match !is_slip && is_first && nodes == [None; 2] {
+            true => (error.with_hint(Hint::switch(purpose, "header")), true),
+            false => (error, is_slip),
+        }
     }
 
     /// The error for a table without one usable row.
     fn nothing_usable(&self) -> FileError {
-        let cause = match self.table.sample.first() {
-            None => Cause::Empty("pairs"),
-            Some(row) => {
-                let side = usize::from(self.graphs[0].find(row.cell(self.columns[0])).is_some());
-                let hint = if self.looks_swapped() { SWAPPED } else { "" };
-                Cause::NoNameInCommon {
-                    example: excerpt(row.cell(self.columns[side])),
-                    graph: GRAPHS[side],
-                    hint,
-                }
-            }
-        };
+        let first = self.table.sample.first().map(|row| self.stranger(self.columns.map(|at| row.cell(at))));
+        let cause = first.map_or(Cause::Empty("pairs"), |(side, name)| Cause::NoNameInCommon {
+            example: excerpt(name),
+            graph: GRAPHS[side],
+            hint: self.swap_hint(),
+        });
         cause.in_file(self.table.path())
     }
 }
@@ -159,68 +156,49 @@ impl Reader {
             PairFile::Table(table) => PairTable::of_ends(*table, graphs)?,
             PairFile::Links(links) => return links.anchors(graphs).map(|read| self.recorded(read)),
         };
-        let mut partners: [HashMap<u32, (u32, u64)>; 2] = Default::default();
+        let mut partners: [BTreeMap<u32, (u32, u64)>; 2] = Default::default();
         let (mut unknown, mut first_error, mut guesses) = (Vec::new(), None, 0);
+        let limited_sides = if cardinality == Cardinality::OneToOne { 0..2 } else { 0..1 };
         while let Some(nodes) = pairs.next()? {
-            if pairs.is_runner_up() {
-                continue;
-            }
-            if pairs.is_guess()? {
-                guesses += 1;
-                continue;
-            }
-            let [Some(source), Some(target)] = nodes else {
-                unknown.push(excerpt(pairs.names()[usize::from(nodes[0].is_some())]));
-                // The search for a name that was meant is slow, so only the first few rows get one.
-                if !skips_any && unknown.len() <= 8 {
-                    let error = pairs.unknown_name(nodes, GRAPHS);
-                    if error.hint.is_some()
-                        || matches!(&*error.cause, Cause::UnknownName { hint, .. } if !hint.is_empty())
-                    {
-                        return Err(error);
+            match nodes {
+                _ if pairs.is_runner_up() => {}
+                _ if pairs.is_guess()? => guesses += 1,
+                [Some(source), Some(target)] => {
+                    for side in limited_sides.clone() {
+                        let ([node, partner], line) =
+                            (Side::BOTH[side].pair(source, target), pairs.table.line());
+                        let &mut (first, first_line) = partners[side].entry(node).or_insert((partner, line));
+                        if first != partner {
+                            let (name, what) = (excerpt(pairs.names()[side]), "anchored to two nodes");
+                            return Err(pairs.table.fault(Cause::Conflict { name, what, first_line }));
+                        }
                     }
-                    first_error.get_or_insert(error);
                 }
-                continue;
-            };
-            let limited = if cardinality == Cardinality::OneToOne { 2 } else { 1 };
-            for (side, (node, partner)) in
-                [(source, target), (target, source)].into_iter().take(limited).enumerate()
-            {
-                let &mut (first, first_line) =
-                    partners[side].entry(node).or_insert((partner, pairs.table.line()));
-                if first != partner {
-                    let (name, what) = (excerpt(pairs.names()[side]), "anchored to two nodes");
-                    return Err(pairs.table.fault(Cause::Conflict { name, what, first_line }));
+                _ => {
+                    unknown.push(excerpt(pairs.stranger(pairs.names()).1));
+                    // The search for a name that was meant is slow, so only the first few rows get one.
+                    match (!skips_any && unknown.len() <= 8).then(|| pairs.unknown_name(nodes, GRAPHS)) {
+                        Some((error, true)) => return Err(error),
+                        error => first_error = first_error.or(error),
+                    }
                 }
             }
         }
-        let mut anchors: Vec<(u32, u32)> =
-            partners[0].iter().map(|(&node, partner)| (node, partner.0)).collect();
-        match first_error {
-            Some(error) if unknown.len() >= anchors.len() => return Err(error),
-            _ if anchors.is_empty() && guesses == 0 && (pairs.rows > 0 || !skips_any) => {
-                return Err(pairs.nothing_usable());
-            }
-            _ => {}
+        let anchors = Vec::from_iter(partners[0].iter().map(|(&node, partner)| (node, partner.0)));
+        if let Some((error, _)) = first_error.filter(|_| unknown.len() >= anchors.len()) {
+            return Err(error);
         }
-        anchors.sort_unstable();
-        let mut report = pairs.table.report("pairs");
-        report.content = counted(anchors.len(), "anchor");
+        if anchors.is_empty() && guesses == 0 && (pairs.rows > 0 || !skips_any) {
+            return Err(pairs.nothing_usable());
+        }
+        let mut report =
+            FileReport { content: counted(anchors.len(), "anchor"), ..pairs.table.report("pairs") };
         let repeated = pairs.rows - anchors.len() - unknown.len() - guesses;
         report.note_count(repeated, "repeated pair", "or runner-up skipped");
-        report.note_count(
-            guesses,
-            "pair",
-            &format!("with a score of at most {CONFIDENT} skipped, since an anchor is certain"),
-        );
-        report.note_count(
-            unknown.len(),
-            "pair",
-            &format!("with an unknown name ({}) skipped", listed(&unknown)),
-        );
-        self.record(report);
-        Ok(anchors)
+        report.note_count(guesses, "pair", GUESSES);
+        let examples = listed(&unknown);
+        report.note_count(unknown.len(), "pair", &format!("with an unknown name ({examples}) skipped"));
+        Ok(self.recorded((anchors, report)))
     }
 
     /// Reads the true pairs, of which there may be none. A node may be in several. Those with an unknown
@@ -237,16 +215,7 @@ impl Reader {
         source: &Graph,
         target: &Graph,
     ) -> Result<Vec<(u32, u32)>> {
-        self.known_pairs(path.as_ref(), [source, target], FORBIDDEN)
-    }
-
-    pub(crate) fn known_pairs(
-        &self,
-        path: &Path,
-        graphs: [&Graph; 2],
-        noun: &str,
-    ) -> Result<Vec<(u32, u32)>> {
-        Ok(self.lenient_pairs(path, graphs, noun, "skipped")?.pairs)
+        Ok(self.lenient_pairs(path.as_ref(), [source, target], FORBIDDEN, "skipped")?.pairs)
     }
 
     /// `fate` says what becomes of a pair with an unknown name.
@@ -263,7 +232,7 @@ impl Reader {
                 _ if table.is_runner_up() => {}
                 [Some(source), Some(target)] => pairs.push((source, target)),
                 _ => {
-                    examples.insert(table.names()[usize::from(nodes[0].is_some())].to_owned());
+                    examples.insert(table.stranger(table.names()).1.to_owned());
                     unknown.insert(table.names().map(str::to_owned));
                 }
             }
@@ -275,8 +244,7 @@ impl Reader {
         pairs.dedup();
         let mut report = table.table.report("pairs");
         report.content = counted(pairs.len() + unknown.len(), noun);
-        let hint = if table.looks_swapped() { SWAPPED } else { "" };
-        let rest = format!("with an unknown name ({}) {fate}{hint}", listed(examples));
+        let rest = format!("with an unknown name ({}) {fate}{}", listed(examples), table.swap_hint());
         report.note_count(unknown.len(), "pair", &rest);
         self.record(report);
         Ok(TruePairs { pairs, unknown: unknown.len() })
@@ -288,7 +256,7 @@ impl Reader {
             PairTable::of_ends(Table::open(path.as_ref(), &self.options, Subject::Pairs(&[]))?, [graph; 2])?;
         let mut pairs = Vec::new();
         while let Some(nodes) = table.next()? {
-            let [Some(a), Some(b)] = nodes else { return Err(table.unknown_name(nodes, ["graph"; 2])) };
+            let [Some(a), Some(b)] = nodes else { return Err(table.unknown_name(nodes, ["graph"; 2]).0) };
             pairs.push((a, b));
         }
         if pairs.is_empty() {

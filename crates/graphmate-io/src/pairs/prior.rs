@@ -5,7 +5,7 @@ use std::path::Path;
 
 use graphmate_graph::{Graph, Rows, SparseMatrix};
 
-use super::{CONFIDENT, PairTable, SWAPPED};
+use super::{CONFIDENT, GUESSES, PairTable};
 use crate::error::{Result, listed, printable};
 use crate::table::vocabulary::{has_word, plain};
 use crate::table::{Subject, Table, is_missing, looks_numeric, wanted_names};
@@ -42,20 +42,14 @@ impl Reader {
             return self.held_prior(&matrix, path.as_ref(), [source, target]);
         }
         let choice = &self.options.prior_columns;
-        let wanted = wanted_names([
-            choice.source.as_ref(),
-            choice.target.as_ref(),
-            choice.value.as_ref().map(|value| &value.1),
-        ]);
+        let value = choice.value.as_ref().map(|value| &value.1);
+        let wanted = wanted_names([choice.source.as_ref(), choice.target.as_ref(), value]);
         let table = Table::open(path.as_ref(), &self.options, Subject::Pairs(&wanted))?;
         let ends = end_columns(&table, choice, [source, target])?;
         let (column, measure) = value_column(&table, choice, ends)?;
         let mut pairs = PairTable::new(table, ends, [source, target]);
-        pairs.table.assign([
-            (Some(ends[0]), Role::Source),
-            (Some(ends[1]), Role::Target),
-            (Some(column), Role::Value),
-        ]);
+        let roles = [Role::Source, Role::Target, Role::Value];
+        pairs.table.assign([ends[0], ends[1], column].map(Some).into_iter().zip(roles));
         pairs.table.limit_width();
         let (mut entries, mut valueless) = (Vec::new(), 0);
         while let Some(nodes) = pairs.next()? {
@@ -66,11 +60,8 @@ impl Reader {
             }
         }
         if entries.is_empty() {
-            return Err(if valueless > 0 {
-                Cause::Empty("similarities").in_file(path.as_ref())
-            } else {
-                pairs.nothing_usable()
-            });
+            let without_values = (valueless > 0).then(|| Cause::Empty("similarities").in_file(path.as_ref()));
+            return Err(without_values.unwrap_or_else(|| pairs.nothing_usable()));
         }
         // The edges that led to a guess would count a second time, and make it sure.
         let (read, is_ours) = (entries.len(), choice.value.is_none() && is_a_result(&pairs, &entries));
@@ -93,31 +84,16 @@ impl Reader {
         };
         let label = printable(&pairs.table.label_of(column));
         report.notes.extend(taken_as.map(|values| format!("{label} taken as {values}: lower is better")));
-        if taken_as.is_some() && pairs.table.header.is_none() && choice.value.is_none() {
-            report.hints.push(Hint::value(
-                "if higher is better",
-                "prior_columns",
-                format!("similarity={}", column + 1),
-            ));
-        }
+        let hint =
+            |purpose, column: &str| Hint::value(purpose, "prior_columns", format!("similarity={column}"));
+        let is_guessed = taken_as.is_some() && pairs.table.header.is_none() && choice.value.is_none();
+        report.hints.extend(is_guessed.then(|| hint("if higher is better", &pairs.table.spell(column))));
+        report.hints.extend((read > entries.len()).then(|| hint("if the scores are no aligner's", "score")));
         report.note_count(entries.len() - distinct, "repeated pair", "merged");
-        if read > entries.len() {
-            let rest =
-                format!("with a score of at most {CONFIDENT} skipped, since they are an aligner's guesses");
-            report.note_count(read - entries.len(), "pair", &rest);
-            report.hints.push(Hint::value(
-                "if the scores come from other evidence",
-                "prior_columns",
-                "similarity=score",
-            ));
-        }
+        report.note_count(read - entries.len(), "pair", GUESSES);
         report.note_count(valueless, "row", "without a value skipped");
-        let hint = if pairs.looks_swapped() { SWAPPED } else { "" };
-        report.note_count(
-            pairs.rows - read - valueless,
-            "row",
-            &format!("with an unknown name skipped{hint}"),
-        );
+        let rest = format!("with an unknown name skipped{}", pairs.swap_hint());
+        report.note_count(pairs.rows - read - valueless, "row", &rest);
         self.record(report);
         Ok(prior)
     }
@@ -164,24 +140,16 @@ fn value_column(table: &Table, choice: &PriorColumns, ends: [usize; 2]) -> Resul
     let numeric: Vec<usize> =
         others().filter(|&at| at > ends[0].min(ends[1]) && table.has_numbers(at)).collect();
     // `distance_score` is a distance, whatever else it is called.
-    let by_word = |at: usize| {
-        NAMED
-            .iter()
-            .rev()
-            .find(|named| named.1 != Measure::Similarity && has_word(table.name_of(at), named.0))
+    let measured = |at: usize| {
+        let mut others = NAMED.iter().filter(|named| named.1 != Measure::Similarity);
+        others.rfind(|named| has_word(table.name_of(at), named.0)).map(|named| named.0)
     };
     let by_name = NAMED.iter().find_map(|&(names, measure)| {
         let exact = names.iter().find_map(|name| others().find(|&at| plain(table.name_of(at)) == *name));
-        let loose = || {
-            numeric.iter().copied().find(|&at| match by_word(at) {
-                Some(named) => named.0 == names,
-                None => {
-                    has_word(table.name_of(at), names)
-                        || (measure == Measure::EValue && plain(table.name_of(at)).ends_with("evalue"))
-                }
-            })
-        };
-        exact.or_else(loose).map(|at| (at, measure))
+        let is_loose =
+            |name| has_word(name, names) || (measure == Measure::EValue && plain(name).ends_with("evalue"));
+        let fits = |&at: &usize| measured(at).map_or(is_loose(table.name_of(at)), |found| found == names);
+        exact.or_else(|| numeric.iter().copied().find(fits)).map(|at| (at, measure))
     });
     if let Some(found) = by_name {
         return Ok(found);
@@ -218,16 +186,12 @@ fn value_column(table: &Table, choice: &PriorColumns, ends: [usize; 2]) -> Resul
             Ok((first, Measure::Similarity))
         }
         (None, &[first, ..]) => {
-            let problem = format!(
-                "it is not clear which holds the similarity: {}",
-                listed(numeric.iter().map(|&at| table.label_of(at)))
-            );
-            let hint = Hint::value(
-                "to choose one (or a distance, evalue or rank)",
-                "prior_columns",
-                format!("similarity={}", table.spell(first)),
-            );
-            Err(Cause::Unclear(problem).in_file(table.path()).with_hint(hint))
+            let labels = listed(numeric.iter().map(|&at| table.label_of(at)));
+            let choice = format!("similarity={}", table.spell(first));
+            let hint = Hint::value("to choose one (or a distance, evalue or rank)", "prior_columns", choice);
+            Err(table
+                .unclear(format!("it is not clear which holds the similarity: {labels}"))
+                .with_hint(hint))
         }
     }
 }
@@ -264,20 +228,15 @@ fn parse_value(table: &Table, column: usize, measure: Measure) -> Result<Option<
     if !table.reaches(column) {
         return Err(table.short_row("similarity"));
     }
-    let may_be_negative = measure == Measure::Distance;
-    match table
-        .notation
-        .parse::<f64>(cell)
-        .filter(|&value| (value as f32).is_finite() && (value >= 0.0 || may_be_negative))
-    {
+    let (least, expected) = match measure {
+        Measure::Distance => (f64::MIN, "a finite number"),
+        _ => (0.0, "a finite number of at least 0"),
+    };
+    match table.notation.parse::<f64>(cell).filter(|&value| (value as f32).is_finite() && value >= least) {
         Some(value) if measure == Measure::EValue => Ok(Some(value.max(LEAST_EVALUE).recip().ln_1p() as f32)),
         Some(value) => Ok(Some(value as f32)),
         None if is_missing(cell) => Ok(None),
-        None => Err(table.bad_value(
-            "similarity",
-            cell,
-            if may_be_negative { "a finite number" } else { "a finite number of at least 0" },
-        )),
+        None => Err(table.bad_value("similarity", cell, expected)),
     }
 }
 
@@ -286,14 +245,10 @@ fn parse_value(table: &Table, column: usize, measure: Measure) -> Result<Option<
 fn turn_round(entries: &mut [(u32, (u32, f32))], measure: Measure) {
     let values = entries.iter().map(|entry| f64::from(entry.1.1));
     let least = values.clone().fold(f64::MAX, f64::min);
-    let scale = match measure {
-        Measure::Similarity | Measure::EValue => return,
-        Measure::Rank => 1.0,
-        Measure::Distance => {
-            (values.map(|value| value - least).sum::<f64>() / entries.len() as f64).max(f64::MIN_POSITIVE)
-        }
-    };
-    entries
-        .iter_mut()
-        .for_each(|(_, (_, value))| *value = (scale / (scale + (f64::from(*value) - least))) as f32);
+    let mean = values.map(|value| value - least).sum::<f64>() / entries.len() as f64;
+    let scale = if measure == Measure::Rank { 1.0 } else { mean.max(f64::MIN_POSITIVE) };
+    for (_, (_, value)) in entries.iter_mut().filter(|_| matches!(measure, Measure::Rank | Measure::Distance))
+    {
+        *value = (scale / (scale + (f64::from(*value) - least))) as f32;
+    }
 }

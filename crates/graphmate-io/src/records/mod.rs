@@ -12,7 +12,7 @@ pub(crate) use plan::Purpose;
 use rayon::prelude::*;
 pub(crate) use values::NodeValues;
 
-use crate::error::{Result, excerpt, listed};
+use crate::error::{Locate, Result, excerpt, listed};
 use crate::table::{Notation, is_missing, looks_numeric};
 use crate::{Cause, FileReport, counted};
 
@@ -51,7 +51,7 @@ impl Records {
             Field::from_values(column.name(), graph.node_count(), values)
         };
         let merged: Result<_, GraphError> = self.columns.par_iter().map(merge).collect();
-        merged.map_err(|error| Cause::Graph(error).in_file(&self.path))
+        merged.in_file(&self.path)
     }
 
     /// Each `(node, text, line)` of the first column.

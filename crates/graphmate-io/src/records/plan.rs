@@ -59,7 +59,7 @@ impl RecordPlan {
                 .filter(|&at| Some(at) != id && !(has_header && is_index(table.name_of(at))))
                 .collect(),
         };
-        let narrowest = table.sample.iter().map(|row| row.cells.len()).min().unwrap_or(0);
+        let narrowest = table.widths().min().unwrap_or(0);
         table.width = match purpose {
             _ if joins_rest.is_some() => usize::MAX,
             Purpose::Word(_) if are_blanks && !has_header => narrowest.max(2),

@@ -6,7 +6,7 @@ use rayon::prelude::*;
 use super::Records;
 use super::plan::{Purpose, RecordPlan, ValueColumn};
 use super::spelled::Spelled;
-use crate::error::{Result, excerpt};
+use crate::error::{Locate, Result, excerpt};
 use crate::limits::{MAX_NODES, within};
 use crate::source::{Grid, Text};
 use crate::table::{Subject, Table};
@@ -78,7 +78,7 @@ impl Records {
         };
         let (path, has_header) = (table.path().to_owned(), table.header.is_some());
         let fields: Result<Vec<Field>, _> = spelled.into_par_iter().zip(&columns).map(field).collect();
-        let fields = fields.map_err(|error| Cause::Graph(error).in_file(&path))?;
+        let fields = fields.in_file(&path)?;
         let values: usize = fields.iter().map(|field| field.entries().count()).sum();
         if values == 0 {
             return Err(Cause::Empty(if rows.is_empty() { "rows" } else { "values" }).in_file(&path));

@@ -6,7 +6,7 @@ use graphmate_graph::{Graph, Kinds, Names};
 
 use super::Records;
 use super::spelled::Spelled;
-use crate::error::{Result, excerpt, listed};
+use crate::error::{Locate, Result, excerpt, listed};
 use crate::limits::{MAX_ATTRIBUTE_CELLS, within};
 use crate::table::Notation;
 use crate::{Cause, FileReport, ReadOptions};
@@ -68,7 +68,7 @@ impl NodeValues {
         let columns =
             within("cells of node attributes", rows as u64 * names.len() as u64, MAX_ATTRIBUTE_CELLS)
                 .and_then(|_| names.iter().map(column).collect::<Result<Vec<_>, Cause>>());
-        let (columns, are_categories) = columns.map_err(|cause| cause.in_file(path))?.into_iter().unzip();
+        let (columns, are_categories) = columns.in_file(path)?.into_iter().unzip();
         Ok((!names.is_empty()).then(|| Records {
             path: path.into(),
             nodes: self.nodes.clone(),

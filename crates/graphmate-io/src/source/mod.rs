@@ -27,7 +27,7 @@ pub(crate) use origin::{Origin, PACKED, extension, stem};
 pub(crate) use text::{Text, count_line_ends, line_end, line_end_length};
 use unpack::{Allowance, Bytes};
 
-use crate::error::Result;
+use crate::error::{Locate, Result};
 use crate::limits::{MAX_PACKINGS, within};
 use crate::{Cause, Hint, ReadOptions};
 
@@ -68,7 +68,7 @@ impl Source {
                 if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
             Self::unpacked(Origin::new(path), bytes, sheets)
         };
-        open().map_err(|cause| cause.in_file(path))
+        open().in_file(path)
     }
 
     /// As [`open`](Self::open), for a file whose sheet the options may choose.

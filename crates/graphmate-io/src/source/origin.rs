@@ -7,7 +7,7 @@ use super::grid::Grid;
 pub(crate) const PACKED: &[&str] = &["gz", "bz2", "xz", "zst", "zstd", "zip"];
 
 /// Where some bytes come from.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub(crate) struct Origin {
     /// The file as it was named.
     pub(crate) path: PathBuf,

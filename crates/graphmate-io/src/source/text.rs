@@ -7,6 +7,7 @@ use std::path::Path;
 use encoding_rs::{Encoding, UTF_8};
 
 use super::origin::Origin;
+use super::unpack::Bytes;
 use crate::Cause;
 use crate::error::Result;
 use crate::limits::MAX_LINE_BYTES;
@@ -14,6 +15,7 @@ use crate::limits::MAX_LINE_BYTES;
 const BLOCK_BYTES: usize = 256 << 10;
 
 /// A window of whole lines that moves through a file.
+#[derive(Default)]
 pub(crate) struct Text {
     pub(crate) origin: Origin,
     /// The number of the line at `position`.
@@ -24,18 +26,15 @@ pub(crate) struct Text {
     /// The unfinished line after the block.
     tail: Vec<u8>,
     /// It is dropped at the end of the file.
-    bytes: Option<Box<dyn Read + Send>>,
-    encoding: &'static Encoding,
+    bytes: Option<Bytes>,
+    /// What the bytes were decoded from, unless that is UTF-8.
+    encoding: Option<&'static Encoding>,
 }
 
 impl Text {
-    pub(super) fn new(
-        origin: Origin,
-        bytes: Box<dyn Read + Send>,
-        encoding: &'static Encoding,
-    ) -> Result<Self> {
-        let (block, tail) = (String::new(), Vec::new());
-        let mut text = Self { origin, line: 1, block, position: 0, tail, bytes: Some(bytes), encoding };
+    pub(super) fn new(origin: Origin, bytes: Bytes, encoding: &'static Encoding) -> Result<Self> {
+        let encoding = (encoding != UTF_8).then_some(encoding);
+        let mut text = Self { origin, line: 1, bytes: Some(bytes), encoding, ..Self::default() };
         text.extend()?;
         Ok(text)
     }
@@ -59,8 +58,7 @@ impl Text {
         let (line, lines) = (self.line, count_line_ends(self.rest().as_bytes()));
         self.line += lines;
         let (block, position) = (std::mem::take(&mut self.block), std::mem::take(&mut self.position));
-        let (origin, encoding) = (self.origin.clone(), self.encoding);
-        Self { origin, line, block, position, tail: Vec::new(), bytes: None, encoding }
+        Self { origin: self.origin.clone(), line, block, position, ..Self::default() }
     }
 
     /// The next line that is not blank, trimmed, with its number.
@@ -108,12 +106,12 @@ impl Text {
                 break searched + last + line_end_length(&self.tail[searched + last..]);
             }
         };
-        let not_text = Cause::Encoding(self.encoding.name());
+        let not_text = Cause::Encoding(self.encoding.unwrap_or(UTF_8).name());
         let lines = match str::from_utf8(&self.tail[..end]) {
             Ok(lines) => lines,
             Err(error) => return Err(fault(self, not_text, error.valid_up_to())),
         };
-        if self.encoding != UTF_8
+        if self.encoding.is_some()
             && let Some(replaced) = lines.find(char::REPLACEMENT_CHARACTER)
         {
             return Err(fault(self, not_text, replaced));

@@ -16,12 +16,17 @@ pub(crate) fn wanted_names<'a>(chosen: impl IntoIterator<Item = Option<&'a Strin
 impl Table {
     /// The number of columns, as far as the header and the first rows show.
     pub(crate) fn column_count(&self) -> usize {
-        self.sample
-            .iter()
-            .map(|row| row.cells.len())
-            .chain(self.header.as_ref().map(Vec::len))
-            .max()
-            .unwrap_or(0)
+        self.widths().chain(self.header.as_ref().map(Vec::len)).max().unwrap_or(0)
+    }
+
+    /// The header and the sample.
+    pub(crate) fn first_rows(&self) -> Vec<&[String]> {
+        self.header.iter().chain(self.sample.iter().map(|row| &row.cells)).map(Vec::as_slice).collect()
+    }
+
+    /// How many cells each of the first rows has.
+    pub(crate) fn widths(&self) -> impl Iterator<Item = usize> {
+        self.sample.iter().map(|row| row.cells.len())
     }
 
     /// The header's name for a column, or nothing.
@@ -50,10 +55,7 @@ impl Table {
         let found = match choice.parse::<usize>() {
             Ok(number) => (1..=count).contains(&number).then(|| number - 1),
             Err(_) if choice.is_empty() => None,
-            Err(_) => header
-                .iter()
-                .position(|name| name == choice)
-                .or_else(|| find_column(header, &[&plain(choice)])),
+            Err(_) => header.iter().position(|name| name == choice).or(self.named(&[&plain(choice)])),
         };
         found.ok_or_else(|| {
             let first_row = self.sample.first().map_or(&[][..], |row| &row.cells);
@@ -139,9 +141,14 @@ impl Table {
         self.header.as_ref().and_then(named).unwrap_or(nodes + 1)
     }
 
+    /// The column that has the earliest of some plain names.
+    pub(crate) fn named(&self, names: &[&str]) -> Option<usize> {
+        find_column(self.header.as_ref()?, names)
+    }
+
     /// The column that the header names as a weight or a score.
     pub(crate) fn value_column(&self) -> Option<usize> {
-        find_column(self.header.as_ref()?, VALUE_NAMES)
+        self.named(VALUE_NAMES)
     }
 
     /// Whether any of the first rows has a number in a column.
@@ -159,7 +166,7 @@ impl Table {
             Separator::Tab | Separator::Semicolon => return,
         };
         if self.header.is_none() {
-            let mut widths: Vec<usize> = self.sample.iter().map(|row| row.cells.len()).collect();
+            let mut widths: Vec<usize> = self.widths().collect();
             widths.sort_unstable();
             self.width =
                 widths.get(widths.len().saturating_sub(1) / 2).map_or(0, |&usual| usual).max(always_allowed);
@@ -172,7 +179,7 @@ impl Table {
         for (column, role) in roles {
             column.and_then(|at| self.roles.get_mut(at)).into_iter().for_each(|unused| *unused = role);
         }
-        let width = self.sample.iter().map(|row| row.cells.len()).max().unwrap_or(0);
+        let width = self.widths().max().unwrap_or(0);
         let unused =
             listed((0..width).filter(|&at| self.roles[at] == Role::Unused).map(|at| self.label_of(at)));
         if !unused.is_empty() {

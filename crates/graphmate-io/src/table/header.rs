@@ -161,3 +161,18 @@ fn is_unusual_header(rows: &[SampleRow], subject: Subject<'_>) -> bool {
         }
     }
 }
+
+/// Whether a header, `written` so, leaves out the column of row names, as R's `write.table` does.
+pub(super) fn lacks_corner(
+    names: &[String],
+    written: &str,
+    data: &[SampleRow],
+    subject: Subject<'_>,
+) -> bool {
+    let numbers: Option<Vec<u64>> = data.iter().map(|row| row.cell(0).parse().ok()).collect();
+    let rise =
+        numbers.as_ref().is_some_and(|all| all.len() > 2 && all[0] > 0 && all.is_sorted_by(|a, b| a < b));
+    let is_likely = if matches!(subject, Subject::Pairs(_)) { rise } else { node_column(names).is_none() };
+    let is_short = !data.is_empty() && data.iter().all(|row| row.cells.len() == names.len() + 1);
+    is_short && (is_likely || (numbers.is_some() && written.starts_with('"')))
+}

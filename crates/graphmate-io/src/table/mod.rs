@@ -17,16 +17,15 @@ use std::path::Path;
 pub(crate) use columns::wanted_names;
 pub(crate) use header::{Subject, stem};
 use layout::Layout;
-use number::is_error_cell;
 pub(crate) use number::{
-    Notation, amount, is_missing, is_missing_word, is_rounded, is_whole, looks_numeric, says_directed,
+    Notation, amount, is_missing, is_missing_word, is_whole, looks_numeric, says_directed,
 };
+use number::{as_whole, is_error_cell, is_rounded};
 pub(crate) use overlap::{LOOK_AHEAD_ROWS, Overlap};
 use sample::{Ahead, SampleRow, is_comment};
 pub use split::Separator;
 pub(crate) use split::is_dictionary;
 use split::{Cells, Fault};
-use vocabulary::node_column;
 pub(crate) use vocabulary::{find_column, is_index};
 pub use writer::TableWriter;
 
@@ -36,6 +35,7 @@ use crate::source::{Grid, NODE_SHEETS, Sheets, Source, Text, count_line_ends};
 use crate::{Cause, FileError, FileReport, Hint, Plan, ReadOptions, Role};
 
 /// A file of rows. [`advance`](Self::advance) moves to the next row, which the other methods describe.
+#[derive(Default)]
 pub(crate) struct Table {
     text: Text,
     cells: Cells,
@@ -76,84 +76,54 @@ impl Table {
 
     /// A table that starts where the text stands. Without a `subject` it has no title or header.
     pub(crate) fn new(mut text: Text, options: &ReadOptions, subject: Option<Subject<'_>>) -> Result<Self> {
-        let Layout { separator, title, header, mut data, has_tags } =
-            Layout::of(&mut text, options, subject)?;
-        let grid = text.origin.grid.clone();
-        let mut notes =
-            if let Some(Grid::Sheet { notes, .. }) = grid.as_deref() { notes.clone() } else { Vec::new() };
+        let Layout { separator, title, header, data, has_tags } = Layout::of(&mut text, options, subject)?;
+        let (skipped, grid) =
+            (header.as_ref().or(title.last()).map_or(0, |row| row.span.end), text.origin.grid.clone());
+        let mut table = Self { separator, has_tags, next_row: skipped, width: usize::MAX, ..Self::default() };
+        if let Some(Grid::Sheet { notes, .. }) = grid.as_deref() {
+            table.notes.clone_from(notes);
+        }
         if let Some(first) = title.first() {
             let more = if title.len() > 1 { format!(" ({} rows)", title.len()) } else { String::new() };
-            notes.push(format!("title skipped: {}{more}", printable(first.cells.join(" ").trim())));
+            table.note(format!("title skipped: {}{more}", printable(first.cells.join(" ").trim())));
         }
-        if header.is_none() && grid.is_none() && !has_tags && separator != Separator::Space {
-            notes.extend(row_like_comment(text.rest(), separator, &data));
+        if let Some(SampleRow { mut cells, span, .. }) = header {
+            if !matches!(grid.as_deref(), Some(Grid::Typed { .. })) {
+                table.note(format!("header: {}", listed(cells.iter().filter(|name| !name.is_empty()))));
+            }
+            table.header_text = if grid.is_some() { cells.join(", ") } else { text.rest()[span].into() };
+            if subject.is_some_and(|subject| header::lacks_corner(&cells, &table.header_text, &data, subject))
+            {
+                cells.insert(0, String::new());
+            }
+            // Between blanks, cells past the header are more likely to be the words of a name.
+            let narrowest =
+                data.iter().map(|row| row.cells.len()).min().filter(|_| separator != Separator::Space);
+            (table.width, table.header) = (cells.len().max(narrowest.unwrap_or(0)), Some(cells));
+        } else if grid.is_none() && !has_tags && separator != Separator::Space {
+            table.notes.extend(row_like_comment(text.rest(), separator, &data));
         }
-        let header_text = header.as_ref().map_or_else(String::new, |row| match grid {
-            Some(_) => row.cells.join(", "),
-            None => text.rest()[row.span.clone()].into(),
-        });
-        let skipped = header.as_ref().or(title.last()).map_or(0, |row| row.span.end);
         if grid.is_none() {
             text.line += count_line_ends(&text.rest().as_bytes()[..skipped]);
             text.position += skipped;
         }
-        let are_floats = |&at: &usize| data.iter().all(|row| number::as_whole(row.cell(at)).is_some());
-        let first = data.first().filter(|_| subject.is_some());
-        let floats: Vec<usize> = (0..first.map_or(0, |row| row.cells.len())).filter(are_floats).collect();
-        for row in &mut data {
-            floats
-                .iter()
-                .for_each(|&at| row.cells[at] = number::as_whole(&row.cells[at]).unwrap_or_default());
+        (table.notation, table.sample, table.text) = (Notation::of(&data, separator), data, text);
+        if subject.is_some() {
+            table.find_floats();
         }
-        let shows_rounding = data.iter().flat_map(|row| &row.cells).any(|cell| is_rounded(cell));
+        Ok(table)
+    }
 
-        let mut header = header.map(|row| row.cells);
-        if let Some(names) = &mut header {
-            if !matches!(grid.as_deref(), Some(Grid::Typed { .. })) {
-                notes.push(format!("header: {}", listed(names.iter().filter(|name| !name.is_empty()))));
-            }
-            // R's write.table leaves the column of row names out of the header.
-            let is_short = !data.is_empty() && data.iter().all(|row| row.cells.len() == names.len() + 1);
-            let counts_rows = data.iter().all(|row| row.cell(0).parse::<u64>().is_ok());
-            let has_row_names = match subject {
-                Some(Subject::Pairs(_)) => {
-                    let rise =
-                        data.iter().map(|row| row.cell(0).parse::<u64>().ok()).is_sorted_by(|a, b| a < b);
-                    counts_rows
-                        && (header_text.starts_with('"')
-                            || (rise && data.len() > 2 && data[0].cell(0) != "0"))
-                }
-                _ => node_column(names).is_none() || (header_text.starts_with('"') && counts_rows),
-            };
-            if is_short && has_row_names {
-                names.insert(0, String::new());
-            }
+    /// Finds the columns whose whole numbers are written as floats, and whether any may have lost digits.
+    fn find_floats(&mut self) {
+        let are_floats = |&at: &usize| self.sampled(at).all(|cell| as_whole(cell).is_some());
+        let width = self.widths().next().unwrap_or(0);
+        self.floats = (0..width).filter(are_floats).collect();
+        for SampleRow { cells, .. } in &mut self.sample {
+            self.floats.iter().for_each(|&at| cells[at] = as_whole(&cells[at]).unwrap_or_default());
         }
-        let widest = |names: &Vec<String>| {
-            let narrowest = data.iter().map(|row| row.cells.len()).min().unwrap_or(0);
-            // Between blanks, cells past the header are more likely to be the words of a name.
-            if separator == Separator::Space { names.len() } else { names.len().max(narrowest) }
-        };
-        let width = header.as_ref().map_or(usize::MAX, widest);
-        let cells = Cells::default();
-        Ok(Self {
-            text,
-            cells,
-            line: 0,
-            separator,
-            header,
-            header_text,
-            has_tags,
-            notation: Notation::of(&data, separator),
-            may_be_rounded: subject.is_some() && (shows_rounding || grid.is_some() || !floats.is_empty()),
-            floats,
-            next_row: skipped,
-            sample: data,
-            width,
-            roles: Vec::new(),
-            notes,
-            comments: 0,
-        })
+        let shows_rounding = self.sample.iter().flat_map(|row| &row.cells).any(|cell| is_rounded(cell));
+        self.may_be_rounded = shows_rounding || self.grid().is_some() || !self.floats.is_empty();
     }
 
     /// Moves to the next row that is not blank or a comment. It returns false at the end of the file.
@@ -167,7 +137,7 @@ impl Table {
             }
             if found > 0 && (self.header.is_none() || self.written() != self.header_text) {
                 for &at in &self.floats {
-                    number::as_whole(self.cell(at)).iter().for_each(|digits| self.cells.replace(at, digits));
+                    as_whole(self.cell(at)).iter().for_each(|digits| self.cells.replace(at, digits));
                 }
                 return Ok(true);
             }

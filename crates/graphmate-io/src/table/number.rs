@@ -9,7 +9,7 @@ use super::split::Separator;
 use crate::source::EXACT_FLOATS;
 
 /// How a table writes its numbers.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Notation {
     separator: Separator,
     pub(super) has_decimal_commas: bool,
@@ -82,7 +82,7 @@ pub(super) fn as_whole(cell: &str) -> Option<String> {
 }
 
 /// Whether a cell is a long number that has lost its last digits, as `1.23457E+17` has.
-pub(crate) fn is_rounded(cell: &str) -> bool {
+pub(super) fn is_rounded(cell: &str) -> bool {
     cell.contains('+')
         && cell.contains(['e', 'E'])
         && cell.parse::<f64>().is_ok_and(|number| number.abs() >= 1e11)

@@ -57,17 +57,10 @@ impl Table {
 
     /// A table of the rest of the current block, which this one moves past.
     fn detach_block(&mut self) -> Self {
-        Self {
-            text: self.text.detach_block(),
-            cells: Default::default(),
-            header: self.header.as_ref().map(|_| Vec::new()),
-            header_text: self.header_text.clone(),
-            sample: Vec::new(),
-            floats: self.floats.clone(),
-            roles: Vec::new(),
-            notes: Vec::new(),
-            comments: 0,
-            ..*self
-        }
+        let (text, header_text, floats) =
+            (self.text.detach_block(), self.header_text.clone(), self.floats.clone());
+        let (cells, sample, roles, notes) = Default::default();
+        let header = self.header.as_ref().map(|_| Vec::new());
+        Self { text, cells, header, header_text, sample, floats, roles, notes, comments: 0, ..*self }
     }
 }

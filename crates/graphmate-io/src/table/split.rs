@@ -9,9 +9,10 @@ use crate::limits::MAX_ROW_CELLS;
 use crate::source::{Grid, count_line_ends, line_end, line_end_length};
 
 /// What stands between the cells of a table.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Separator {
     /// One tab.
+    #[default]
     Tab,
     /// One semicolon.
     Semicolon,

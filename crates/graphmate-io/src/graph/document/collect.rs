@@ -4,7 +4,7 @@ use std::path::Path;
 
 use graphmate_graph::{GraphBuilder, Names};
 
-use crate::error::{Result, excerpt, listed};
+use crate::error::{Locate, Result, excerpt, listed};
 use crate::graph::contents::Contents;
 use crate::limits::{FREELY_UNPACKED_BYTES, MAX_ATTRIBUTES, MAX_DEFAULT_BYTES, MAX_EDGES, MAX_NODES, within};
 use crate::records::NodeValues;
@@ -192,7 +192,7 @@ impl Document {
     }
 
     pub(super) fn finish(self, path: &Path, rules: &Rules) -> Result<Contents> {
-        self.contents(FileReport::new(path, rules.format), rules).map_err(|cause| cause.in_file(path))
+        self.contents(FileReport::new(path, rules.format), rules).in_file(path)
     }
 
     fn contents(self, mut report: FileReport, rules: &Rules) -> Result<Contents, Cause> {

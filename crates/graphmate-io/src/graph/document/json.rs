@@ -12,7 +12,7 @@ use serde_json::{Map, Value};
 
 use super::collect::{Document, OpenEdge, Rules};
 use super::metered::Metered;
-use crate::error::{Result, listed, printable_up_to};
+use crate::error::{Locate, Result, listed, printable_up_to};
 use crate::graph::contents::Contents;
 use crate::limits::{MAX_NODES, within};
 use crate::source::Source;
@@ -65,7 +65,7 @@ pub(crate) fn read(source: Source, options: &ReadOptions) -> Result<Contents> {
             Cause::WrongFormat { found: "JSON without a list of links or edges", advice }.in_file(&path)
         );
     }
-    state.name_nodes().map_err(|cause| cause.in_file(&path))?;
+    state.name_nodes().in_file(&path)?;
     state.document.finish(&path, &RULES)
 }
 

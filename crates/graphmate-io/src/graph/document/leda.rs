@@ -1,7 +1,7 @@
 //! LEDA's native graph format, `.gw`.
 
 use super::collect::{Document, OpenEdge, Rules};
-use crate::error::{Result, excerpt};
+use crate::error::{Locate, Result, excerpt};
 use crate::graph::contents::Contents;
 use crate::limits::{MAX_EDGES, MAX_NODES, within};
 use crate::source::Text;
@@ -25,16 +25,16 @@ pub(crate) fn read(mut text: Text, options: &ReadOptions) -> Result<Contents> {
         Some(nodes) => nodes,
         None => expect(text, "the number of nodes", count)?,
     };
-    let nodes = within("nodes", nodes, MAX_NODES).map_err(|cause| cause.in_file(&path))?;
+    let nodes = within("nodes", nodes, MAX_NODES).in_file(&path)?;
     for number in 1..=nodes {
-        let node = document.node(&number.to_string()).map_err(|cause| cause.in_file(&path))?;
+        let node = document.node(&number.to_string()).in_file(&path)?;
         expect(text, "a node, as |{name}|", |line| {
             label(line).map(|name| document.node_value(node, "label", name)).transpose()
         })?;
     }
 
     let edges = expect(text, "the number of edges", count)?;
-    for _ in 0..within("edges", edges, MAX_EDGES).map_err(|cause| cause.in_file(&path))? {
+    for _ in 0..within("edges", edges, MAX_EDGES).in_file(&path)? {
         expect(text, "an edge, as source target 0 |{label}|", |line| {
             let (mut edge, mut words) = (OpenEdge::default(), line.split_whitespace());
             for end in &mut edge.ends {

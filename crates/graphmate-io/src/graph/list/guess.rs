@@ -156,9 +156,7 @@ pub(super) fn has_two_rows_of_ends(table: &Table) -> bool {
 
 /// Refuses a table with a record a row: it has a column of ids, or two columns that describe people or goods.
 pub(super) fn refuse_records(table: &Table) -> Result<()> {
-    let Some(names) = table.header.as_ref().or(table.sample.first().map(|row| &row.cells)) else {
-        return Ok(());
-    };
+    let Some(&names) = table.first_rows().first().filter(|names| !names.is_empty()) else { return Ok(()) };
     let first = usize::from(is_index(&names[0]));
     let has_ids = find_column(names, ID_NAMES) == Some(first) && table.distinct(first) == table.sample.len();
     let described = names.iter().filter(|name| has_word(name, RECORD_WORDS)).count();
@@ -204,8 +202,7 @@ pub(super) fn check(table: &Table, ends @ [a, b]: [usize; 2]) -> Result<()> {
 
 /// Refuses a matrix that a bad cell, a row of totals or a further column kept from being read as one.
 pub(super) fn refuse_damaged_matrix(table: &Table) -> Result<()> {
-    let rows: Vec<&[String]> =
-        table.header.as_deref().into_iter().chain(table.sample.iter().map(|row| &row.cells[..])).collect();
+    let rows = table.first_rows();
     let (width, Some((top, body))) = (table.column_count(), rows.split_first()) else { return Ok(()) };
     let cells = || body.iter().copied().flatten();
     let numbers = cells().filter(|cell| looks_numeric(cell) || is_true_or_false(cell)).count();

@@ -8,11 +8,7 @@ use crate::error::Result;
 use crate::graph::contents::{Contents, check_size};
 use crate::{Cause, FileReport, HeldEdges, ReadOptions};
 
-pub(in crate::graph) fn read(
-    edges: &HeldEdges,
-    name: &Path,
-    options: &ReadOptions,
-) -> Result<Contents, Cause> {
+pub(crate) fn read(edges: &HeldEdges, name: &Path, options: &ReadOptions) -> Result<Contents, Cause> {
     let HeldEdges { nodes, ends, weights, types, directed } = edges;
     let weights = if options.unweighted { &[] } else { &weights[..] };
     if let Some(weight) = weights.iter().find(|weight| !weight.is_finite()) {
@@ -23,21 +19,11 @@ pub(in crate::graph) fn read(
     if types.is_some() || directed.len() > 1 {
         builder = GraphBuilder::default();
         nodes.iter().for_each(|node| builder.add_node(node));
+        let names = Vec::from_iter(types.iter().flat_map(|types| types.0.iter()));
         for (at, &(from, to)) in ends.iter().enumerate() {
-            let relation = types.as_ref().and_then(|(names, of_edge)| {
-                of_edge
-                    .get(at)
-                    .filter(|&&number| (number as usize) < names.len())
-                    .map(|&number| names.get(number))
-            });
-            let is_directed = directed.get(at) == Some(&true);
-            builder.add_typed_edge(
-                nodes.get(from),
-                nodes.get(to),
-                is_directed,
-                relation,
-                weights.get(at).copied(),
-            )?;
+            let relation = types.as_ref().and_then(|types| names.get(*types.1.get(at)? as usize)).copied();
+            let (is_directed, weight) = (directed.get(at) == Some(&true), weights.get(at).copied());
+            builder.add_typed_edge(nodes.get(from), nodes.get(to), is_directed, relation, weight)?;
         }
     }
     if directed[..] == [true] {

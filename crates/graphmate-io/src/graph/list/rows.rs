@@ -4,7 +4,7 @@ use graphmate_graph::{GraphBuilder, Repeats};
 
 use super::plan::EdgePlan;
 use super::{dictionary, lookalikes};
-use crate::error::{Result, excerpt};
+use crate::error::{Locate, Result, excerpt};
 use crate::graph::contents::{Contents, SIDES, TWO_SIDES, check_size, suggest_directions};
 use crate::table::{Table, is_dictionary, is_missing, says_directed};
 use crate::{Cause, ReadOptions};
@@ -71,7 +71,7 @@ pub(super) fn read(mut table: Table, plan: EdgePlan) -> Result<Contents> {
     let weighted: usize = lanes.iter().map(|lane| lane.weighted).sum();
     let mut builder = GraphBuilder::default();
     lanes.into_iter().for_each(|lane| builder.merge(lane.builder));
-    check_size(&builder).map_err(|cause| cause.in_file(table.path()))?;
+    check_size(&builder).in_file(table.path())?;
 
     let mut report = table.report(if plan.is_triples { "triples" } else { "edge list" });
     if weighted > 0 {

@@ -35,21 +35,13 @@ impl<'a> Entries<'a> {
         first: u64,
         options: &'a ReadOptions,
     ) -> Result<Self, Cause> {
-        within(
-            "nodes",
-            if options.bipartite { rows.saturating_add(columns) } else { rows.max(columns) },
-            MAX_NODES,
-        )?;
+        let nodes = if options.bipartite { rows.saturating_add(columns) } else { rows.max(columns) };
+        within("nodes", nodes, MAX_NODES)?;
         if rows != columns && !options.bipartite {
             return Err(Cause::NotSquare { rows, columns });
         }
-        Ok(Self {
-            options,
-            size: [rows as usize, columns as usize],
-            first,
-            list: Vec::new(),
-            has_values: false,
-        })
+        let size = [rows as usize, columns as usize];
+        Ok(Self { options, size, first, list: Vec::new(), has_values: false })
     }
 
     /// Sets the number of rows, for a file that declares none.
@@ -90,11 +82,8 @@ impl<'a> Entries<'a> {
         }
         let repeats = options.repeats.unwrap_or(if has_values { Repeats::Sum } else { Repeats::Largest });
         let (rows, merged) = merged(size[0], list, repeats);
-        report.note_count(
-            merged,
-            "repeated value",
-            if repeats == Repeats::Sum { "added up" } else { "merged" },
-        );
+        let fate = if repeats == Repeats::Sum { "added up" } else { "merged" };
+        report.note_count(merged, "repeated value", fate);
 
         let numbered =
             |count: usize| (first..).take(count).map(|number| number.to_string()).collect::<Names>();
@@ -102,22 +91,16 @@ impl<'a> Entries<'a> {
         let (mut names, mut shift) = (of_rows.unwrap_or_else(|| numbered(size[0])), 0);
         if options.bipartite {
             let of_columns = of_columns.unwrap_or_else(|| numbered(size[1]));
-            let sides = names
-                .iter()
-                .map(|name| [SIDES[0], name].concat())
-                .chain(of_columns.iter().map(|name| [SIDES[1], name].concat()));
+            let sides = SIDES.iter().zip([&names, &of_columns]);
+            let sides = sides.flat_map(|(side, names)| names.iter().map(move |name| [side, name].concat()));
             (names, shift) = (sides.collect(), size[0] as u32);
             report.notes.push(TWO_SIDES.into());
         }
         let shape = Shape::of(&rows, symmetry, options);
-        if shape == Shape::Triangle
-            && options.directed.is_none()
-            && rows.entries().any(|(row, entry)| row != entry.0)
-        {
-            suggest_directions(
-                &mut report,
-                "only one triangle is filled, so the edges are taken as undirected",
-            );
+        let has_edges = || rows.entries().any(|(row, entry)| row != entry.0);
+        if shape == Shape::Triangle && options.directed.is_none() && has_edges() {
+            let reason = "only one triangle is filled, so the edges are taken as undirected";
+            suggest_directions(&mut report, reason);
         }
         let kept = || rows.entries().filter(|(row, (column, _))| shape != Shape::Mirrored || row <= column);
         let ends = kept().map(|(row, (column, _))| (row, column + shift)).collect();

@@ -81,9 +81,8 @@ pub(crate) fn read(mut text: Text, options: &ReadOptions) -> Result<Contents> {
     while table.advance()? {
         found += 1;
         if found > declared {
-            return Err(
-                table.fault(malformed(format!("it has more than the {declared} entries it declares")))
-            );
+            let problem = format!("it has more than the {declared} entries it declares");
+            return Err(table.fault(malformed(problem)));
         }
         let index = |column: usize, what| {
             let cell = table.required(column, what)?;
@@ -93,10 +92,9 @@ pub(crate) fn read(mut text: Text, options: &ReadOptions) -> Result<Contents> {
             let cell = table.required(column, "value")?;
             table.notation.parse::<f32>(cell).ok_or_else(|| table.bad_value("value", cell, "a number"))
         };
-        let (ends, column) = if banner.is_dense {
-            (places.next().unwrap_or_default(), 0)
-        } else {
-            ([index(0, "row")?, index(1, "column")?], 2)
+        let (ends, column) = match banner.is_dense {
+            true => (places.next().unwrap_or_default(), 0),
+            false => ([index(0, "row")?, index(1, "column")?], 2),
         };
         let value = banner.has_values.then(|| value(column)).transpose()?;
         entries.add(ends, value).map_err(|cause| table.fault(cause))?;
@@ -105,9 +103,8 @@ pub(crate) fn read(mut text: Text, options: &ReadOptions) -> Result<Contents> {
         }
     }
     if found < declared {
-        return Err(at_sizes(malformed(format!(
-            "it is cut off: it declares {declared} entries, but has {found}"
-        ))));
+        let problem = format!("it is cut off: it declares {declared} entries, but has {found}");
+        return Err(at_sizes(malformed(problem)));
     }
     if !names.is_empty() && names.len() as u64 != size[0] {
         return Err(at_sizes(malformed(format!("its comments name {} nodes, not {}", names.len(), size[0]))));

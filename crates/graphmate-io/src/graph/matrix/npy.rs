@@ -26,11 +26,8 @@ pub(crate) fn read(source: Source, options: &ReadOptions) -> Result<Contents, Ca
         for at in 0..array.len() {
             entries.add(place(at, array.is_column_major), Some(array.next()? as f32))?;
         }
-        return entries.finish(
-            [None, None],
-            Symmetry::Unknown,
-            FileReport::new(&path, "NumPy matrix, nodes from 0"),
-        );
+        let report = FileReport::new(&path, "NumPy matrix, nodes from 0");
+        return entries.finish([None, None], Symmetry::Unknown, report);
     }
 
     let edges = within("edges", rows.max(columns), MAX_EDGES)?;

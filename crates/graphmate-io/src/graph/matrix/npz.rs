@@ -29,11 +29,8 @@ pub(crate) fn read(mut source: Source, options: &ReadOptions) -> Result<Contents
     let [mut first, mut second] = [archive.clone(), archive.clone()];
     let mut data = open(&mut archive, "data")?;
     let entries = within("edges", data.len(), MAX_EDGES)? as u64;
-    within(
-        "declared nodes without an edge",
-        size[0].max(size[1]).saturating_sub(2 * entries),
-        MAX_UNLISTED_NODES,
-    )?;
+    let unlisted = size[0].max(size[1]).saturating_sub(2 * entries);
+    within("declared nodes without an edge", unlisted, MAX_UNLISTED_NODES)?;
     match format.as_str() {
         "csr" | "csc" => {
             let (mut offsets, mut others) = (open(&mut first, "indptr")?, open(&mut second, "indices")?);
@@ -45,10 +42,8 @@ pub(crate) fn read(mut source: Source, options: &ReadOptions) -> Result<Contents
                 }
                 for _ in std::mem::replace(&mut start, end)..end {
                     let other = others.next_index()?;
-                    matrix.add(
-                        if format == "csc" { [other, line] } else { [line, other] },
-                        Some(data.next()? as f32),
-                    )?;
+                    let place = if format == "csc" { [other, line] } else { [line, other] };
+                    matrix.add(place, Some(data.next()? as f32))?;
                 }
             }
         }

@@ -3,7 +3,7 @@
 use graphmate_graph::Names;
 
 use super::entries::{Entries, Symmetry};
-use crate::error::{Result, excerpt};
+use crate::error::{Locate, Result, excerpt};
 use crate::graph::contents::Contents;
 use crate::limits::MAX_NODES;
 use crate::table::vocabulary::plain;
@@ -27,12 +27,7 @@ impl Frame {
     /// numbers does. A header that `names_ends` is a matrix's only if the rows have the same names.
     pub(crate) fn find(table: &Table, names_ends: bool, options: &ReadOptions) -> Option<Self> {
         let is_certain = options.format == Some(Format::Matrix);
-        let rows: Vec<&[String]> = table
-            .header
-            .as_deref()
-            .into_iter()
-            .chain(table.sample.iter().map(|row| &row.cells[..]))
-            .collect();
+        let rows = table.first_rows();
         let (is_complete, may_be_data) = (table.is_all_sampled(), table.header.is_none());
         let frames = [(true, true), (true, false), (false, true), (false, false)].into_iter();
         let allowed =
@@ -166,8 +161,7 @@ pub(crate) fn read(mut table: Table, frame: Frame, options: &ReadOptions) -> Res
     }
     table.width = width + first_column;
     let most_rows = if options.bipartite { MAX_NODES.saturating_sub(width) } else { width };
-    let mut entries =
-        Entries::new([most_rows as u64, width as u64], 0, options).map_err(|cause| cause.in_file(&path))?;
+    let mut entries = Entries::new([most_rows as u64, width as u64], 0, options).in_file(&path)?;
     let of_columns: Option<Names> = column_names.map(|names| names.iter().collect());
     // Rows that have the columns' names may come in another order.
     let is_a_column = |name: &str| of_columns.as_ref().is_some_and(|names| names.find(name).is_some());
@@ -225,5 +219,5 @@ pub(crate) fn read(mut table: Table, frame: Frame, options: &ReadOptions) -> Res
     let mut report =
         table.report(if names[0].is_some() { "adjacency matrix" } else { "adjacency matrix, nodes from 0" });
     report.note_count(missing, "missing value", "taken as no edge");
-    entries.finish(names, Symmetry::Unknown, report).map_err(|cause| cause.in_file(&path))
+    entries.finish(names, Symmetry::Unknown, report).in_file(&path)
 }
