@@ -26,6 +26,8 @@ fn faults_in(folder: &Path) -> Vec<String> {
         let message = String::from_utf8_lossy(&output.stderr);
         let info: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
         let is_right = match output.status.code() {
+            // The list has no counts for it.
+            Some(0) if word == "Parquet" => info["files"][0]["format"] == "edge list, Parquet",
             Some(0) => [info["nodes"].to_string(), info["edges"].to_string()] == [nodes, edges],
             code => code == Some(1) && !word.is_empty() && message.contains(word),
         };

@@ -10,7 +10,7 @@ use super::Values;
 use crate::error::{Result, listed};
 use crate::records::Records;
 use crate::table::is_missing;
-use crate::{Cause, counted};
+use crate::{Cause, counted, lookalike};
 
 /// Fewer values than this are categories even if no two are alike, as in any very small table.
 const FEWEST_TEXTS: usize = 10;
@@ -105,7 +105,9 @@ fn values(fields: &Fields, slots: &[Option<Slot>], width: usize) -> Values {
         }
     }
     let text = columns().filter(|column| column.1.is_none()).map(|column| column.0.clone()).collect();
-    Values { matrix, unknown, text }
+    let words = encoded().filter_map(|(_, slot)| slot.categories.as_ref());
+    let notes = words.filter_map(|words| lookalike::note(words, "category value")).collect();
+    Values { matrix, unknown, text, notes }
 }
 
 /// A value as a feature, which is NaN if it is missing. Digits with leading zeros count too.

@@ -43,7 +43,12 @@ impl Nameless {
         let gaps = |node: u32| {
             cells(node as usize).filter(|cell| cell.1.is_nan()).map(move |(at, _)| (node, at..at + 1))
         };
-        Values { matrix, unknown: graph.nodes().flat_map(gaps).collect(), text: Vec::new() }
+        Values {
+            matrix,
+            unknown: graph.nodes().flat_map(gaps).collect(),
+            text: Vec::new(),
+            notes: Vec::new(),
+        }
     }
 
     pub(crate) fn is_svmlight(text: &Text) -> bool {

@@ -29,6 +29,7 @@ struct Values {
     unknown: Vec<(u32, Range<u32>)>,
     /// The columns that are free text.
     text: Vec<Field>,
+    notes: Vec<String>,
 }
 
 /// A file's features, unless every column is free text, those columns, and its report.
@@ -64,12 +65,13 @@ pub(crate) fn join(files: Vec<(FeatureFile, &Graph)>, prose: Prose) -> Result<Ve
         };
         let other = first.get_or_insert(report.file.clone()).clone();
         let is_odd = has_indices != indices.is_some();
-        let Some(Values { matrix, mut unknown, text }) = values.filter(|_| !is_odd) else {
+        let Some(Values { matrix, mut unknown, text, notes }) = values.filter(|_| !is_odd) else {
             let narrow = format!("it does not have {}", counted(span.len(), "column"));
             let difference = if is_odd { "one is svmlight and the other is not".into() } else { narrow };
             return Err(Cause::DifferentFeatures { other, difference }.in_file(&path));
         };
         let width = within("feature columns", span.len() as u64, MAX_FEATURE_COLUMNS).in_file(&path)?;
+        report.notes.extend(notes);
         report.content = format!("{}, {}", counted(nodes.len(), "row"), counted(width, "feature"));
         match (width, text.len()) {
             (0, 0) => return Err(Cause::Empty("feature values").in_file(&path)),

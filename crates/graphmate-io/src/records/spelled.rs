@@ -2,7 +2,7 @@
 
 use graphmate_graph::{Field, GraphError};
 
-use crate::table::{Notation, amount, is_missing, is_missing_word, is_whole};
+use crate::table::{Notation, amount, is_error_cell, is_missing, is_missing_word, is_whole};
 
 /// A column's cells that are not blank, each with its row.
 #[derive(Debug, Clone, Default)]
@@ -71,8 +71,10 @@ impl Spelled {
 
     /// The values, if there are some and all of them parse.
     fn parsed<T>(&self, parse: impl Fn(&str) -> Option<T>) -> Option<Vec<(u32, T)>> {
-        let values =
-            self.iter().filter(|cell| !is_missing(cell.1)).map(|(row, cell)| Some((row, parse(cell)?)));
+        let values = self
+            .iter()
+            .filter(|cell| !is_missing(cell.1) && !is_error_cell(cell.1))
+            .map(|(row, cell)| Some((row, parse(cell)?)));
         values.collect::<Option<Vec<_>>>().filter(|values| !values.is_empty())
     }
 }

@@ -44,8 +44,10 @@ impl Records {
                 // A typed table keeps the numbers of its rows, blank ones included.
                 None => &if typed.is_some() { table.line() } else { u64::from(row) + 1 }.to_string(),
             };
-            if last.is_some() && TOTALS.iter().any(|total| name.eq_ignore_ascii_case(total)) && !is_node(name)
-            {
+            let is_total = TOTALS.iter().any(|total| table.cell(id.unwrap_or(0)).eq_ignore_ascii_case(total));
+            // Without ids, a row that is called so but has all its values may be a record.
+            let has_gaps = || columns.iter().any(|column| table.cell(column.at).is_empty());
+            if is_total && last.is_some() && if id.is_some() { !is_node(name) } else { has_gaps() } {
                 totals += 1;
                 continue;
             }

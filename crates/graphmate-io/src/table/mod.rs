@@ -18,9 +18,9 @@ pub(crate) use columns::wanted_names;
 pub(crate) use header::{Subject, stem};
 use layout::Layout;
 pub(crate) use number::{
-    Notation, amount, is_missing, is_missing_word, is_whole, looks_numeric, says_directed,
+    Notation, amount, is_error_cell, is_missing, is_missing_word, is_whole, looks_numeric, says_directed,
 };
-use number::{as_whole, is_error_cell, is_rounded};
+use number::{as_whole, is_rounded};
 pub(crate) use overlap::{LOOK_AHEAD_ROWS, Overlap};
 use sample::{Ahead, SampleRow, is_comment};
 pub use split::Separator;
@@ -230,7 +230,7 @@ impl Table {
             name if self.may_be_rounded && is_rounded(name) => {
                 Err(self.fault(Cause::RoundedName(excerpt(name))))
             }
-            name if name.starts_with('#') && is_error_cell(name) => Err(self.bad_value(what, name, "a name")),
+            name if is_error_cell(name) => Err(self.bad_value(what, name, "a name")),
             name => Ok(name),
         }
     }

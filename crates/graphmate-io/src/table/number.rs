@@ -89,13 +89,13 @@ pub(super) fn is_rounded(cell: &str) -> bool {
 }
 
 /// Whether a cell is what a spreadsheet shows for a formula that failed.
-pub(super) fn is_error_cell(cell: &str) -> bool {
-    ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"].contains(&cell)
+pub(crate) fn is_error_cell(cell: &str) -> bool {
+    cell.starts_with('#') && ["#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!"].contains(&cell)
 }
 
 /// Whether a cell among words says that there is no value. A few marks are classes as often, as `-` is beside `+`.
 pub(crate) fn is_missing_word(cell: &str) -> bool {
-    means_missing(cell) && !matches!(cell, "-" | "none" | "unknown" | "Unknown")
+    (means_missing(cell) || is_error_cell(cell)) && !matches!(cell, "-" | "none" | "unknown" | "Unknown")
 }
 
 /// The same among numbers, where `Null` can be no name.

@@ -79,6 +79,15 @@ fn columns_match_by_name_and_categories_by_value() {
 }
 
 #[test]
+fn a_category_that_differs_only_in_case_is_pointed_out() {
+    let (folder, reader) = (Folder::new(), Reader::default());
+    reader
+        .graph_with_features(folder.file("g", "p q\n"), folder.file("f", "id,town\np,Oslo\nq,OSLO\n"))
+        .unwrap();
+    assert!(reader.reports()[1].notes.concat().contains("1 category value kept apart"));
+}
+
+#[test]
 fn faults_are_named() {
     assert_fails(
         read_pair("id,a,b\np,1,2\n", "id,a,c\np,1,2\n", Default::default()),

@@ -85,8 +85,8 @@ fn defaults_may_not_outgrow_their_file() {
 
 #[test]
 fn numpy_has_long_ids_short_floats_and_rows_with_weights() {
-    let ids = [(1i64 << 60) + 1, (1 << 60) + 2].into_iter().flat_map(i64::to_le_bytes);
-    assert_reads("g", npy("<i8", false, "1, 2", ids), "1152921504606846977-1152921504606846978");
+    let ids = [(1i64 << 60) + 1, (1 << 60) + 2].repeat(3).into_iter().flat_map(i64::to_le_bytes);
+    assert_reads("g", npy("<i8", false, "3, 2", ids), "1152921504606846977-1152921504606846978");
     let halves = [0u16, 0x3800, 0xc100, 0].into_iter().flat_map(u16::to_le_bytes);
     assert_reads("g", npy("<f2", false, "2, 2", halves), "0>1:0.5 1>0:-2.5");
     assert_reads(
@@ -114,7 +114,8 @@ fn a_prior_s_e_values_may_be_long_and_a_length_is_no_similarity() {
     let ([source, target], folder) = (paths(), Folder::new());
     for values in [["2.159E-98", "2.310E-04"], ["2.1591234e-20", "2.3101234e-06"], ["337\t351", "337\t38.7"]]
     {
-        let rows = (1..20).map(|at| format!("s{at}\tt{at}\t{}\ns{at}\tt0\t{}\n", values[0], values[1]));
+        let rows =
+            (1..20).map(|at| format!("s{at}\tt{at}\t{}\ns{at}\tt{}\t{}\n", values[0], at - 1, values[1]));
         let prior =
             Reader::default().prior(folder.file("prior", String::from_iter(rows)), &source, &target).unwrap();
         let row = prior.row(source.find("s5").unwrap() as usize);

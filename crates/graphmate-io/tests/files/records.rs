@@ -35,7 +35,7 @@ fn a_column_has_the_type_that_keeps_all_it_says() {
     use Storage::{Number, Text, Whole};
     for (cells, storage, values) in [
         (&["9007199254740993", "-4", "", "na", "-"][..], Whole, "9007199254740993|-4|||"),
-        (&["1.5", "2", "NaN", "1e-3"], Number, "1.5|2||0.001"),
+        (&["1.5", "2", "NaN", "1e-3", "#DIV/0!"], Number, "1.5|2||0.001|"),
         (&["1,5", "2"], Number, "1.5|2"),
         (&["$1,200.50", "-$3", "£12"], Number, "1200.5|-3|12"),
         (&["1.200,50 €", "3,25 €"], Number, "1200.5|3.25"),
@@ -64,6 +64,7 @@ fn rows_go_by_their_ids_or_else_by_their_numbers() {
         ("name,born\nAda,1815\nBo,1980\n", by_number),
         ("Exported today\nname,born\nAda,1815\nBo,1980\n", by_number),
         ("Ada,1815\nBo,1980\n", by_number),
+        ("name,born\nAda,1815\nBo,1980\nTotal,\n", by_number),
         ("full name\nAda King\nBo Li\n", ["1: Ada King", "2: Bo Li"]),
         ("group_id,name\ng,Ada\ng,Bo\n", ["1: g; Ada", "2: g; Bo"]),
     ] {

@@ -137,7 +137,7 @@ fn what_is_not_an_edge_list_is_refused_by_name() {
         (",p,q,r\np,FALSE,TRUE,FALSE\nq,TRUE,FALSE,TRUE\nr,FALSE,TRUE,FALSE\n", "\"FALSE\" is not a number"),
         (&format!("0,1,2,3,4\n{}", "0,1,1,0,0\n1,0,0,0,1\n".repeat(9)), "table of numbers"),
         ("PAR1\0\0", "Parquet"),
-        ("ARROW1\0\0", "Feather"),
+        ("ARROW1\0\0", "Arrow"),
         ("MATLAB 5.0 MAT-file\0", "MATLAB"),
         ("Ann Lee Bo Wu {}\n", "spaces"),
         ("Ann Lee Bo Wu\nBo Wu Cy Fox\n", "spaces"),

@@ -20,6 +20,10 @@ pub fn describe_graph(graph: &Graph, attributes: &Attributes<'_>) -> Summary {
     }
 
     let (nodes, edges) = (graph.node_count(), graph.edge_count());
+    if edges == 0 && attributes.fields.is_some() {
+        summary.set_all(json!({ "nodes": nodes, "edges": edges }));
+        return summary;
+    }
     let mut degrees: Vec<usize> = graph.nodes().map(|node| graph.degree(node)).collect();
     degrees.sort_unstable();
     let (least, median, most) = (degrees[0], degrees[nodes / 2], degrees[nodes - 1]);

@@ -164,7 +164,8 @@ pub(super) fn refuse_records(table: &Table) -> Result<()> {
         let overlap = Overlap::new(table, [first, first + 1, first + 2]);
         [(0, 1), (0, 2), (1, 2)].iter().any(|&(a, b)| overlap.likeness(a, b) >= 0.1)
     };
-    let is_described = described >= 2 && names.len() > first + 2;
+    let has_relation = find_column(names, &["interaction", "relation", "predicate"]).is_some();
+    let is_described = described >= 2 && names.len() > first + 2 && !has_relation;
     if table.names_ends() || !(is_described || (has_ids && (described > 0 || !have_common_names()))) {
         return Ok(());
     }
