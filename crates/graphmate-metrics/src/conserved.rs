@@ -26,8 +26,8 @@ pub struct ConservedEdges<'a> {
 }
 
 impl<'a> ConservedEdges<'a> {
-    /// Finds them in O(nodes + edges × log degree). Two nodes that several types join cost the product of
-    /// their numbers in the two graphs.
+    /// Finds them in O(nodes + edges × log degree). Where over 32 types join two nodes, the pairing of
+    /// the types may fall short of the best.
     pub fn new(alignment: &Alignment, source: &'a Graph, target: &'a Graph) -> Result<Self, MetricError> {
         MetricError::check_sizes(alignment, [source, target])?;
         let (graphs, is_labeled) = comparable([source, target]);

@@ -4,6 +4,9 @@ use foldhash::HashMap;
 use graphmate_graph::{Direction, Graph, Label, Rows};
 use graphmate_linalg::max_weight_matching;
 
+/// Where more types than this join two nodes, each is tried with only so many, which keeps the memory linear.
+const MOST_TRIED: usize = 32;
+
 /// For each edge type of the source, the target's, and whether that is stated the other way round.
 #[derive(Debug, Clone)]
 pub(crate) struct Partners(Vec<Option<(u32, bool)>>);
@@ -15,7 +18,14 @@ impl Partners {
         let [sources, targets] = graphs.map(|graph| graph.relations().map_or(1, |names| names.len()));
         let mut tallies: HashMap<(u32, u32), [usize; 2]> = HashMap::default();
         for [own, other] in shared {
-            for (own, other) in by_type(own).flat_map(|own| by_type(other).map(move |other| (own, other))) {
+            let others = Vec::from_iter(by_type(other));
+            let near = |at: usize| {
+                let first = at.saturating_sub(MOST_TRIED / 2).min(others.len().saturating_sub(MOST_TRIED));
+                others[first..].iter().take(MOST_TRIED)
+            };
+            for (own, other) in
+                by_type(own).enumerate().flat_map(|(at, own)| near(at).map(move |it| (own, it)))
+            {
                 let tally = tallies.entry((own[0].relation(), other[0].relation())).or_default();
                 *tally = [tally[0] + agreeing(own, other, false), tally[1] + agreeing(own, other, true)];
             }
