@@ -48,6 +48,13 @@ fn columns_keep_their_types() {
     }
 }
 
+/// polars puts a dictionary after the rows that use it, so the file is not a stream.
+#[test]
+fn a_file_is_read_by_its_footer() {
+    let table = fields(include_bytes!("data/polars.arrow")).unwrap();
+    assert_eq!(table.joined(1), "Ada King; 1815-12-10; London; 35.25; 56789; 35.25; 35.25");
+}
+
 #[test]
 fn a_written_table_reads_back() {
     let (table, folder) = (fields(FILES[1]).unwrap(), Folder::new());

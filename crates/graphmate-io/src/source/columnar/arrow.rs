@@ -34,27 +34,23 @@ impl From<planus::Error> for Cause {
 }
 
 pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<Vec<Field>, Cause> {
-    let is_file = bytes.starts_with(b"ARROW1");
-    if is_file && !bytes.ends_with(b"ARROW1") {
-        return Err(damaged());
+    let (schema, messages) =
+        if bytes.starts_with(b"ARROW1") { parts_of_file(bytes)? } else { parts_of_stream(bytes)? };
+    if schema.endianness()? == Endianness::Big {
+        return Err(malformed("its numbers have the highest byte first"));
     }
-    let (mut rest, mut budget) =
-        (&bytes[if is_file { 8.min(bytes.len()) } else { 0 }..], Budget(allowance, 0));
     let (mut columns, mut rows) = (Vec::<(Column, Cells)>::new(), 0);
+    let mut budget = Budget(allowance, 0);
+    for field in schema.fields()?.into_iter().flatten() {
+        within("columns", columns.len() as u64, MAX_ROW_CELLS)?;
+        let column = Column::of(field?, true)?;
+        budget.spend(column.name.len())?;
+        columns.push((column, Cells::default()));
+    }
     let mut dictionaries: HashMap<i64, Vec<Array<'_>>> = HashMap::new();
-    while let Some((message, body)) = next_message(&mut rest)? {
+    for (message, body) in messages {
+        budget.spend(VALUE_BYTES * columns.len())?;
         match message.header()? {
-            Some(MessageHeaderRef::Schema(schema)) if columns.is_empty() => {
-                if schema.endianness()? == Endianness::Big {
-                    return Err(malformed("its numbers have the highest byte first"));
-                }
-                for field in schema.fields()?.into_iter().flatten() {
-                    within("columns", columns.len() as u64, MAX_ROW_CELLS)?;
-                    let column = Column::of(field?, true)?;
-                    budget.spend(column.name.len())?;
-                    columns.push((column, Cells::default()));
-                }
-            }
             Some(MessageHeaderRef::DictionaryBatch(batch)) => {
                 let id = batch.id()?;
                 let mut described =
@@ -85,8 +81,36 @@ pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<Vec<Field>, Ca
     columns.into_iter().map(|(column, cells)| cells.into_field(&column.name, rows, column.unit())).collect()
 }
 
-/// The next message and its body, unless the stream ends.
-fn next_message<'a>(rest: &mut &'a [u8]) -> Result<Option<(MessageRef<'a>, &'a [u8])>, Cause> {
+/// The description of a batch, and its buffers.
+type Message<'a> = (MessageRef<'a>, &'a [u8]);
+
+/// A file ends in its schema and the places of its batches, which may stand in any order.
+fn parts_of_file(bytes: &[u8]) -> Result<(ipc::SchemaRef<'_>, Vec<Message<'_>>), Cause> {
+    let (rest, length) =
+        bytes.strip_suffix(b"ARROW1").and_then(|rest| rest.split_last_chunk::<4>()).ok_or_else(damaged)?;
+    let start = rest.len().checked_sub(u32::from_le_bytes(*length) as usize).ok_or_else(damaged)?;
+    let (footer, mut messages) = (ipc::FooterRef::read_as_root(&rest[start..])?, Vec::new());
+    for block in [footer.dictionaries()?, footer.record_batches()?].into_iter().flatten().flatten() {
+        let mut rest = rest.get(block.offset() as usize..).ok_or_else(damaged)?;
+        messages.push(next_message(&mut rest)?.ok_or_else(damaged)?);
+    }
+    Ok((footer.schema()?.ok_or_else(damaged)?, messages))
+}
+
+fn parts_of_stream(mut rest: &[u8]) -> Result<(ipc::SchemaRef<'_>, Vec<Message<'_>>), Cause> {
+    let Some(MessageHeaderRef::Schema(schema)) = next_message(&mut rest)?.ok_or_else(damaged)?.0.header()?
+    else {
+        return Err(damaged());
+    };
+    let mut messages = Vec::new();
+    while let Some(message) = next_message(&mut rest)? {
+        messages.push(message);
+    }
+    Ok((schema, messages))
+}
+
+/// The next message, unless the stream ends.
+fn next_message<'a>(rest: &mut &'a [u8]) -> Result<Option<Message<'a>>, Cause> {
     let mut take =
         |length: i64| rest.split_off(..usize::try_from(length).map_err(|_| damaged())?).ok_or_else(damaged);
     let mut length = -1;
