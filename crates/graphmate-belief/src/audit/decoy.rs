@@ -54,6 +54,13 @@ impl Standing {
         {
             return Ok(foregone(1.0));
         }
+        // In graphs so dense that any seeds conserve many edges, a decoy without those would find nothing to compare.
+        let agree =
+            outcome.model.edges.conserved.iter().any(|&share| share >= given.tuning.corroborating_share);
+        let by_chance = fit.edge_evidence.iter().sum::<f32>() < -(fit.pairs as f32);
+        if outcome.model.is_seeded && given.levels.of_weights().is_empty() && agree && by_chance {
+            return Ok(foregone(1.0));
+        }
         let (beliefs, conserved) = decoy(outcome, barred, guesses, clock)?;
         let conserved = ((conserved + 1e-3) / (last.conserved + 1e-3)).min(1.0);
         Ok(Self::against(outcome, found, fit, &Solution::likeliest(given, &beliefs), conserved))

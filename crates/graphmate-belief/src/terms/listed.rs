@@ -15,6 +15,8 @@ use crate::tuning::Tuning;
 /// A level for each fourfold rank, and a last one for pairs that are not listed.
 const LEVELS: usize = 18;
 const NOT_LISTED: usize = LEVELS - 1;
+/// However long a list is for its graphs, being on it breaks a tie.
+const LEAST_SCORE: f32 = 0.2;
 const NAMES: &str = "names";
 
 /// A listed pair.
@@ -86,7 +88,9 @@ impl<'a> Listed<'a> {
         let listed_rows =
             (0..similarities.rows()).filter(|&source| positive(source).next().is_some()).count() as f32;
         let score = |rank: usize| {
-            (given.tuning.first_trust * listed_rows * cols.max(rows) / (total * rank as f32)).ln().max(0.0)
+            (given.tuning.first_trust * listed_rows * cols.max(rows) / (total * rank as f32))
+                .ln()
+                .max(LEAST_SCORE)
         };
         let level = |rank: usize| (rank.ilog2() as usize / 2).min(NOT_LISTED - 1);
         let (mut assumed, mut by_chance) = ([0.0; LEVELS], [0.0; LEVELS]);

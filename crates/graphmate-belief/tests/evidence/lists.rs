@@ -1,7 +1,8 @@
 //! Priors, equal names, forbidden pairs and wide features.
 
+use graphmate_belief::Belief;
 use graphmate_graph::{Features, Graph, Matrix, SparseMatrix, generate};
-use graphmate_problem::{Naming, Problem};
+use graphmate_problem::{Aligner, Naming, Problem};
 
 use crate::text::title;
 use crate::{Copies, align, confident, noise};
@@ -37,6 +38,25 @@ fn a_perfect_prior_is_followed_on_any_graph() {
             }
         }
     }
+}
+
+#[test]
+fn a_prior_for_three_leaves_decides_between_them_at_every_seed() {
+    let copies = Copies::new(&generate::star(4).unwrap(), 0.0, 0.0);
+    let leaves = copies.truth.pairs().iter().copied().filter(|pair| copies.graphs[0].degree(pair.0) == 1);
+    let problem = copies.problem().with_prior(prior(&copies, leaves)).unwrap();
+    for seed in 0..12 {
+        let alignment = Belief { seed, ..Belief::default() }.align(&problem).unwrap();
+        assert_eq!(copies.truth.matching(&alignment).recall, 1.0, "seed {seed}");
+    }
+}
+
+#[test]
+fn edges_that_agree_by_chance_do_not_bear_a_prior_out() {
+    let [source, target] = [1, 2].map(|seed| generate::erdos_renyi(40, 20.0, seed).unwrap());
+    let equal = SparseMatrix::build(40, 40, |node, row| row.push((node as u32, 1.0)));
+    let alignment = align(&Problem::new(source, target).with_prior(equal).unwrap());
+    assert!(alignment.matches().filter(|found| found.score > 0.9).count() <= 3);
 }
 
 #[test]
