@@ -1,6 +1,5 @@
 //! Finding and scoring the candidates of every source row.
 
-use graphmate_graph::Rows;
 use graphmate_graph::Side::{Source, Target};
 
 use graphmate_linalg::parallel;

@@ -3,6 +3,7 @@
 mod accounts;
 mod brains;
 mod films;
+mod members;
 mod papers;
 mod words;
 
@@ -28,6 +29,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     films::write(&folder)?;
     brains::write(&folder)?;
     papers::write(&folder)?;
+    members::write(&folder)?;
     println!("Wrote the example data to {}", folder.0.display());
     Ok(())
 }

@@ -242,10 +242,10 @@ fn slip(a: &[u32], b: &[u32]) -> Option<u8> {
 
 /// How many of two texts have a word that the other lacks, and whether the words that were found are all equal.
 fn explain(a: &[u32], b: &[u32]) -> (usize, bool) {
-    const MOST_WORDS: usize = 24;
+    const MOST_WORDS: usize = 32;
     let mut lists = [[&a[..0]; MOST_WORDS]; 2];
     let mut counts = [(0, a), (1, b)]
-        .map(|(at, text)| lists[at].iter_mut().zip(words(text)).map(|(to, word)| *to = word).count());
+        .map(|(at, text)| lists[at].iter_mut().zip(pieces(text)).map(|(to, word)| *to = word).count());
     let [mut fewer, mut more] = lists.each_mut();
     if counts[0] > counts[1] {
         (fewer, more, counts) = (more, fewer, [counts[1], counts[0]]);
@@ -266,6 +266,12 @@ fn explain(a: &[u32], b: &[u32]) -> (usize, bool) {
         (*other, are_equal) = (&[], false);
     }
     (usize::from(counts[0] < counts[1]), are_equal)
+}
+
+/// The words of a text, cut where letters and digits meet, so that "T5" explains "thoracic 5".
+fn pieces(text: &[u32]) -> impl Iterator<Item = &[u32]> {
+    let is_in_number = |letter: u32| is_digit(letter) || letter == '.'.into();
+    words(text).flat_map(move |word| word.chunk_by(move |&a, &b| is_in_number(a) == is_in_number(b)))
 }
 
 /// Whether one word is the other misspelt, cut short, or shortened as "Ltd" is.
@@ -325,6 +331,7 @@ mod tests {
             ("47 Elm Road", "41 Elm Road", "one digit apart"),
             ("47 Elm Rd", "47 Elm Road", "words misspelt or cut short"),
             ("J. Scott", "James Scott", "words misspelt or cut short"),
+            ("T5 vertebra", "thoracic vertebra 5", "words misspelt or cut short"),
             ("Ada Lovelace", "Ada King Lovelace", "words left out"),
             ("Flat C, Elm Street", "Flat D, Elm Street", "other words"),
             ("Python 3.2", "Python 2.3", "other words"),

@@ -1,0 +1,116 @@
+//! The figures of docs/methods/columns.md. A folder holds `source.csv`, `target.csv` and `truth.tsv`.
+
+use std::path::{Path, PathBuf};
+
+use clap::Parser;
+use graphmate::align::{Learned, Register};
+use graphmate::graph::Cardinality;
+use graphmate::io::{ProblemFiles, Reader};
+use graphmate::prelude::*;
+use graphmate_benches::{Result, Table, measure};
+
+/// Links tables of records with the default aligner
+#[derive(Parser)]
+enum Command {
+    /// Scores the folders that a file of floors names, each also with its tables swapped
+    Check { records: PathBuf, floors: PathBuf },
+    /// Learns a many-to-one model, links the source again in parts with it, and times single look-ups
+    Register {
+        folder: PathBuf,
+        #[arg(long, default_value_t = 10)]
+        parts: usize,
+    },
+}
+
+fn main() -> Result {
+    match Command::parse() {
+        Command::Check { records, floors } => check(&records, &floors),
+        Command::Register { folder, parts } => register(&folder, parts),
+    }
+}
+
+fn load(folder: &Path, cardinality: Cardinality) -> Result<(Problem<'static>, Truth)> {
+    let tables = ProblemFiles::of_tables(folder.join("source.csv"), folder.join("target.csv"));
+    let files = ProblemFiles { cardinality, truth: Some(folder.join("truth.tsv")), ..tables };
+    let (problem, truth) = Reader::default().problem(&files)?;
+    Ok((problem, truth.ok_or("there is no truth")?.complete()))
+}
+
+fn check(records: &Path, floors: &Path) -> Result {
+    let table = Table::new(["Tables", "Rows", "F1", "Swapped", "Confident", "Of those wrong", "CPU s", "MB"]);
+    let mut misses = Vec::new();
+    for line in std::fs::read_to_string(floors)?.lines().filter(|line| !line.starts_with('#')) {
+        let [name, setting, least] = line.split('\t').collect::<Vec<_>>()[..] else {
+            return Err(format!("{}: expected three columns in {line:?}", floors.display()).into());
+        };
+        let is_many = setting.contains("many-to-one");
+        let cardinality = if is_many { Cardinality::ManyToOne } else { Cardinality::OneToOne };
+        let (problem, truth) = load(&records.join(name), cardinality)?;
+        let (links, cost) = measure(|| Belief::default().align(&problem));
+        let f1 = |links: Alignment| truth.matching(&links.with_min_score(0.5)).f1;
+        let confident = truth.reliability(links.as_ref().map_err(ToString::to_string)?).at_least(0.9);
+        let (found, wrong) = (f1(links?), confident.count - confident.right);
+
+        let [source, target] = problem.fields().ok_or("there are no columns")?;
+        let swapped = Problem::of_tables(target, source)?;
+        let swapped = (!is_many)
+            .then(|| Belief::default().align(&swapped))
+            .transpose()?
+            .map(|links| f1(links.inverted()));
+        table.row([
+            name.into(),
+            format!("{} and {}", source.node_count(), target.node_count()),
+            format!("{found:.3}"),
+            swapped.map_or(String::new(), |swapped| format!("{swapped:.3}")),
+            confident.count.to_string(),
+            wrong.to_string(),
+            format!("{:.2}", cost.cpu_seconds),
+            format!("{:.0}", cost.peak_mb.unwrap_or(f64::NAN)),
+        ]);
+        // Where the truth has gaps, a right link can count as a wrong one.
+        let is_trusted = setting.contains("partial") || wrong <= 3 || confident.share_right >= 0.9;
+        if !is_trusted
+            || [Some(found), swapped]
+                .into_iter()
+                .flatten()
+                .any(|f1| least.parse().is_ok_and(|least| f1 < least))
+        {
+            misses.push(name.to_owned());
+        }
+    }
+    if misses.is_empty() { Ok(()) } else { Err(format!("below the standard: {}", misses.join(", ")).into()) }
+}
+
+fn register(folder: &Path, parts: usize) -> Result {
+    const LOOK_UPS: usize = 2_000;
+    let ((problem, _), mut learned) = (load(folder, Cardinality::ManyToOne)?, Learned::default());
+    let whole = Belief::default().align_from(&problem, &mut learned)?.with_min_score(0.5);
+    let [source, target] = problem.fields().ok_or("there are no columns")?;
+    let (register, preparing) =
+        measure(|| Register::new(target, learned.columns().expect("there are columns")));
+    let (register, rows) = (register?, Vec::from_iter(0..source.node_count() as u32));
+
+    let (mut same, mut either) = (0, 0);
+    for part in rows.chunks(rows.len().div_ceil(parts)) {
+        let links = register.look_up(&source.select(part), 1)?.with_min_score(0.5);
+        for (at, &row) in (0..).zip(part) {
+            let [apart, together] =
+                [links.match_of(at), whole.match_of(row)].map(|link| link.map(|link| link.target));
+            either += usize::from(apart.or(together).is_some());
+            same += usize::from(apart.is_some() && apart == together);
+        }
+    }
+    let singles: Vec<_> = rows.iter().take(LOOK_UPS).map(|&row| source.select(&[row])).collect();
+    let (found, looking) = measure(|| singles.iter().try_for_each(|row| register.look_up(row, 10).map(drop)));
+    found?;
+    let share = f64::from(same as u32) / f64::from(either.max(1) as u32);
+    Table::new(["Rows in the register", "CPU s to prepare", "ms a look-up", "The same links in parts"]).row(
+        [
+            register.row_count().to_string(),
+            format!("{:.2}", preparing.cpu_seconds),
+            format!("{:.3}", 1e3 * looking.wall_seconds / singles.len() as f64),
+            format!("{share:.4}"),
+        ],
+    );
+    if share >= 0.99 { Ok(()) } else { Err("the parts give other links than the whole".into()) }
+}
