@@ -34,7 +34,9 @@ impl<'a> TellingNames<'a> {
         };
         let has_text = problem.has(Input::Text) || problem.has(Input::Fields);
         all.are_text |= !has_text && Side::BOTH.into_iter().all(are_iris);
-        all.is_telling.iter().all(|is_telling| is_telling.contains(&true)).then_some(all)
+        // As text, one graph's names can be compared with the other's labels.
+        let sides = all.is_telling.iter().filter(|is_telling| is_telling.contains(&true)).count();
+        (sides == 2 || sides == 1 && problem.naming() == Naming::Text).then_some(all)
     }
 
     fn iter(&self, side: Side) -> impl Iterator<Item = (u32, &'a str)> {

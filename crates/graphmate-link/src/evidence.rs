@@ -12,9 +12,9 @@ use crate::balance::Table;
 use crate::column::Mark;
 use crate::kinds::{EQUAL, VECTOR};
 use crate::known::Known;
-use crate::learn::doubts;
 use crate::learn::examples::Examples;
 use crate::learn::measures::Measures;
+use crate::learn::{Learned, doubts};
 use crate::linker;
 use crate::model::{ColumnModel, Weights};
 use crate::pairs::Pairs;
@@ -36,6 +36,7 @@ pub struct ColumnEvidence {
     /// `None` if a saved model gave the weights, which then stay.
     measures: Option<Measures>,
     weights: Weights,
+    is_muted: bool,
     /// The score of each listed pair, and each row's bound.
     scores: Arc<(Vec<f32>, [Vec<f32>; 2])>,
 }
@@ -45,7 +46,8 @@ struct Fixed {
     model: ColumnModel,
     names: Vec<String>,
     listed: Pairs,
-    false_pairs: Option<Examples>,
+    /// Some false pairs, and some of those that the columns alone take for true.
+    examples: Option<[Examples; 2]>,
 }
 
 impl ColumnEvidence {
@@ -94,15 +96,16 @@ impl ColumnEvidence {
         });
         let fixed = Fixed {
             listed: Pairs::new(&seekers, (0..listed.len() as u32).collect(), listed),
-            false_pairs: learned
-                .as_ref()
-                .map(|learned| learned.examples.some_false(&learned.measures, FALSE_PAIRS, 0)),
+            examples: learned.as_ref().map(|Learned { examples, measures, .. }| {
+                [examples.some_false(measures, FALSE_PAIRS, 0), examples.some_true(TRUE_PAIRS as f32, 0)]
+            }),
             names: model.plan.iter().map(|planned| planned.name.clone()).collect(),
             seekers,
             model,
         };
         let (measures, weights) = (learned.map(|learned| learned.measures), fixed.model.weights.clone());
-        let mut evidence = Self { fixed: Arc::new(fixed), measures, weights, scores: Arc::default() };
+        let mut evidence =
+            Self { fixed: Arc::new(fixed), measures, weights, is_muted: false, scores: Arc::default() };
         evidence.rescore();
         Ok(evidence)
     }
@@ -180,7 +183,7 @@ impl ColumnEvidence {
 
     /// Learns from pairs, each with the number of true pairs that it stands for.
     pub fn learn(&mut self, pairs: &[([u32; 2], f32)]) {
-        let Some(false_pairs) = &self.fixed.false_pairs else { return };
+        let Some([false_pairs, found_alone]) = &self.fixed.examples else { return };
         let (listed, width) = (&self.fixed.listed, self.fixed.names.len());
         let marks = parallel::tabulate(pairs.len() * width, |cell| {
             let (pair, at) = (pairs[cell / width].0, cell % width);
@@ -188,8 +191,14 @@ impl ColumnEvidence {
             self.listed(pair).map_or_else(unlisted, |place| listed.marks(place)[at])
         });
         let Some(measures) = &mut self.measures else { return };
-        let all: Vec<(&[Mark], f32)> =
+        let mut all: Vec<(&[Mark], f32)> =
             marks.chunks(width).zip(pairs).map(|(marks, pair)| (marks, pair.1)).collect();
+        // A search that has found few pairs yet must not make the columns forget those that they found alone.
+        let [given, alone] =
+            [all.iter().map(|pair| pair.1).sum::<f32>(), found_alone.iter().map(|pair| pair.1[0]).sum()];
+        if given < alone && !self.is_muted {
+            all.extend(found_alone.iter().map(|(marks, [right, _])| (marks, right * (1.0 - given / alone))));
+        }
         let step = all.len().div_ceil(TRUE_PAIRS).max(1);
         let some: Vec<_> =
             all.iter().step_by(step).map(|&(marks, weight)| (marks, weight * step as f32)).collect();
@@ -203,6 +212,7 @@ impl ColumnEvidence {
     /// Takes back all that it believes, and all that it hopes for. It says nothing until it has learned again.
     pub fn mute(&mut self) {
         self.measures.iter_mut().flat_map(|measures| &mut measures.shares).for_each(|shares| shares.mute());
+        self.is_muted = true;
         self.learn(&[]);
     }
 

@@ -147,10 +147,11 @@ impl Matcher<'_> {
 
 /// How many rows would be sure of a partner, but that others claim it.
 fn duplicates(log_odds: &Table, beliefs: &Table) -> usize {
-    let of_row = |(log_odds, beliefs): (&[(u32, f32)], &[(u32, f32)])| {
+    let of_row = |source: usize| {
+        let (log_odds, beliefs) = (log_odds.row(source), beliefs.row(source));
         let lost = 1.0 - beliefs.iter().map(|entry| entry.1).sum::<f32>();
         let best = || log_odds.iter().map(|entry| entry.1).fold(f32::MIN, f32::max);
         if lost > 0.01 { f64::from(lost * sigmoid(best() - SURE_LOG_ODDS)) } else { 0.0 }
     };
-    log_odds.iter().zip(beliefs.iter()).map(of_row).sum::<f64>().round() as usize
+    (0..beliefs.len()).map(of_row).sum::<f64>().round() as usize
 }

@@ -88,7 +88,7 @@ impl Parts {
             let [sum, squares] =
                 [1, 2].map(|power| lists[start..].iter().map(|list| list.1.powi(power)).sum::<f32>());
             let share = sum.min(2.0 * self.size.ln_1p()) / squares;
-            lists[start..].iter_mut().for_each(|list| list.1 *= list.1 * share);
+            lists[start..].iter_mut().for_each(|list| list.1 = list.1.powi(2) * share);
         }
         let rough = |(two, postings): &'a ([usize; 2], Postings)| {
             with_rarity(postings.list(rough_key(columns, *two, cells, row)?))

@@ -14,6 +14,8 @@ pub(crate) struct Examples {
     /// How many false pairs there are in all.
     false_pairs: f32,
     width: usize,
+    /// How many of the first are imagined.
+    imagined: usize,
     marks: Vec<Mark>,
     /// How many true and how many false pairs each stands for.
     counts: Vec<[f32; 2]>,
@@ -23,10 +25,16 @@ impl Examples {
     /// The imagined pairs, to which so many true and false ones will be added.
     pub(crate) fn new(measures: &Measures, true_pairs: f32, false_pairs: f32) -> Self {
         let log_odds = ((true_pairs + measures.imagined_pairs()) / false_pairs).ln();
-        let mut examples =
-            Self { log_odds, false_pairs, width: measures.width(), marks: Vec::new(), counts: Vec::new() };
+        let mut examples = Self {
+            log_odds,
+            false_pairs,
+            width: measures.width(),
+            imagined: 0,
+            marks: Vec::new(),
+            counts: Vec::new(),
+        };
         measures.imagine(|marks, weight| examples.add(marks, weight, 0.0));
-        examples
+        Self { imagined: examples.counts.len(), ..examples }
     }
 
     pub(crate) fn add(&mut self, marks: &[Mark], right: f32, wrong: f32) {
@@ -67,6 +75,20 @@ impl Examples {
         self.drawn(&interests, count, seed, self.counts.iter().map(|counts| [0.0, counts[1]]))
     }
 
+    /// About `count` of the true pairs, at random.
+    pub(crate) fn some_true(&self, count: f32, seed: u64) -> Self {
+        let interests: Vec<f32> = self.counts.iter().map(|counts| counts[0]).collect();
+        self.drawn(
+            &interests,
+            count,
+            seed,
+            self.counts
+                .iter()
+                .enumerate()
+                .map(|(at, counts)| [if at < self.imagined { 0.0 } else { counts[0] }, 0.0]),
+        )
+    }
+
     /// Draws each in proportion to its interest, and weighs it up to match.
     fn drawn(
         &self,
@@ -76,7 +98,7 @@ impl Examples {
         counts: impl Iterator<Item = [f32; 2]>,
     ) -> Self {
         let scale = count / interests.iter().map(|&one| f64::from(one)).sum::<f64>().max(1e-9) as f32;
-        let mut drawn = Self { marks: Vec::new(), counts: Vec::new(), ..*self };
+        let mut drawn = Self { marks: Vec::new(), counts: Vec::new(), imagined: 0, ..*self };
         for (((marks, [right, wrong]), interest), at) in
             self.marks.chunks(self.width).zip(counts).zip(interests).zip(0..)
         {

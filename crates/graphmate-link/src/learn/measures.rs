@@ -23,7 +23,7 @@ const EXPECTED: [(f32, f32); 6] = [
     (1.0, 0.3),
     // That there are two values, and that they are equal.
     (0.0, 1.0),
-    (0.0, 1.0),
+    (0.0, 2.5),
     // The rarity of an equal value, and of a near one.
     (1.0, 0.3),
     (0.5, 0.3),

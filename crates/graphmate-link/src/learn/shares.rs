@@ -49,15 +49,23 @@ impl Shares {
             (0..cells.rows() as u32).filter(|&row| !cells.values(row).is_empty()).count() as f32
                 / cells.rows().max(1) as f32
         });
-        let all = |pairs: &Pairs| counts(column, (0..pairs.len()).map(|pair| (pairs.marks(pair)[at], 1.0)));
-        let (listed, drawn) = (all(candidates), all(random));
-        let draws = drawn.iter().sum::<f32>() + 1.0;
-        let pairs = (filled[0] * filled[1] * candidates.rows.len() as f32 * column.cells.rows() as f32)
-            .max(listed.iter().sum())
-            + 1.0;
-        // One lucky draw must not make a level common.
-        let share = |(listed, drawn): (&f32, &f32)| ((listed + 1.0) / pairs).max((drawn - 2.0) / draws);
-        let mut by_chance: Vec<f32> = listed.iter().zip(&drawn).map(share).collect();
+        let listed = counts(column, (0..candidates.len()).map(|pair| (candidates.marks(pair)[at], 1.0)));
+        let drawn = |is_counted: &dyn Fn(u32, u32) -> bool| {
+            let pairs =
+                random.targets.entries().enumerate().filter(|(_, (row, target))| is_counted(*row, *target));
+            counts(column, pairs.map(|(pair, _)| (random.marks(pair)[at], 1.0)))
+        };
+        let unlisted =
+            drawn(&|row, target| candidates.targets.row(row as usize).binary_search(&target).is_err());
+        let draws = drawn(&|_, _| true).iter().sum::<f32>() + 1.0;
+        let pairs = filled[0] * filled[1] * candidates.rows.len() as f32 * column.cells.rows() as f32;
+        let pairs = pairs.max(listed.iter().sum()) + 1.0;
+        // In tiny tables, the few pairs at a close level may all be true. Nor must one lucky draw make a level common.
+        let share = |((listed, unlisted), level): ((&f32, &f32), &Level)| {
+            ((listed - IMAGINED_PAIRS).max(0.02 * listed) + level.hope) / pairs
+                + (unlisted - 2.0).max(0.0) / draws
+        };
+        let mut by_chance: Vec<f32> = listed.iter().zip(&unlisted).zip(&column.levels).map(share).collect();
         let usual = column.usual_rarities();
         by_chance[usize::from(EQUAL)] = (-usual[0]).exp();
         let hoped = normalized(column.levels.iter().map(|level| level.hope).collect());
@@ -103,6 +111,8 @@ impl Shares {
                     .map(|ratio| ratio.ln().min(self.usual[0])),
             );
         }
+        // The last level holds all that is unlike. Tables that have no such pair must not make it a good sign.
+        self.ratios.last_mut().into_iter().for_each(|ratio| *ratio = ratio.min(0.0));
     }
 }
 
