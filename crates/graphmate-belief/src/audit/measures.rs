@@ -45,7 +45,7 @@ measures! { |own, whole|
     // What was given of its two nodes, and whether the edges could have borne that out.
     evidence: own.evidence,
     evidence_without_edges: own.evidence / (1.0 + own.matched_edges),
-    evidence_if_edges_agree: own.evidence * whole.kept_share,
+    evidence_if_edges_agree: own.evidence * whole.agreement,
     evidence_if_contradicted: own.evidence * whole.contradiction,
     singled_out: sigmoid(12.0 * (own.evidence - 1.0)),
     // Of the whole matching.
@@ -97,6 +97,8 @@ struct OfWhole {
     surplus: f32,
     /// The share of the edges among them that they conserve.
     kept_share: f32,
+    /// The same, but near one half while there are too few such edges to tell.
+    agreement: f32,
     /// That share on the side where it is higher.
     conserved: f32,
     /// From 0 to 1, how far there are many such edges and next to none is conserved.
@@ -185,6 +187,7 @@ impl<'a, 'g> Measures<'a, 'g> {
             pairs: last.pairs as f32,
             surplus: last.surplus,
             kept_share: last.kept_share(),
+            agreement: (last.kept_share() * all + 5.0) / (all + 10.0),
             conserved: model.edges.conserved[Source].max(model.edges.conserved[Target]),
             contradiction: (all - 4.0 * kept).max(0.0) / (all + 20.0),
             unevenness: log_odds((among_surest[Source] + among_surest[Target]) / 2.0)
