@@ -70,8 +70,7 @@ impl<'a, W: Worth> Cooling<'a, W> {
         sweeps: f64,
         seed: u64,
     ) -> f64 {
-        let moves =
-            self.draw(matching, &Vec::from_iter(self.nodes.iter().map(|node| node.0)), [0.0, margin], seed);
+        let moves = self.draw(matching, &self.nodes(), [0.0, margin], seed);
         let mut is_loose = vec![false; matching.images.len()];
         moves.iter().flatten().for_each(|drawn| is_loose[drawn.node as usize] = true);
         self.nodes.retain(|&(node, _)| is_loose[node as usize]);
@@ -79,12 +78,18 @@ impl<'a, W: Worth> Cooling<'a, W> {
         self.visits[1]
     }
 
+    pub(super) fn nodes(&self) -> Vec<u32> {
+        self.nodes.iter().map(|&(node, _)| node).collect()
+    }
+
     pub(super) fn run(&mut self, start: &[u32], run: Run) -> Result<Matching<'a, W>, Cancelled> {
         let (mut matching, mut random) = (Matching::new(self.landscape, start), rng(run.seed, 0));
         let ([first, last], mut share_done, mut appraised) = (run.temperatures, 0.0, f64::MIN);
         let mut visited = Vec::new();
         while share_done < 1.0 {
-            if (share_done - appraised) * run.visits >= SWEEPS_PER_APPRAISAL * self.nodes.len() as f64 {
+            if (share_done - appraised) * run.visits
+                >= SWEEPS_PER_APPRAISAL * self.landscape.movable.len() as f64
+            {
                 matching.appraise(if run.melts { (share_done / CHARGE_RISE).min(1.0) } else { 1.0 });
                 appraised = share_done;
                 let percent = 100.0 * (self.visits[0] + share_done * run.visits) / self.visits[1];
@@ -101,7 +106,7 @@ impl<'a, W: Worth> Cooling<'a, W> {
             share_done += (visited.len() as f64).max(SKIP_COST * self.nodes.len() as f64) / run.visits;
         }
         self.visits[0] += run.visits;
-        let all: Vec<u32> = self.nodes.iter().map(|&(node, _)| node).collect();
+        let all = self.nodes();
         matching.appraise(1.0);
         for _ in 0..QUENCHES {
             let before = matching.value;

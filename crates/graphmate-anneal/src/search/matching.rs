@@ -1,7 +1,7 @@
 //! A complete matching, with what each of its pairs is worth.
 
 use graphmate_graph::Side::{Source, Target};
-use graphmate_linalg::parallel;
+use graphmate_linalg::{Rows, max_weight_matching, parallel};
 
 use super::landscape::Landscape;
 use super::worth::Worth;
@@ -11,6 +11,8 @@ use crate::rules::NOBODY;
 const LIGHTEST: f32 = 1e-3;
 /// A step in the prior, as a share of a node's mean best similarity.
 const PRIOR_STEP: f32 = 0.05;
+/// The most targets that are dealt out at once.
+const MOST_REDEALT: usize = 256;
 
 /// What the parts of the objective are worth near the current matching, where it is close to linear. With
 /// no prior, a conserved edge earns 1.
@@ -130,6 +132,39 @@ impl<'a, W: Worth> Matching<'a, W> {
         }
         nearer.appraise(1.0);
         self.if_above(nearer)
+    }
+
+    /// Deals some nodes' targets and the free ones out again, as if all other nodes stayed, if that gains. It finds the
+    /// long cycles of moves that annealing misses. It takes quadratic time, and so does nothing with many.
+    pub(super) fn redealt(mut self, nodes: &[u32]) -> Self {
+        let free = (0..self.owners.len() as u32).filter(|&target| self.owners[target as usize] == NOBODY);
+        let targets = Vec::from_iter(
+            nodes.iter().map(|&node| self.images[node as usize]).chain(free).take(MOST_REDEALT),
+        );
+        if nodes.len() > targets.len() {
+            return self;
+        }
+        let mut earned = vec![Vec::new(); nodes.len()];
+        for (place, &target) in (0..).zip(&targets) {
+            self.mark_edges([target; 2], Some);
+            for (row, &node) in
+                earned.iter_mut().zip(nodes).filter(|(_, node)| self.landscape.rules.allows(**node, target))
+            {
+                row.push((place, self.earnings(node, target, 0)));
+            }
+            self.mark_edges([target; 2], |_| None);
+        }
+        // Every pair must be worth more than none.
+        let least = earned.iter().flatten().fold(0.0, |least: f32, entry| least.min(entry.1)) - 1.0;
+        let worths = Rows::build(nodes.len(), |at, row| {
+            row.extend(earned[at].iter().map(|entry| (entry.0, entry.1 - least)))
+        });
+        let mut images = self.images.clone();
+        for (&node, place) in nodes.iter().zip(max_weight_matching(&worths, targets.len())) {
+            let Some(place) = place else { return self };
+            images[node as usize] = targets[place as usize];
+        }
+        Self::new(self.landscape, &images).if_above(self)
     }
 
     /// Whether no matching can have a higher value.

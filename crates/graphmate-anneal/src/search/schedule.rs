@@ -44,8 +44,8 @@ const LOOSE: f32 = 6.0;
 /// Each level of mending is this many times as warm as the next.
 const LEVEL_RATIO: f32 = 4.0;
 /// How often the first level visits each loose node at an effort of 1, and how much more often each next one does.
-const FIRST_SWEEPS: f64 = 12.0;
-const SWEEP_RATIO: f64 = 3.0;
+const FIRST_SWEEPS: f64 = 3.0;
+const SWEEP_RATIO: f64 = 2.0;
 /// A mending that gains this share may have loosened other nodes.
 const WORTH_ANOTHER: f64 = 1e-3;
 
@@ -130,7 +130,8 @@ impl Schedule<'_> {
                 if visits > 0.0 {
                     best = cooling
                         .run(&best.images, Run { temperatures: [first, cold], visits, melts: false, seed })?
-                        .if_above(best);
+                        .if_above(best)
+                        .redealt(&cooling.nodes());
                 }
                 (first, sweeps) = (first / LEVEL_RATIO, sweeps * SWEEP_RATIO);
             }
