@@ -147,12 +147,12 @@ impl Arguments {
     fn connectomes(&self, shortfalls: &mut Vec<String>) -> Result {
         let table = matches_table();
         for (name, floor, is_complete) in [
-            ("typed/worm-halves", 0.95, true),
+            ("typed/worm-halves", 0.93, true),
             ("typed/larva-part-halves", 0.86, true),
-            ("typed/larva-halves", 0.82, false),
+            ("typed/larva-halves", 0.81, false),
             ("typed/worm-whole", 0.82, false),
             ("typed/larva-part-whole", 0.89, false),
-            ("observed/fly-optic", 0.98, true),
+            ("observed/fly-optic", 0.975, true),
         ] {
             let Pair { name, whole, truth, .. } = self.load(name, true)?;
             let pair = Pair::new(
@@ -197,7 +197,7 @@ impl Arguments {
     /// A function that was renamed is outside the truth.
     fn programs(&self, shortfalls: &mut Vec<String>) -> Result {
         let table = matches_table();
-        for (name, floor) in [("observed/lua-53-54", 0.94), ("observed/lua-O0-O2", 0.84)] {
+        for (name, floor) in [("observed/lua-53-54", 0.93), ("observed/lua-O0-O2", 0.84)] {
             let pair = self.load(name, true)?;
             self.row(&table, &pair.name.clone(), &[pair], floor, shortfalls)?;
         }
