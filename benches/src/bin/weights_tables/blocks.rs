@@ -43,9 +43,11 @@ pub(crate) const MODELS: &[Blocks] = &[
     Blocks { name: "large", nodes: 1000, block: 40, rates: [3.0, 0.01], spreads: [1.0, 1.0], ..CLASSES },
 ];
 
+/// Two observations, and the true pairs in a random order.
+type Draw = ([Graph; 2], Vec<(u32, u32)>);
+
 impl Blocks {
-    /// Two observations, and the true pairs in a random order.
-    pub(crate) fn draw(&self, seed: u64) -> Result<([Graph; 2], Vec<(u32, u32)>)> {
+    pub(crate) fn draw(&self, seed: u64) -> Result<Draw> {
         let mut random = rng(seed, self.nodes.into());
         let factor = |random: &mut Rng, spread: f64| (spread * random.sample::<f64, _>(StandardNormal)).exp();
         let activities: Vec<f64> = (0..self.nodes).map(|_| factor(&mut random, 0.3)).collect();
