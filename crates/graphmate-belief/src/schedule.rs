@@ -164,6 +164,13 @@ pub(crate) fn next(lead: Lead, tried: &[Tried], tuning: &Tuning) -> Step {
         Plan::Challenge if latest.caught && latest.novelty > tuning.challenge_novelty => {
             Step::Try(Plan::Freed)
         }
+        // A glance that already conserves more edges than the seeds deserves a whole attempt.
+        Plan::Challenge
+            if latest.conserved > to_beat(&tried[held(tried)])
+                && latest.novelty > tuning.challenge_novelty =>
+        {
+            Step::Try(Plan::Unseeded(Style::Cautious))
+        }
         Plan::Freed if latest.caught && latest.conserved > to_beat(&tried[held(tried)]) => take_latest,
         Plan::Challenge | Plan::Freed => take_held,
         Plan::Unseeded(_) if beats_seeds(latest, &tried[0]) => take_latest,

@@ -1,11 +1,11 @@
 //! The whole method: search, look for rivals, decode, score.
 
 use graphmate_graph::Side::Target;
-use graphmate_graph::{Alignment, Findings, Observer};
+use graphmate_graph::{Alignment, Findings, Observer, Rows};
 use graphmate_problem::{AlignError, Problem};
 
 use crate::attempts;
-use crate::audit::{Audit, Measured, Probing};
+use crate::audit::{Audit, Measured, Probing, lists};
 use crate::consistent::Consistency;
 use crate::contrast;
 use crate::decode::Decoded;
@@ -67,9 +67,17 @@ pub(crate) fn search(
     }
     let symmetry = Symmetry::new(&given, &blank.terms);
     let guesses = Guesses::new(&given, &blank.terms, &symmetry);
-    let outcome = attempts::search(blank, &symmetry, &guesses, &Clock::new(observer, "aligning"))?;
+    let mut outcome = attempts::search(blank, &symmetry, &guesses, &Clock::new(observer, "aligning"))?;
+    let (beliefs, is_clear) = (leading(&outcome.beliefs, top_k), outcome.clear_at_once);
+    let further = outcome.fill_lists(&symmetry, &guesses.blended(), top_k, |_| false).further;
+    let candidates = Rows::build(beliefs.len(), |source, row: &mut Vec<(u32, f32)>| {
+        row.extend_from_slice(beliefs.row(source));
+        row.sort_by(|a, b| b.1.total_cmp(&a.1));
+        lists::fill(further.row(source), top_k, tuning.proposal_margin, row);
+    });
     let mut findings = Findings::default();
     outcome.model.terms.evidence.iter().for_each(|evidence| evidence.report(&mut findings));
-    let alignment = Alignment::from_candidates(leading(&outcome.beliefs, top_k), given.sizes[Target])?;
-    Ok((alignment.with_findings(findings)?, outcome.clear_at_once))
+    let alignment = Alignment::from_candidates(beliefs, given.sizes[Target])?;
+    let alignment = Alignment::from_matching(candidates, given.sizes[Target], alignment.matches())?;
+    Ok((alignment.with_findings(findings)?, is_clear))
 }

@@ -31,7 +31,10 @@ fn where_nothing_has_caught_on_the_hubs_are_asked_about() {
     let graph = generate::power_law(300, 1).unwrap();
     let mut degrees: Vec<usize> = graph.nodes().map(|node| graph.degree(node)).collect();
     degrees.sort_unstable();
-    let asked = sources(&Problem::new(&graph, &graph), &diagonal(&[0.01; 300]), 5);
+    let mut findings = graphmate::graph::Findings::default();
+    findings.verdict = Verdict::Unrelated;
+    let asked =
+        sources(&Problem::new(&graph, &graph), &diagonal(&[0.01; 300]).with_findings(findings).unwrap(), 5);
     assert!(asked.len() == 5 && asked.iter().all(|&node| graph.degree(node) >= degrees[290]));
 }
 

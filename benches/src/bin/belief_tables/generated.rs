@@ -44,7 +44,18 @@ pub(crate) fn case(
 
     let (detail, first) =
         (dice.pick(&["", "", "", "", "", "directed", "typed", "weighted"]), shape(nodes, degree, false)?);
-    let second = if is_unrelated { shape(nodes, degree, true)? } else { first.clone() };
+    let second = match is_unrelated {
+        false => first.clone(),
+        // A larger or denser stranger has room for many of the other graph's edges.
+        true => {
+            let nodes = (nodes as f64 * dice.pick(&[1.0, 1.0, 0.6, 1.5])) as usize;
+            shape(
+                nodes.max(16),
+                (degree * dice.pick(&[1.0, 1.0, 0.6, 1.7])).clamp(3.0, 4f64.max(nodes as f64 / 4.0)),
+                true,
+            )?
+        }
+    };
     let offsets = [0, if is_unrelated { first.node_count() as u32 } else { 0 }];
     let (shared, is_lopsided) = (dice.bits(), dice.chance(0.2));
     let copy = |side: usize, graph: &Graph| -> Result<(Graph, Vec<u32>)> {

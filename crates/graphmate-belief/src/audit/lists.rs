@@ -37,22 +37,31 @@ pub(super) fn scale(ranked: &[(u32, f32)], belief: f32, score: f32, scale: f32, 
     let for_worse = room(equal + sum(row), part(&|own| own < belief));
     let scored = |&(target, own): &(u32, f32)| (target, if own == belief { score } else { for_worse * own });
     row.extend(ranked[row.len()..].iter().map(scored));
+    // Those that were raised to the match's score take their room from the better ones.
+    let (excess, lead) = (sum(row) - 1.0, row.iter().map(|entry| (entry.1 - score).max(0.0)).sum::<f32>());
+    if excess > 0.0 && lead > 0.0 {
+        let kept = (1.0 - excess / lead).max(0.0);
+        row.iter_mut()
+            .filter(|entry| entry.1 > score)
+            .for_each(|entry| entry.1 = score + kept * (entry.1 - score));
+    }
 }
 
 /// Adds a node's partners in the rival solutions to its row, which stays sorted.
 pub(super) fn add_rivals(rivals: impl Iterator<Item = (u32, f32)>, row: &mut Vec<(u32, f32)>) {
     let most = JUST_UNDER * row.first().map_or(0.0, |first| first.1);
     for (target, score) in rivals.filter(|&(target, score)| target != NOBODY && score > 0.0) {
+        let (score, room) = (score.min(most), (1.0 - sum(row)).max(f32::EPSILON));
         match row.iter_mut().find(|entry| entry.0 == target) {
-            Some(entry) => entry.1 = entry.1.max(score.min(most)),
-            None => row.push((target, score.min(most))),
+            Some(entry) => entry.1 = score.clamp(entry.1, entry.1 + room),
+            None => row.push((target, score.min(room))),
         }
         row.sort_by(|a, b| b.1.total_cmp(&a.1));
     }
 }
 
 /// Cuts a sorted row to `length`, or fills it up with `further` candidates, which lag by at least `margin` nats.
-pub(super) fn fill(further: &[u32], length: usize, margin: f32, row: &mut Vec<(u32, f32)>) {
+pub(crate) fn fill(further: &[u32], length: usize, margin: f32, row: &mut Vec<(u32, f32)>) {
     row.truncate(length);
     let (scored, ends) = (row.len(), row.first().zip(row.last()));
     let mut score = ends.map_or(0.0, |(first, last)| last.1.min(first.1 * (-margin).exp()));

@@ -7,7 +7,7 @@
 mod anchors;
 mod decoy;
 mod findings;
-mod lists;
+pub(crate) mod lists;
 mod measures;
 mod probes;
 mod regression;

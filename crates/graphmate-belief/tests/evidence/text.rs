@@ -51,7 +51,8 @@ fn unlike_text_keeps_apart_two_nodes_with_the_same_neighbors() {
 fn shuffled_text_changes_nothing() {
     let copies = Copies::new(&generate::power_law(800, 1).unwrap(), 0.1, 0.0);
     let misled = align(&titled(&copies, 1));
-    assert!(copies.truth.ranking(&misled).hits_at(1) > copies.hits(&copies.problem()) - 0.005);
+    let (hits, plain) = (copies.truth.ranking(&misled).hits_at(1), copies.hits(&copies.problem()));
+    assert!(hits > plain - 0.005, "{hits} against {plain}, with {:?}", misled.findings().columns);
     assert!(confident(&copies.truth, &misled).right > 700);
 }
 

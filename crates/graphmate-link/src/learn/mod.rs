@@ -86,9 +86,11 @@ pub(crate) fn learn(
     };
     let unlisted =
         random.targets.entries().enumerate().filter(is_unlisted).flat_map(|(pair, _)| random.marks(pair));
+    let own = OwnRows::new(seekers, known, &measures, &candidates, reach, seed);
+    own.lower_chances(&mut measures);
     let learner = Learner {
         unlisted: (unlisted.copied().collect(), targets as f32 / random.len() as f32),
-        own: OwnRows::new(seekers, known, &measures, &candidates, reach, seed),
+        own,
         pairs: candidates.thinned(&measures.weights(), targets, &|[source, target]| {
             known.anchor(source) == Some(target) || known.forbidden().binary_search(&(source, target)).is_ok()
         }),

@@ -27,6 +27,8 @@ pub(crate) struct Shares {
     pub(crate) usual: [f32; 2],
     /// The share of the source's and of the target's rows that have a value.
     pub(crate) filled: [f32; 2],
+    /// The part of `by_chance` that is not among the candidates.
+    unlisted: Vec<f32>,
     is_muted: bool,
 }
 
@@ -76,6 +78,7 @@ impl Shares {
             ratios: Vec::new(),
             usual,
             filled,
+            unlisted: unlisted.iter().map(|count| (count - 2.0).max(0.0) / draws).collect(),
             is_muted: false,
         };
         if planned.is_serial {
@@ -83,6 +86,18 @@ impl Shares {
         }
         shares.learn(&column.levels, &vec![0.0; column.levels.len()]);
         shares
+    }
+
+    /// The candidates at a level may be nearly all true, as when one table has its words in another order. Then
+    /// `own`, the level's share of the pairs of two target rows, is far smaller and nearer to chance.
+    pub(crate) fn lower_chance(&mut self, levels: &[Level], own: &[f32]) {
+        for ((chance, own), unlisted) in self.by_chance.iter_mut().zip(own).zip(&self.unlisted).skip(1) {
+            *chance = (2.0 * own + unlisted).clamp(0.02 * *chance, *chance);
+        }
+        if self.is_muted {
+            self.mute();
+        }
+        self.learn(levels, &vec![0.0; levels.len()]);
     }
 
     /// Hopes for no more than chance from now on.

@@ -56,10 +56,10 @@
 
   function affirm(target) {
     answer((given) => {
-      const rival = state.answers.findIndex((other) => isOneToOne && other !== given && other.yes === target);
-      if (rival >= 0) {
-        state.answers[rival].yes = null;
-        say(`A target has one partner, so your yes to question ${rival + 1} is taken back.`);
+      const holder = state.answers.findIndex((other) => isOneToOne && other !== given && other.yes === target);
+      if (holder >= 0) {
+        state.answers[holder].yes = null;
+        say(`A target has one partner, so your yes to question ${holder + 1} is taken back.`);
       }
       Object.assign(given, { yes: target, no: given.no.filter((other) => other !== target), none: false });
     });
