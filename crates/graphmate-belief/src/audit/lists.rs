@@ -51,10 +51,9 @@ pub(super) fn scale(ranked: &[(u32, f32)], belief: f32, score: f32, scale: f32, 
 pub(super) fn add_rivals(rivals: impl Iterator<Item = (u32, f32)>, row: &mut Vec<(u32, f32)>) {
     let most = JUST_UNDER * row.first().map_or(0.0, |first| first.1);
     for (target, score) in rivals.filter(|&(target, score)| target != NOBODY && score > 0.0) {
-        let (score, room) = (score.min(most), (1.0 - sum(row)).max(f32::EPSILON));
         match row.iter_mut().find(|entry| entry.0 == target) {
-            Some(entry) => entry.1 = score.clamp(entry.1, entry.1 + room),
-            None => row.push((target, score.min(room))),
+            Some(entry) => entry.1 = entry.1.max(score.min(most)),
+            None => row.push((target, score.min(most))),
         }
         row.sort_by(|a, b| b.1.total_cmp(&a.1));
     }

@@ -79,7 +79,7 @@ fn nodes_that_were_split_in_two_share_their_target_if_they_may() {
     let target = generate::chung_lu(300, 16.0, 2.8, 1).unwrap();
     // Every third node has a double, which takes about half of its edges.
     let end = |node: u32, other: u32| {
-        if node % 3 == 0 && noise(1, node, other) < 0.5 { 300 + node / 3 } else { node }
+        if node.is_multiple_of(3) && noise(1, node, other) < 0.5 { 300 + node / 3 } else { node }
     };
     let source =
         Graph::from_edges(400, Vec::from_iter(target.edges().map(|(a, b)| (end(a, b), end(b, a))))).unwrap();

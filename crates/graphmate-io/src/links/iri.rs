@@ -54,7 +54,12 @@ fn has_capitals(word: &str) -> bool {
 /// The names that a node with this IRI may have.
 pub(super) fn names_of(iri: &str) -> Vec<String> {
     let mut names = vec![iri.to_owned()];
-    names.extend(obo_parts(iri).map(|(prefix, id)| format!("{prefix}:{id}")));
+    // Both the prefix and the id may hold a `_`.
+    if let Some(rest) = obo_parts(iri).and(iri.strip_prefix(OBO)) {
+        names.extend(
+            rest.rmatch_indices('_').take(4).map(|(at, _)| format!("{}:{}", &rest[..at], &rest[at + 1..])),
+        );
+    }
     if iri.contains('%') || OWN.iter().any(|own| iri.starts_with(own)) {
         names.push(decoded(OWN.iter().find_map(|own| iri.strip_prefix(own)).unwrap_or(iri)));
     }

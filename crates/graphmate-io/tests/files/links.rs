@@ -80,7 +80,7 @@ fn statements_go_by_kind_and_leave_out_the_unlikely() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { cases: ProptestConfig::default().cases / 4, ..Default::default() })]
+    #![proptest_config(ProptestConfig { cases: 128, rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
 
     #[test]
     fn written_links_read_back_whatever_the_names(

@@ -251,6 +251,8 @@ pub(crate) fn damaged(texts: Vec<String>) -> impl Strategy<Value = String> {
 }
 
 proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+
     #[test]
     fn damaged_ontologies_give_an_error_or_only_named_nodes(
         content in damaged(vec![[PREFIXES, TURTLE].concat(), XML.into(), OBO.into(), format!("{OBO}property_value: a:b \"1\" xsd:int\ndef: \"a\" [b]")]),
