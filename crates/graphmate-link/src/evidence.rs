@@ -27,6 +27,8 @@ const LISTED: usize = 8;
 /// About so many false pairs, and at most so many true ones, go into each regression.
 const FALSE_PAIRS: f32 = 1_500.0;
 const TRUE_PAIRS: usize = 750;
+/// The pairs that the columns found alone count as at most so many.
+const REMEMBERED: f32 = 30.0;
 
 /// Log-likelihood ratios for any pair of rows. They start as the columns alone teach them, and can be learned again
 /// from pairs that other evidence has found. A clone is cheap, and learns on its own.
@@ -97,7 +99,7 @@ impl ColumnEvidence {
         let fixed = Fixed {
             listed: Pairs::new(&seekers, (0..listed.len() as u32).collect(), listed),
             examples: learned.as_ref().map(|Learned { examples, measures, .. }| {
-                [examples.some_false(measures, FALSE_PAIRS, 0), examples.some_true(TRUE_PAIRS as f32, 0)]
+                [examples.some_false(measures, FALSE_PAIRS, 0), examples.some_true(2.0 * REMEMBERED, 0)]
             }),
             names: model.plan.iter().map(|planned| planned.name.clone()).collect(),
             seekers,
@@ -194,10 +196,9 @@ impl ColumnEvidence {
         let mut all: Vec<(&[Mark], f32)> =
             marks.chunks(width).zip(pairs).map(|(marks, pair)| (marks, pair.1)).collect();
         // A search that has found few pairs yet must not make the columns forget those that they found alone.
-        let [given, alone] =
-            [all.iter().map(|pair| pair.1).sum::<f32>(), found_alone.iter().map(|pair| pair.1[0]).sum()];
-        if given < alone && !self.is_muted {
-            all.extend(found_alone.iter().map(|(marks, [right, _])| (marks, right * (1.0 - given / alone))));
+        if !self.is_muted {
+            let share = (REMEMBERED / found_alone.iter().map(|pair| pair.1[0]).sum::<f32>()).min(1.0);
+            all.extend(found_alone.iter().map(|(marks, [right, _])| (marks, share * right)));
         }
         let step = all.len().div_ceil(TRUE_PAIRS).max(1);
         let some: Vec<_> =

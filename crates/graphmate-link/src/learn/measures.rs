@@ -71,6 +71,16 @@ impl Measures {
         marks.iter().enumerate().any(|(at, mark)| self.is_clash(at, mark.level))
     }
 
+    /// Learns how often false pairs are at each level.
+    pub(crate) fn count_false(&mut self, examples: &Examples) {
+        for (at, (shares, column)) in self.shares.iter_mut().zip(&self.target.columns).enumerate() {
+            shares.lower_chance(&shares::counts(
+                column,
+                examples.iter().map(|(marks, [_, wrong])| (marks[at], wrong)),
+            ));
+        }
+    }
+
     /// Learns what each comparison says on its own, from true pairs and their weights.
     pub(crate) fn count(&mut self, pairs: &[(&[Mark], f32)]) {
         for (at, (shares, column)) in self.shares.iter_mut().zip(&self.target.columns).enumerate() {

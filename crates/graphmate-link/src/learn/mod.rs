@@ -87,7 +87,6 @@ pub(crate) fn learn(
     let unlisted =
         random.targets.entries().enumerate().filter(is_unlisted).flat_map(|(pair, _)| random.marks(pair));
     let own = OwnRows::new(seekers, known, &measures, &candidates, reach, seed);
-    own.lower_chances(&mut measures);
     let learner = Learner {
         unlisted: (unlisted.copied().collect(), targets as f32 / random.len() as f32),
         own,
@@ -147,10 +146,11 @@ impl Learner<'_> {
         for turn in 1.. {
             Progress::new("learning the columns", turn, MOST_TURNS).report(observer)?;
             let before = std::mem::replace(&mut matches, (total(&beliefs) - anchored).max(0.0));
+            let examples = self.examples(measures, &beliefs);
+            measures.count_false(&examples);
             let likely = beliefs.items().iter().enumerate().filter(|(_, entry)| entry.1 > 1e-3);
             measures
                 .count(&likely.map(|(pair, entry)| (self.pairs.marks(pair), entry.1)).collect::<Vec<_>>());
-            let examples = self.examples(measures, &beliefs);
             measures.fit(&examples.most_telling(measures, LESSONS, self.seed));
             beliefs = beliefs_given(measures, matches, 1.0);
             let last_change = std::mem::replace(&mut change, (matches - before).abs());

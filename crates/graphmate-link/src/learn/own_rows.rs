@@ -57,19 +57,6 @@ impl OwnRows {
         }
     }
 
-    /// Lowers each comparison's shares by chance to what these pairs show.
-    pub(super) fn lower_chances(&self, measures: &mut Measures) {
-        let (marks, width, target) = (self.marks(measures), measures.width(), measures.target.clone());
-        for (at, (shares, column)) in measures.shares.iter_mut().zip(&target.columns).enumerate() {
-            let pairs = self.pairs.rows.len() as f32
-                * target.rows as f32
-                * shares.filled[Source]
-                * shares.filled[Target];
-            let each = |pair: usize| (marks[pair * width + at], self.pairs.stands_for(pair) / pairs.max(1.0));
-            shares.lower_chance(&column.levels, &shares::counts(column, (0..self.pairs.len()).map(each)));
-        }
-    }
-
     /// Calls `add` on the marks of each pair, with how many such pairs a source row is expected to have.
     pub(super) fn each(&self, measures: &Measures, mut add: impl FnMut(&[Mark], f32)) {
         let weight = self.fairness / self.pairs.rows.len() as f32;

@@ -27,8 +27,8 @@ pub(crate) struct Shares {
     pub(crate) usual: [f32; 2],
     /// The share of the source's and of the target's rows that have a value.
     pub(crate) filled: [f32; 2],
-    /// The part of `by_chance` that is not among the candidates.
-    unlisted: Vec<f32>,
+    /// The same with the true pairs among them.
+    of_all_pairs: Vec<f32>,
     is_muted: bool,
 }
 
@@ -72,13 +72,13 @@ impl Shares {
         by_chance[usize::from(EQUAL)] = (-usual[0]).exp();
         let hoped = normalized(column.levels.iter().map(|level| level.hope).collect());
         let mut shares = Self {
+            of_all_pairs: by_chance.clone(),
             by_chance,
             hoped,
             matched: Vec::new(),
             ratios: Vec::new(),
             usual,
             filled,
-            unlisted: unlisted.iter().map(|count| (count - 2.0).max(0.0) / draws).collect(),
             is_muted: false,
         };
         if planned.is_serial {
@@ -88,16 +88,14 @@ impl Shares {
         shares
     }
 
-    /// The candidates at a level may be nearly all true, as when one table has its words in another order. Then
-    /// `own`, the level's share of the pairs of two target rows, is far smaller and nearer to chance.
-    pub(crate) fn lower_chance(&mut self, levels: &[Level], own: &[f32]) {
-        for ((chance, own), unlisted) in self.by_chance.iter_mut().zip(own).zip(&self.unlisted).skip(1) {
-            *chance = (2.0 * own + unlisted).clamp(0.02 * *chance, *chance);
+    /// The candidates at a level may be nearly all true, as when one table has its words in another order. So the
+    /// weight of the pairs that are known to be false at each level can lower its share by chance.
+    pub(crate) fn lower_chance(&mut self, false_pairs: &[f32]) {
+        let total = false_pairs.iter().sum::<f32>().max(f32::MIN_POSITIVE);
+        let levels = self.by_chance.iter_mut().zip(&self.of_all_pairs).zip(false_pairs).skip(1);
+        for ((chance, &most), count) in levels.filter(|_| !self.is_muted) {
+            *chance = (2.0 * count / total).clamp(0.02 * most, most);
         }
-        if self.is_muted {
-            self.mute();
-        }
-        self.learn(levels, &vec![0.0; levels.len()]);
     }
 
     /// Hopes for no more than chance from now on.
