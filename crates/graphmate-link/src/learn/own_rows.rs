@@ -14,9 +14,9 @@ use crate::pairs::{Pairs, some_rows};
 use crate::target::Seekers;
 
 const ROWS: usize = 5_000;
-/// They may be so many times as alike as the candidates by chance. Beyond that, they lose their say by this power.
-const TOLERANCE: f32 = 1.15;
-const STRICTNESS: i32 = 12;
+/// They may be more alike than the candidates by so many nats. Each further one divides their say by e to this power.
+const TOLERANCE: f32 = 0.25;
+const STRICTNESS: f32 = 2.5;
 
 pub(super) struct OwnRows {
     pairs: Pairs,
@@ -51,10 +51,7 @@ impl OwnRows {
         let (marks, width) = (own.marks(measures), measures.width());
         let of_own = runners_up(&own.pairs, |pair| weights.of_marks(&marks[pair * width..][..width]));
         let of_candidates = runners_up(candidates, |pair| weights.of_marks(candidates.marks(pair)));
-        Self {
-            fairness: (TOLERANCE * (of_candidates + 1.0) / (of_own + 1.0)).min(1.0).powi(STRICTNESS),
-            ..own
-        }
+        Self { fairness: (-STRICTNESS * (of_own - of_candidates - TOLERANCE).max(0.0)).exp(), ..own }
     }
 
     /// Calls `add` on the marks of each pair, with how many such pairs a source row is expected to have.
