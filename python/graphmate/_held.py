@@ -92,10 +92,10 @@ def cells(values: Any) -> Cells:
     if re.match(r"u?int\d|float|double", kind) and not np.ma.is_masked(values):
         array = np.asarray(values.to_numpy(zero_copy_only=False) if is_arrow else values)
         if array.ndim == 1 and array.dtype.kind in "iu" and array.max(initial=0) < 2**63:
-            return np.ascontiguousarray(array, np.int64)
+            return np.require(array, np.int64, ["C", "A", "E"])
         # Whole numbers with gaps have become floats, which round the large ones.
         if array.ndim == 1 and array.dtype.kind == "f" and "int" not in kind:
-            return np.ascontiguousarray(array, np.float32 if array.itemsize <= 4 else np.float64)
+            return np.require(array, np.float32 if array.itemsize <= 4 else np.float64, ["C", "A", "E"])
     if isinstance(values, np.ndarray):
         return list((values.astype("datetime64[s]") if values.dtype.kind == "M" else values).tolist())
     return list(values.to_pylist() if is_arrow else values.to_list())
@@ -146,7 +146,9 @@ def matrix(values: Any, what: str, names: Sequence[Cells | None] = (None, None),
         if np.iscomplexobj(values):
             raise TypeError("some are complex")
         with np.errstate(over="ignore"):
-            floats = np.ascontiguousarray(np.ma.filled(values.astype(np.float32, copy=False), gap))
+            floats = np.require(
+                np.ma.filled(values.astype(np.float32, copy=False), gap), None, ["C", "A", "E"]
+            )
     except (TypeError, ValueError) as error:
         raise TypeError(f"the values of {what} must be real numbers: {error}") from None
     return Matrix(shape, floats, places, names)

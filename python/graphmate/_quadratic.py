@@ -85,7 +85,7 @@ def _square(values: Any, name: str) -> NDArray[np.float64]:
         raise ValueError(f"{name} must be a square matrix, not of shape {found.shape}")
     if found.dtype.kind not in "biufO":
         raise TypeError(f"{name} must hold real numbers, not {found.dtype}")
-    return np.ascontiguousarray(found, dtype=np.float64)
+    return np.require(found, np.float64, ["C", "A", "E"])
 
 
 def _pairs(values: Any, name: str, size: int) -> list[tuple[int, int]]:

@@ -168,7 +168,8 @@ def test_the_result_has_its_tables_and_pages(pair: Any, files: str, command: Any
 
 def test_unmatched_nodes_are_listed_and_names_stay_text(pair: Any) -> None:
     source = nx.relabel_nodes(pair[0], lambda node: f"<b>{node}")
-    found = graphmate.align(source, pair[1], min_score=0.99)
+    middling = graphmate.align(source, pair[1]).to_pandas().score.mean()
+    found = graphmate.align(source, pair[1], min_score=middling)
     left = found.unmatched().to_pandas()
     assert set(left.node[left.graph == "source"]) == set(source) - set(found) != set()
     assert "&lt;b&gt;" in found._repr_html_()

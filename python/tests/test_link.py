@@ -54,7 +54,10 @@ def test_joined_has_both_tables_columns_with_their_types(tables: Any) -> None:
     assert (joined["source_born"].dtype.kind, joined["target_phone"].dtype.kind) == ("M", "i")
     assert isinstance(graphmate.link(pl.from_pandas(source), target).joined(), pl.DataFrame)
     found.write_joined("joined.parquet")
-    pd.testing.assert_frame_equal(pd.read_parquet("joined.parquet"), expected, check_dtype=False)
+    saved = pd.read_parquet("joined.parquet")
+    for dates in ("source_born", "target_dob"):
+        saved[dates] = pd.to_datetime(saved[dates])
+    pd.testing.assert_frame_equal(saved, expected, check_dtype=False)
 
 
 def test_duplicates_need_many_to_one(tables: Any) -> None:
