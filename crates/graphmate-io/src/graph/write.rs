@@ -13,7 +13,7 @@ use crate::table::LOOK_AHEAD_ROWS;
 use crate::{Cause, Content, Output, ReadOptions, Separator, TableWriter};
 
 impl Output {
-    /// Writes a graph with its weights, directions, types and isolated nodes: as Matrix Market if the name
+    /// Writes a graph with its weights, directions, types, self-loops and isolated nodes: as Matrix Market if the name
     /// ends in `.mtx`, as GraphML for `.graphml`, as a table with a header for `.csv` and `.triples`, and
     /// otherwise as a tab-separated edge list without one.
     ///
@@ -38,12 +38,19 @@ impl Output {
     }
 }
 
-/// The edges, then a self-loop for each isolated node, which is how every reader of edge lists keeps it.
+fn self_loop(graph: &Graph, node: u32, weight: f32) -> Edge {
+    Edge { directed: graph.is_directed(), weight, ..Edge::undirected(node, node) }
+}
+
+/// The edges, then the self-loops, which a graph keeps apart and a file does not.
+pub(super) fn edges_and_loops(graph: &Graph) -> impl Iterator<Item = Edge> {
+    graph.typed_edges().chain(graph.loops().iter().map(|&(node, weight)| self_loop(graph, node, weight)))
+}
+
+/// What the graph holds, then a self-loop for each isolated node, which is how every reader of edge lists keeps it.
 fn rows(graph: &Graph) -> impl Iterator<Item = Edge> {
     let isolated = graph.nodes().filter(|&node| graph.degree(node) == 0);
-    graph
-        .typed_edges()
-        .chain(isolated.map(|node| Edge { directed: graph.is_directed(), ..Edge::undirected(node, node) }))
+    edges_and_loops(graph).chain(isolated.map(|node| self_loop(graph, node, 1.0)))
 }
 
 /// The columns of a graph's edge list.

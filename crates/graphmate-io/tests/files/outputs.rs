@@ -146,3 +146,21 @@ fn an_edge_list_has_a_first_line_only_where_it_needs_one() {
         "# graphmate directed edges: source, target, relation\nb\ta\tr\n"
     );
 }
+
+#[test]
+fn self_loops_are_written_with_their_weights() {
+    let folder = Folder::new();
+    let lists = [
+        "source,target\na,b\nb,c\nb,b\nz,z\n",
+        "source,target,weight\na,b,2\nb,c,3\nb,b,5\n",
+        "source,target,type\na,b,Directed\nb,c,Directed\nb,b,Directed\n",
+    ];
+    for (list, weight) in lists.into_iter().zip([1.0, 5.0, 1.0]) {
+        let graph = read_graph(folder.file("in.csv", list)).unwrap();
+        assert_eq!(graph.loops(), [(1, weight)], "{list}");
+        for name in ["out.csv", "out.edges", "out.graphml", "out.mtx"] {
+            Output::new(folder.path(name), &[]).unwrap().write_graph(&graph).unwrap();
+            assert_eq!(read_graph(folder.path(name)).unwrap(), graph, "{name} of {list}");
+        }
+    }
+}

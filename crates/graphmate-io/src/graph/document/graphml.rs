@@ -8,6 +8,7 @@ use quick_xml::escape::escape;
 use super::collect::{Document, OpenEdge, Rules};
 use super::xml::{Dialect, Tag, several_graphs};
 use crate::Cause;
+use crate::graph::write::edges_and_loops;
 use crate::limits::{MAX_ATTRIBUTES, within};
 
 /// An open element, as far as it matters.
@@ -157,7 +158,7 @@ pub(crate) fn write(sink: &mut dyn Write, graph: &Graph) -> io::Result<()> {
         graph.typed_edges().filter(is_marked).map(|edge| Edge { from: edge.to, to: edge.from, ..edge });
     writeln!(sink, r#"  <graph edgedefault="{}directed">"#, if graph.is_directed() { "" } else { "un" })?;
     ids.iter().try_for_each(|id| writeln!(sink, r#"    <node id="{id}"/>"#))?;
-    for edge in graph.typed_edges().chain(back) {
+    for edge in edges_and_loops(graph).chain(back) {
         write!(
             sink,
             r#"    <edge source="{}" target="{}">"#,

@@ -58,8 +58,11 @@ impl<'a> Entries<'a> {
         let (row, column) = (index(0)?, index(1)?);
         let value = match value {
             Some(0.0) => return Ok(()),
-            // The diagonal is dropped, and often holds NaN or infinity.
-            Some(_) if self.options.unweighted || (row == column && !self.options.bipartite) => None,
+            Some(_) if self.options.unweighted => None,
+            // A diagonal often holds NaN, infinity or minus its row's sum, which are no weights.
+            Some(value) if row == column && !self.options.bipartite => {
+                (value.is_finite() && value > 0.0).then_some(value)
+            }
             Some(value) if !value.is_finite() => return Err(Cause::BadWeight(value.to_string())),
             value => value,
         };

@@ -10,6 +10,7 @@ use graphmate_graph::{Graph, Names};
 use super::entries::{Entries, Symmetry};
 use crate::error::{Result, excerpt};
 use crate::graph::contents::Contents;
+use crate::graph::write::edges_and_loops;
 use crate::limits::{MAX_EDGES, within};
 use crate::source::Text;
 use crate::table::Table;
@@ -174,8 +175,8 @@ pub(crate) fn write(sink: &mut dyn Write, graph: &Graph) -> io::Result<()> {
         writeln!(sink, "{NAMES_HEADING}")?;
         graph.nodes().try_for_each(|node| writeln!(sink, "{NAME_START}{}", escape(&graph.name(node))))?;
     }
-    writeln!(sink, "{0} {0} {1}", graph.node_count(), graph.typed_edge_count())?;
-    graph.typed_edges().try_for_each(|edge| {
+    writeln!(sink, "{0} {0} {1}", graph.node_count(), graph.typed_edge_count() + graph.loops().len())?;
+    edges_and_loops(graph).try_for_each(|edge| {
         // A symmetric matrix stores its lower triangle.
         let [row, column] = if edge.directed { [edge.from, edge.to] } else { [edge.to, edge.from] };
         match graph.is_weighted() {
