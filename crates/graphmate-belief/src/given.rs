@@ -2,11 +2,12 @@
 
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Cardinality, Graph, Side};
+use graphmate_linalg::Sinkhorn;
 use graphmate_problem::{Input, Problem};
 
 use crate::edges::levels::EdgeLevels;
 use crate::names::TellingNames;
-use crate::support::table::{NOBODY, both_sides, per_node};
+use crate::support::table::{NOBODY, Table, both_sides, per_node};
 use crate::tuning::Tuning;
 
 /// All that no attempt changes. Nodes are numbered by falling degree.
@@ -84,6 +85,12 @@ impl<'a> Given<'a> {
     /// The most pairs that the nodes in play can form.
     pub(crate) fn smaller_size(&self) -> f32 {
         self.in_play[Source].min(self.capacity * self.in_play[Target])
+    }
+
+    /// Turns log odds into beliefs in which no node has more partners than it may. Updates the targets'
+    /// `prices`, and returns the sources'.
+    pub(crate) fn balance(&self, log_odds: &mut Table, sharpness: f32, prices: &mut [f32]) -> Vec<f32> {
+        Sinkhorn { sweeps: self.tuning.sweeps, sharpness }.balance_up_to(self.capacity, log_odds, prices)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use graphmate_graph::{Graph, Side};
+use graphmate_graph::{Date, Graph, Side};
 use graphmate_problem::{Answer, Problem};
 
 use crate::error::{Result, excerpt, listed};
@@ -11,20 +11,6 @@ use crate::table::{Subject, Table};
 use crate::{Cause, ReadOptions, Reader, counted};
 
 const COLUMNS: [&str; 3] = ["source", "target", "answer"];
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
 /// A spreadsheet shows and saves a longer number with an exponent.
 const MOST_DIGITS: usize = 11;
 
@@ -40,7 +26,7 @@ pub fn for_spreadsheet(name: &str) -> String {
     let is_plain_number =
         name.len() <= MOST_DIGITS && name.parse::<u64>().is_ok_and(|it| it.to_string() == name);
     let letters: String = lower.chars().filter(|letter| letter.is_alphabetic()).collect();
-    let is_month = letters.len() >= 3 && MONTHS.iter().any(|month| month.starts_with(&letters));
+    let is_month = Date::month_named(&letters).is_some();
     let is_quantity = lower.contains(|letter: char| letter.is_ascii_digit())
         && (is_month || ["", "e", "am", "pm", "t", "tz"].contains(&&*letters));
     let is_changed = lower.starts_with(['=', '+', '-', '@', '\'', '#'])

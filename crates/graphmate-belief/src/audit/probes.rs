@@ -6,7 +6,6 @@
 use foldhash::HashSet;
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Rows, Side};
-use graphmate_linalg::Sinkhorn;
 use graphmate_linalg::random::hash;
 
 use crate::guesses::symmetry::Symmetry;
@@ -163,8 +162,7 @@ fn probes(model: &Model<'_>, found: &Solution<'_>, log_odds: &Table, probing: Pr
 }
 
 fn balanced(model: &Model<'_>, mut log_odds: Table) -> Table {
-    let tuning = model.given.tuning;
-    let balance = Sinkhorn { sweeps: tuning.sweeps, sharpness: tuning.sharpness };
-    balance.balance_up_to(model.given.capacity, &mut log_odds, &mut vec![0.0; model.given.sizes[Target]]);
+    let given = &model.given;
+    given.balance(&mut log_odds, given.tuning.sharpness, &mut vec![0.0; given.sizes[Target]]);
     log_odds
 }

@@ -7,7 +7,6 @@ pub(crate) mod symmetry;
 
 use graphmate_graph::Rows;
 use graphmate_graph::Side::{Source, Target};
-use graphmate_linalg::Sinkhorn;
 
 use self::signatures::Scale;
 use self::symmetry::Symmetry;
@@ -56,8 +55,7 @@ fn balanced(given: &Given<'_>, terms: &Terms<'_>, scores: &Table) -> Table {
     let mut allowed = Rows::build(scores.len(), |source, row| {
         row.extend(scores.row(source).iter().filter(|&&(target, _)| terms.allow(source as u32, target)));
     });
-    let balance = Sinkhorn { sweeps: given.tuning.sweeps, sharpness: 0.0 };
-    balance.balance_up_to(given.capacity, &mut allowed, &mut vec![0.0; given.sizes[Target]]);
+    given.balance(&mut allowed, 0.0, &mut vec![0.0; given.sizes[Target]]);
     allowed
 }
 

@@ -2,7 +2,7 @@
 
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Rows, Side};
-use graphmate_linalg::{Best, Sinkhorn};
+use graphmate_linalg::Best;
 
 use crate::given::{Given, Partners};
 use crate::support::table::{NOBODY, Table, best, merge, per_node, sum};
@@ -46,10 +46,9 @@ impl State {
         self.locked = used_up(given, fixed);
     }
 
-    /// From log odds to beliefs in which no node has more partners than it may. The prices carry over.
+    /// From log odds to [balanced](Given::balance) beliefs. The prices carry over.
     pub(crate) fn balanced(&mut self, mut log_odds: Table, given: &Given<'_>) -> Table {
-        let balance = Sinkhorn { sweeps: given.tuning.sweeps, sharpness: given.tuning.sharpness };
-        self.prices[Source] = balance.balance_up_to(given.capacity, &mut log_odds, &mut self.prices[Target]);
+        self.prices[Source] = given.balance(&mut log_odds, given.tuning.sharpness, &mut self.prices[Target]);
         log_odds
     }
 

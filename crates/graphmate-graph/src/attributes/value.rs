@@ -58,6 +58,20 @@ pub struct Date {
     pub second: u32,
 }
 
+const MONTHS: [&str; 12] = [
+    "january",
+    "february",
+    "march",
+    "april",
+    "may",
+    "june",
+    "july",
+    "august",
+    "september",
+    "october",
+    "november",
+    "december",
+];
 const SECONDS_A_DAY: i64 = 86_400;
 const DAYS_IN_400_YEARS: i64 = 146_097;
 /// From 1 March of the year 0 to 1 January 1970. Years that start in March end with their leap day.
@@ -73,6 +87,19 @@ fn days_before_month(month: i64) -> i64 {
 }
 
 impl Date {
+    /// The month, from 1, whose English name starts with a word of three letters or more, in any case.
+    ///
+    /// ```
+    /// # use graphmate_graph::Date;
+    /// assert_eq!(["Sept", "ma", "mayor"].map(Date::month_named), [Some(9), None, None]);
+    /// ```
+    pub fn month_named(word: &str) -> Option<u8> {
+        let starts = |name: &&str| {
+            word.len() >= 3 && name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
+        };
+        MONTHS.iter().position(starts).map(|at| at as u8 + 1)
+    }
+
     /// The moment so many seconds after the start of 1970.
     pub fn from_unix_seconds(seconds: i64) -> Self {
         let days = seconds.div_euclid(SECONDS_A_DAY) + DAYS_TO_1970;

@@ -2,20 +2,6 @@
 
 use graphmate_graph::{Date, Value};
 
-const MONTHS: [&str; 12] = [
-    "january",
-    "february",
-    "march",
-    "april",
-    "may",
-    "june",
-    "july",
-    "august",
-    "september",
-    "october",
-    "november",
-    "december",
-];
 /// A year of two digits under this one is in the 2000s, until another date suggests otherwise.
 const TURN_OF_CENTURY: u32 = 40;
 
@@ -50,7 +36,7 @@ fn read_text(text: &str, has_month_first: bool) -> Option<Spelled> {
         let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end)).unwrap_or(word);
         match digits.parse::<u32>() {
             Ok(number) => (*numbers.get_mut(count)?, count) = ((number, digits.len()), count + 1),
-            Err(_) if named.is_none() => named = Some(month(word)?),
+            Err(_) if named.is_none() => named = Some(u32::from(Date::month_named(word)?)),
             Err(_) => return None,
         }
     }
@@ -78,13 +64,6 @@ fn read_text(text: &str, has_month_first: bool) -> Option<Spelled> {
     };
     let date = Date { year: (century + year) as i32, month: month as u8, day: day as u8, second };
     Some(Spelled { date, lacks_century: century > 0 })
-}
-
-fn month(word: &str) -> Option<u32> {
-    let starts = |name: &&str| {
-        word.len() >= 3 && name.get(..word.len()).is_some_and(|start| start.eq_ignore_ascii_case(word))
-    };
-    MONTHS.iter().position(starts).map(|at| at as u32 + 1)
 }
 
 /// The seconds since midnight of `9:30`, `09:30:15.5+01:00` or `9:30 PM`.
