@@ -4,9 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use graphmate::graph::Split;
-use graphmate::io::{Labels, ProblemFiles, ReadOptions, Reader};
+use graphmate::io::{NodeLabels, ProblemFiles, ReadOptions, Reader};
 use graphmate::prelude::*;
-use graphmate_problem::{Input, Inputs, Problem};
+use graphmate_problem::{InputKind, Inputs, Problem};
 
 use crate::Result;
 
@@ -42,7 +42,11 @@ pub struct Pair {
 impl Pair {
     /// Reads a [folder](ProblemFiles::in_folder) that has a truth and perhaps a `test.tsv`.
     pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
-        Self::load_with(folder, ReadOptions::default(), Inputs::of(Input::ALL).using(Input::Fields, false))
+        Self::load_with(
+            folder,
+            ReadOptions::default(),
+            Inputs::of(InputKind::ALL).using(InputKind::Fields, false),
+        )
     }
 
     /// As [`load`](Self::load), with options such as `directed`, and for a method with these inputs.
@@ -73,7 +77,10 @@ impl Pair {
 
     /// The problem with the chosen `inputs`, as far as the pair has them, and the key to score it by.
     pub fn problem(&self, inputs: Inputs) -> (Problem<'static>, &Truth) {
-        (self.whole.limited_to(inputs), if inputs.uses(Input::Anchors) { &self.test } else { &self.truth })
+        (
+            self.whole.limited_to(inputs),
+            if inputs.uses(InputKind::Anchors) { &self.test } else { &self.truth },
+        )
     }
 }
 
@@ -87,7 +94,7 @@ pub struct LabeledGraph {
     /// Its features.
     pub features: Features,
     /// Its nodes' classes.
-    pub labels: Labels,
+    pub labels: NodeLabels,
     /// The public split.
     pub split: Option<Split>,
 }

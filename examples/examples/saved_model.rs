@@ -1,6 +1,6 @@
 //! Trains FAROS on a small pair, saves the model, and aligns a larger pair without training again.
 
-use graphmate::align::trained::{Faros, Model};
+use graphmate::align::trained::{Faros, TrainedAligner};
 use graphmate::prelude::*;
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
@@ -10,7 +10,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let path = std::env::temp_dir().join(format!("faros-{}.safetensors", std::process::id()));
     model.save(&path)?;
-    let loaded = Model::load(&path)?;
+    let loaded = TrainedAligner::load(&path)?;
     std::fs::remove_file(&path)?;
 
     let large = generate::power_law(2000, 2)?;

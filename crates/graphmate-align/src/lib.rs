@@ -10,6 +10,6 @@ pub mod trained;
 
 pub use graphmate_belief::{Belief, ColumnModel, Learned, Register};
 pub use graphmate_problem::{
-    AlignError, Aligner, Answer, BadRule, FieldRule, Input, Inputs, Naming, Need, Problem, Renumbered,
+    AlignError, Aligner, Answer, BadRule, FieldRule, InputKind, Inputs, Naming, Need, Problem, Renumbered,
     Treatment,
 };

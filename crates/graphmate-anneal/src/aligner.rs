@@ -2,7 +2,7 @@
 
 use graphmate_belief::Belief;
 use graphmate_graph::{Alignment, Findings, GraphError, Observer, ParameterError, Side, Silent};
-use graphmate_problem::{AlignError, Aligner, Input, Inputs, Problem};
+use graphmate_problem::{AlignError, Aligner, InputKind, Inputs, Problem};
 
 use crate::settings::{Anneal, Objective, check_effort};
 use crate::{dense, solve};
@@ -13,8 +13,14 @@ impl Aligner for Anneal {
     }
 
     fn inputs(&self) -> Inputs {
-        let own =
-            [Input::Anchors, Input::Prior, Input::Forbidden, Input::Kinds, Input::Weights, Input::EdgeLabels];
+        let own = [
+            InputKind::Anchors,
+            InputKind::Prior,
+            InputKind::Forbidden,
+            InputKind::Kinds,
+            InputKind::Weights,
+            InputKind::EdgeLabels,
+        ];
         let of_start = self.starter().map(|belief| belief.inputs()).unwrap_or_default();
         own.into_iter().fold(of_start, |inputs, input| inputs.using(input, true))
     }

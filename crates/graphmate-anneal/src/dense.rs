@@ -2,7 +2,7 @@
 
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Cancelled, Observer};
-use graphmate_problem::{Input, Inputs, Problem};
+use graphmate_problem::{InputKind, Inputs, Problem};
 
 use crate::quadratic::QuadraticAssignment;
 use crate::search::worth::arcs;
@@ -26,7 +26,7 @@ pub(crate) fn finds_own_start(problem: &Problem<'_>) -> bool {
             .graphs()
             .iter()
             .all(|graph| 4 * graph.edge_count() >= size * size && graph.relations().is_none())
-        && Inputs::of(&[Input::Anchors]).unused(problem).all(Input::is_part_of_graph)
+        && Inputs::of(&[InputKind::Anchors]).unused(problem).all(InputKind::is_part_of_graph)
 }
 
 /// Whether the task is a quadratic assignment problem or, for the other objectives, close enough to one to

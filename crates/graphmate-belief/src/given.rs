@@ -3,7 +3,7 @@
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Cardinality, Graph, Side};
 use graphmate_linalg::Sinkhorn;
-use graphmate_problem::{Input, Problem};
+use graphmate_problem::{InputKind, Problem};
 
 use crate::edges::levels::EdgeLevels;
 use crate::names::TellingNames;
@@ -40,7 +40,7 @@ impl<'a> Given<'a> {
         let joined =
             graphs.map(|graph| graph.nodes().rfind(|&node| graph.degree(node) > 0).unwrap_or(0) as usize + 1);
         let names = TellingNames::new(problem);
-        let is_bare = ![Input::Fields, Input::Features, Input::Prior, Input::Text]
+        let is_bare = ![InputKind::Fields, InputKind::Features, InputKind::Prior, InputKind::Text]
             .into_iter()
             .any(|input| problem.has(input))
             && names.is_none();

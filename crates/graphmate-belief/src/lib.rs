@@ -33,7 +33,7 @@ use serde::{Deserialize, Serialize};
 #[doc(hidden)]
 pub use tuning::Tuning;
 
-use graphmate_problem::{AlignError, Aligner, Input, Inputs, Problem, Renumbered};
+use graphmate_problem::{AlignError, Aligner, InputKind, Inputs, Problem, Renumbered};
 
 /// The default aligner: a pair is likely when its neighbours are likely pairs.
 ///
@@ -75,17 +75,17 @@ impl Aligner for Belief {
 
     fn inputs(&self) -> Inputs {
         Inputs::of(&[
-            Input::Fields,
-            Input::Features,
-            Input::Anchors,
-            Input::Prior,
-            Input::Forbidden,
-            Input::Kinds,
-            Input::Text,
-            Input::Names,
-            Input::Weights,
-            Input::EdgeLabels,
-            Input::ManyToOne,
+            InputKind::Fields,
+            InputKind::Features,
+            InputKind::Anchors,
+            InputKind::Prior,
+            InputKind::Forbidden,
+            InputKind::Kinds,
+            InputKind::Text,
+            InputKind::Names,
+            InputKind::Weights,
+            InputKind::EdgeLabels,
+            InputKind::ManyToOne,
         ])
     }
 

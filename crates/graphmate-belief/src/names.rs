@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use graphmate_graph::{Names, Side};
 use graphmate_linalg::random::hash;
-use graphmate_problem::{Input, Naming, Problem};
+use graphmate_problem::{InputKind, Naming, Problem};
 
 use crate::support::table::{both_sides, per_node};
 
@@ -32,7 +32,7 @@ impl<'a> TellingNames<'a> {
         let are_iris = |side| {
             2 * all.iter(side).filter(|name| last_part(name.1).is_some()).count() > all.iter(side).count()
         };
-        let has_text = problem.has(Input::Text) || problem.has(Input::Fields);
+        let has_text = problem.has(InputKind::Text) || problem.has(InputKind::Fields);
         all.are_text |= !has_text && Side::BOTH.into_iter().all(are_iris);
         // As text, one graph's names can be compared with the other's labels.
         let sides = all.is_telling.iter().filter(|is_telling| is_telling.contains(&true)).count();

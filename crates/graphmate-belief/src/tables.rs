@@ -2,7 +2,7 @@
 
 use graphmate_graph::{Alignment, Field, Fields, GraphError, Observer, Side, Storage, Value};
 use graphmate_link::Linker;
-use graphmate_problem::{AlignError, Input, Problem};
+use graphmate_problem::{AlignError, InputKind, Problem};
 
 use crate::given::Given;
 use crate::learned::Learned;
@@ -11,9 +11,9 @@ use crate::verdict::verdict;
 /// Whether a problem has no evidence but its columns.
 pub(crate) fn is_of_tables(problem: &Problem<'_>) -> bool {
     problem.graphs().iter().any(|graph| graph.edge_count() == 0)
-        && (problem.has(Input::Fields) || problem.has(Input::Text))
-        && !problem.has(Input::Features)
-        && !problem.has(Input::Prior)
+        && (problem.has(InputKind::Fields) || problem.has(InputKind::Text))
+        && !problem.has(InputKind::Features)
+        && !problem.has(InputKind::Prior)
 }
 
 /// Links the two tables of such a problem. Without edges there is nothing to search, and nothing to audit.

@@ -8,7 +8,7 @@ use crate::error::{check_ends, check_finite_weight, check_node};
 use crate::names::NameList;
 use crate::serials::Serials;
 use crate::{
-    Direction, Edge, EdgeSchema, Graph, GraphError, Label, MAX_RELATIONS, Names, Repeats, Repetition,
+    Direction, Edge, EdgeLabel, EdgeSchema, Graph, GraphError, MAX_RELATIONS, Names, Repeats, Repetition,
 };
 
 /// Marks an end that is a serial number, rather than the number of one of the other names.
@@ -38,7 +38,7 @@ struct Edges {
     /// It stops at the last edge that was given a weight.
     weights: Vec<f32>,
     /// It stops at the last edge that was given a direction or a type.
-    labels: Vec<Label>,
+    labels: Vec<EdgeLabel>,
 }
 
 /// What a [`GraphBuilder`] left out.
@@ -70,30 +70,32 @@ impl GraphBuilder {
     /// Makes every edge so far point from its first end to its second.
     pub fn direct_all(&mut self) {
         for Edges { ends, labels, .. } in self.merged.iter_mut().chain([&mut self.edges]) {
-            labels.resize(ends.len(), Label::default());
-            labels.iter_mut().for_each(|label| *label = Label::new(label.relation(), Direction::Outgoing));
+            labels.resize(ends.len(), EdgeLabel::default());
+            labels
+                .iter_mut()
+                .for_each(|label| *label = EdgeLabel::new(label.relation(), Direction::Outgoing));
         }
     }
 
     /// Takes the direction from every edge so far, and tells whether any had one. Edges that become the
     /// same are then repeats.
     pub fn drop_directions(&mut self) -> bool {
-        self.change_labels(|label| Label::new(label.relation(), Direction::Undirected))
+        self.change_labels(|label| EdgeLabel::new(label.relation(), Direction::Undirected))
     }
 
     /// As [`drop_directions`](Self::drop_directions), for the types.
     pub fn drop_types(&mut self) -> bool {
         self.relations = Names::default();
-        self.change_labels(|label| Label::new(0, label.direction()))
+        self.change_labels(|label| EdgeLabel::new(0, label.direction()))
     }
 
-    fn change_labels(&mut self, change: impl Fn(Label) -> Label) -> bool {
+    fn change_labels(&mut self, change: impl Fn(EdgeLabel) -> EdgeLabel) -> bool {
         let mut has_changed = false;
         for Edges { labels, .. } in self.merged.iter_mut().chain([&mut self.edges]) {
             labels
                 .iter_mut()
                 .for_each(|label| has_changed |= std::mem::replace(label, change(*label)) != *label);
-            if labels.iter().all(|&label| label == Label::PLAIN) {
+            if labels.iter().all(|&label| label == EdgeLabel::PLAIN) {
                 *labels = Vec::new();
             }
         }
@@ -152,7 +154,7 @@ impl GraphBuilder {
             None => self.add_edge(from, to),
         }
         if directed || relation > 0 {
-            self.edges.labels.resize(self.edges.ends.len() - 1, Label::default());
+            self.edges.labels.resize(self.edges.ends.len() - 1, EdgeLabel::default());
             self.edges.labels.push(Edge { directed, relation, ..Edge::undirected(0, 0) }.label());
         }
         Ok(())
@@ -185,7 +187,7 @@ impl GraphBuilder {
                 edges.renumber(&named, &numbered);
             }
             for label in &mut edges.labels {
-                *label = Label::new(relations[label.relation() as usize], label.direction());
+                *label = EdgeLabel::new(relations[label.relation() as usize], label.direction());
             }
             self.merged.push(edges);
         }

@@ -37,8 +37,8 @@ impl Edge {
     }
 
     /// Its label as seen from the node that it starts at.
-    pub fn label(&self) -> Label {
-        Label::new(self.relation, if self.directed { Direction::Outgoing } else { Direction::Undirected })
+    pub fn label(&self) -> EdgeLabel {
+        EdgeLabel::new(self.relation, if self.directed { Direction::Outgoing } else { Direction::Undirected })
     }
 }
 
@@ -55,9 +55,9 @@ pub enum Direction {
 
 /// An edge's type and direction, as seen from one of its ends. The default is a plain edge's.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Label(u32);
+pub struct EdgeLabel(u32);
 
-impl Label {
+impl EdgeLabel {
     pub(crate) const PLAIN: Self = Self(0);
 
     /// The label of a relation below [`MAX_RELATIONS`] in a direction.
@@ -99,7 +99,7 @@ impl Label {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Link {
     /// Its type and direction.
-    pub label: Label,
+    pub label: EdgeLabel,
     /// Its weight, which may be negative, or 1 in a graph without weights.
     pub weight: f32,
 }

@@ -47,7 +47,7 @@ pub use attributes::{
     Text, Value,
 };
 pub use builder::{Cleanup, GraphBuilder};
-pub use edge::{Direction, Edge, EdgeSchema, Label, Link, MAX_RELATIONS, Repeats};
+pub use edge::{Direction, Edge, EdgeLabel, EdgeSchema, Link, MAX_RELATIONS, Repeats};
 pub use error::{GraphError, ParameterError};
 pub use graph::Graph;
 pub use graphmate_linalg::{Matrix, Rows, SparseMatrix};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::{Label, Names};
+use crate::{EdgeLabel, Names};
 
 /// For each entry of a graph's neighbour rows, its links by rising label.
 #[derive(Debug, Clone, PartialEq)]
@@ -12,7 +12,7 @@ pub(crate) struct Links {
     pub(crate) directed: bool,
     /// Where each entry's links start, and where the last one's end.
     pub(crate) starts: Vec<u32>,
-    pub(crate) labels: Vec<Label>,
+    pub(crate) labels: Vec<EdgeLabel>,
     pub(crate) weights: Option<Vec<f32>>,
 }
 

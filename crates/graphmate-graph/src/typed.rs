@@ -7,14 +7,14 @@ use graphmate_linalg::Rows;
 use crate::edge::by_strength;
 use crate::error::{check_edge_count, check_ends, check_finite_weight, check_node};
 use crate::links::Links;
-use crate::{Direction, Edge, EdgeSchema, Graph, GraphError, Label, Link, MAX_RELATIONS, Names};
+use crate::{Direction, Edge, EdgeLabel, EdgeSchema, Graph, GraphError, Link, MAX_RELATIONS, Names};
 use crate::{ParameterError, Repeats};
 
 /// An edge in the row of one of its ends.
 #[derive(Clone, Copy, Default)]
 struct End {
     neighbor: u32,
-    label: Label,
+    label: EdgeLabel,
     weight: f32,
 }
 
@@ -142,8 +142,8 @@ impl Graph {
 
     /// The labels of the edges behind an [entry](Self::entry), in rising order.
     #[inline]
-    pub fn labels(&self, entry: usize) -> &[Label] {
-        const PLAIN: &[Label] = &[Label::PLAIN];
+    pub fn labels(&self, entry: usize) -> &[EdgeLabel] {
+        const PLAIN: &[EdgeLabel] = &[EdgeLabel::PLAIN];
         self.links.as_ref().map_or(PLAIN, |links| &links.labels[links.span(entry)])
     }
 

@@ -60,7 +60,7 @@ pub use folder::PairFolder;
 pub use groups::NamedGroups;
 pub use held::{Held, HeldEdges, HeldInput, HeldMatrix, HeldTable};
 pub use hint::Hint;
-pub use nodes::Labels;
+pub use nodes::NodeLabels;
 pub use options::{BadOption, Columns, Format, Measure, PriorColumns, ReadOptions};
 pub use output::{Batch, Content, Output, discard_unfinished_outputs};
 pub use pairs::TruePairs;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use graphmate_graph::{Attributes, Cardinality, Fields, Graph, Side, Text};
 use graphmate_metrics::Truth;
-use graphmate_problem::{FieldRule, Input, Inputs, Naming, Problem};
+use graphmate_problem::{FieldRule, InputKind, Inputs, Naming, Problem};
 
 use crate::attributed::all_but_fields;
 use crate::error::{Locate, Result, listed};
@@ -81,7 +81,7 @@ impl Reader {
         self.problem_for(files, all_but_fields())
     }
 
-    /// As [`problem`](Self::problem), for a method with these inputs. If it takes [`Input::Fields`], those
+    /// As [`problem`](Self::problem), for a method with these inputs. If it takes [`InputKind::Fields`], those
     /// tables give typed columns instead. If it cannot use text, the text
     /// that other files bring along is left out, and their reports say so. A file that was named for
     /// an input is always read, so that the method can refuse it.
@@ -105,7 +105,7 @@ impl Reader {
         check_both_sides(files, &sides)?;
         let mut sides = sides.into_iter();
         let [source, target] = [(); 2].map(|()| sides.next().expect("there is one result a graph"));
-        let is_dropped = files.naming == Naming::Equal && !inputs.uses(Input::Names);
+        let is_dropped = files.naming == Naming::Equal && !inputs.uses(InputKind::Names);
         let mut problem = Problem::new(source.0, target.0)
             .with_naming(if is_dropped { Naming::Ignored } else { files.naming })
             .with_field_rules(files.field_rules.clone())

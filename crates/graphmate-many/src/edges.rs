@@ -1,6 +1,6 @@
 //! The edges of several graphs, laid over each other.
 
-use graphmate_graph::{Direction, Edge, EdgeSchema, Graph, GraphError, Groups, Label, Names, Rows};
+use graphmate_graph::{Direction, Edge, EdgeLabel, EdgeSchema, Graph, GraphError, Groups, Names, Rows};
 
 use crate::ManyError;
 
@@ -8,7 +8,7 @@ use crate::ManyError;
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Laid {
     pub(crate) higher: u32,
-    pub(crate) label: Label,
+    pub(crate) label: EdgeLabel,
     pub(crate) graph: u32,
     /// Its share of the graph's edges that are weaker, with its sign, if the graph has weights.
     pub(crate) strength: Option<f32>,

@@ -1,5 +1,5 @@
 use graphmate_graph::{Cancelled, GraphError};
-use graphmate_problem::{AlignError, Input};
+use graphmate_problem::{AlignError, InputKind};
 
 /// Why several graphs could not be aligned. Its fields count graphs from 0, and its messages from 1.
 #[derive(Debug, thiserror::Error)]
@@ -25,7 +25,7 @@ pub enum ManyError {
         /// The graph.
         graph: usize,
         /// What it has.
-        input: Input,
+        input: InputKind,
     },
     /// Two graphs' features have different columns.
     #[error(

@@ -1,5 +1,5 @@
 use graphmate_graph::{Attributes, Graph, Groups, Member, Part};
-use graphmate_problem::{Input, Naming};
+use graphmate_problem::{InputKind, Naming};
 
 use crate::ManyError;
 
@@ -35,9 +35,10 @@ impl<'a> ManyProblem<'a> {
             (0..attributes.len()).filter(|&graph| has(&attributes[graph])).collect()
         };
         let with_features = having(|known| known.features.is_some());
-        for (graphs, input) in
-            [(&with_features, Input::Features), (&having(|known| known.kinds.is_some()), Input::Kinds)]
-        {
+        for (graphs, input) in [
+            (&with_features, InputKind::Features),
+            (&having(|known| known.kinds.is_some()), InputKind::Kinds),
+        ] {
             if let [graph] = graphs[..] {
                 return Err(ManyError::OneSided { graph, input });
             }

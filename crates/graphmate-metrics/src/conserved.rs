@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};
 
-use graphmate_graph::{Alignment, Cardinality, Graph, Label, Rows, Side};
+use graphmate_graph::{Alignment, Cardinality, EdgeLabel, Graph, Rows, Side};
 
 use crate::MetricError;
 use crate::relations::Partners;
@@ -49,7 +49,7 @@ impl<'a> ConservedEdges<'a> {
     }
 
     /// The labels between two source nodes, and those between their matches.
-    fn labels(&self, a: u32, b: u32) -> Option<[&[Label]; 2]> {
+    fn labels(&self, a: u32, b: u32) -> Option<[&[EdgeLabel]; 2]> {
         let [source, target] = self.graphs();
         let other = target.entry(self.images[a as usize]?, self.images[b as usize]?)?;
         Some([source.labels(source.entry(a, b)?), target.labels(other)])

@@ -1,7 +1,7 @@
 //! Which of two graphs' edge types are the same, going by a matching of their nodes.
 
 use foldhash::HashMap;
-use graphmate_graph::{Direction, Graph, Label, Rows};
+use graphmate_graph::{Direction, EdgeLabel, Graph, Rows};
 use graphmate_linalg::max_weight_matching;
 
 /// Where more types than this join two nodes, each is tried with only so many, which keeps the memory linear.
@@ -14,7 +14,7 @@ pub(crate) struct Partners(Vec<Option<(u32, bool)>>);
 impl Partners {
     /// The one-to-one pairing of types that conserves the most edges. `shared` has the source's and the
     /// target's labels for each two nodes that both graphs join.
-    pub(crate) fn best<'a>(graphs: [&Graph; 2], shared: impl Iterator<Item = [&'a [Label]; 2]>) -> Self {
+    pub(crate) fn best<'a>(graphs: [&Graph; 2], shared: impl Iterator<Item = [&'a [EdgeLabel]; 2]>) -> Self {
         let [sources, targets] = graphs.map(|graph| graph.relations().map_or(1, |names| names.len()));
         let mut tallies: HashMap<(u32, u32), [usize; 2]> = HashMap::default();
         for [own, other] in shared {
@@ -42,8 +42,8 @@ impl Partners {
     }
 
     /// How many of the source's edges between two nodes are among the target's between their matches.
-    pub(crate) fn conserved(&self, [own, other]: [&[Label]; 2]) -> usize {
-        let of_type = |own: &[Label]| {
+    pub(crate) fn conserved(&self, [own, other]: [&[EdgeLabel]; 2]) -> usize {
+        let of_type = |own: &[EdgeLabel]| {
             let (relation, reversed) = self.0[own[0].relation() as usize]?;
             let first = other.partition_point(|label| label.relation() < relation);
             let other = by_type(&other[first..]).next().filter(|other| other[0].relation() == relation)?;
@@ -53,13 +53,13 @@ impl Partners {
     }
 }
 
-fn by_type(labels: &[Label]) -> impl Iterator<Item = &[Label]> {
+fn by_type(labels: &[EdgeLabel]) -> impl Iterator<Item = &[EdgeLabel]> {
     labels.chunk_by(|a, b| a.relation() == b.relation())
 }
 
 /// How many edges of one type pair off with those of another. One without a direction agrees with any.
-fn agreeing(own: &[Label], other: &[Label], reversed: bool) -> usize {
-    let has = |labels: &[Label], direction| labels.iter().any(|label| label.direction() == direction);
+fn agreeing(own: &[EdgeLabel], other: &[EdgeLabel], reversed: bool) -> usize {
+    let has = |labels: &[EdgeLabel], direction| labels.iter().any(|label| label.direction() == direction);
     let directions = own.iter().map(|label| if reversed { label.reversed() } else { *label }.direction());
     let same =
         directions.filter(|&direction| direction != Direction::Undirected && has(other, direction)).count();

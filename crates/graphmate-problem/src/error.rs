@@ -1,6 +1,6 @@
 use graphmate_graph::{Cancelled, GraphError, ParameterError, Side};
 
-use crate::Input;
+use crate::InputKind;
 
 /// Why a problem could not be stated or solved.
 #[derive(Debug, thiserror::Error)]
@@ -71,7 +71,7 @@ pub enum AlignError {
         /// The method's name.
         method: String,
         /// The input.
-        input: Input,
+        input: InputKind,
     },
     /// A method that holds dense tables would not fit in memory.
     #[error(

@@ -5,7 +5,7 @@ use crate::{AlignError, Problem};
 /// Something in a [`Problem`] beyond which nodes are joined.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Input {
+pub enum InputKind {
     /// Node features.
     Features,
     /// Pairs that are known to match.
@@ -30,7 +30,7 @@ pub enum Input {
     ManyToOne,
 }
 
-impl Input {
+impl InputKind {
     /// Every input.
     pub const ALL: &[Self] = &[
         Self::Features,
@@ -52,7 +52,7 @@ impl Input {
     }
 }
 
-impl fmt::Display for Input {
+impl fmt::Display for InputKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self {
             Self::Features => "features",
@@ -86,10 +86,10 @@ pub enum Need {
 /// What a method needs, and what it can use. The default is a method of the bare graphs.
 ///
 /// ```
-/// use graphmate_problem::{Input, Inputs, Need};
+/// use graphmate_problem::{InputKind, Inputs, Need};
 ///
-/// let inputs = Inputs::of(&[Input::Anchors, Input::Weights]).needing(Need::Anchors);
-/// assert!(inputs.uses(Input::Weights) && !inputs.uses(Input::Prior));
+/// let inputs = Inputs::of(&[InputKind::Anchors, InputKind::Weights]).needing(Need::Anchors);
+/// assert!(inputs.uses(InputKind::Weights) && !inputs.uses(InputKind::Prior));
 /// ```
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 #[non_exhaustive]
@@ -122,7 +122,7 @@ pub struct Inputs {
 
 impl Inputs {
     /// A method that can use these inputs, and needs none of them.
-    pub fn of(inputs: &[Input]) -> Self {
+    pub fn of(inputs: &[InputKind]) -> Self {
         inputs.iter().fold(Self::default(), |all, &input| all.using(input, true))
     }
 
@@ -132,40 +132,40 @@ impl Inputs {
     }
 
     /// Says whether the method can use an input.
-    pub fn using(mut self, input: Input, used: bool) -> Self {
+    pub fn using(mut self, input: InputKind, used: bool) -> Self {
         *self.field(input) = used;
         self
     }
 
     /// Whether the method can use an input.
-    pub fn uses(mut self, input: Input) -> bool {
+    pub fn uses(mut self, input: InputKind) -> bool {
         *self.field(input)
     }
 
-    fn field(&mut self, input: Input) -> &mut bool {
+    fn field(&mut self, input: InputKind) -> &mut bool {
         match input {
-            Input::Features => &mut self.features,
-            Input::Anchors => &mut self.anchors,
-            Input::Prior => &mut self.prior,
-            Input::Forbidden => &mut self.forbidden,
-            Input::Kinds => &mut self.kinds,
-            Input::Text => &mut self.text,
-            Input::Names => &mut self.names,
-            Input::Weights => &mut self.weights,
-            Input::EdgeLabels => &mut self.labels,
-            Input::Fields => &mut self.fields,
-            Input::ManyToOne => &mut self.many_to_one,
+            InputKind::Features => &mut self.features,
+            InputKind::Anchors => &mut self.anchors,
+            InputKind::Prior => &mut self.prior,
+            InputKind::Forbidden => &mut self.forbidden,
+            InputKind::Kinds => &mut self.kinds,
+            InputKind::Text => &mut self.text,
+            InputKind::Names => &mut self.names,
+            InputKind::Weights => &mut self.weights,
+            InputKind::EdgeLabels => &mut self.labels,
+            InputKind::Fields => &mut self.fields,
+            InputKind::ManyToOne => &mut self.many_to_one,
         }
     }
 
     /// The inputs that a problem has and the method cannot use.
-    pub fn unused(self, problem: &Problem<'_>) -> impl Iterator<Item = Input> {
-        Input::ALL.iter().copied().filter(move |&input| problem.has(input) && !self.uses(input))
+    pub fn unused(self, problem: &Problem<'_>) -> impl Iterator<Item = InputKind> {
+        InputKind::ALL.iter().copied().filter(move |&input| problem.has(input) && !self.uses(input))
     }
 
     /// An error that names `method` if the problem lacks an input or has one too many.
     pub fn check(&self, method: &str, problem: &Problem<'_>) -> Result<(), AlignError> {
-        let (anchors, prior) = (problem.has(Input::Anchors), problem.has(Input::Prior));
+        let (anchors, prior) = (problem.has(InputKind::Anchors), problem.has(InputKind::Prior));
         let missing = |needs| Err(AlignError::MissingInput { method: method.into(), needs });
         match self.needs {
             Need::Anchors if !anchors => return missing("anchors"),

@@ -12,7 +12,7 @@ mod rule;
 pub use aligner::Aligner;
 pub use answer::Answer;
 pub use error::AlignError;
-pub use inputs::{Input, Inputs, Need};
+pub use inputs::{InputKind, Inputs, Need};
 pub use problem::{Naming, Problem};
 pub use renumber::Renumbered;
 pub use rule::{BadRule, FieldRule, Treatment};

@@ -4,7 +4,7 @@ use graphmate_graph::{
     Attributes, Cardinality, Features, Fields, Graph, Kinds, Part, Side, SparseMatrix, Text,
 };
 
-use crate::{AlignError, Answer, FieldRule, Input, Inputs};
+use crate::{AlignError, Answer, FieldRule, InputKind, Inputs};
 
 /// What the nodes' own names say about which is which.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -200,24 +200,28 @@ impl<'a> Problem<'a> {
     pub fn limited_to(&self, inputs: Inputs) -> Self {
         let mut problem = self.clone();
         for attributes in &mut problem.attributes {
-            attributes.fields.take_if(|_| !inputs.uses(Input::Fields));
-            attributes.features.take_if(|_| !inputs.uses(Input::Features));
-            attributes.text.take_if(|_| !inputs.uses(Input::Text));
-            attributes.kinds.take_if(|_| !inputs.uses(Input::Kinds));
+            attributes.fields.take_if(|_| !inputs.uses(InputKind::Fields));
+            attributes.features.take_if(|_| !inputs.uses(InputKind::Features));
+            attributes.text.take_if(|_| !inputs.uses(InputKind::Text));
+            attributes.kinds.take_if(|_| !inputs.uses(InputKind::Kinds));
         }
-        problem.field_rules.retain(|_| inputs.uses(Input::Fields));
-        if !inputs.uses(Input::ManyToOne) && problem.cardinality == Cardinality::ManyToOne {
+        problem.field_rules.retain(|_| inputs.uses(InputKind::Fields));
+        if !inputs.uses(InputKind::ManyToOne) && problem.cardinality == Cardinality::ManyToOne {
             problem.cardinality = Cardinality::OneToOne;
             let mut taken = vec![false; self.sizes()[Side::Target]];
             problem.anchors.retain(|anchor| !std::mem::replace(&mut taken[anchor.1 as usize], true));
         }
-        problem.prior.take_if(|_| !inputs.uses(Input::Prior));
-        problem.anchors.retain(|_| inputs.uses(Input::Anchors));
-        problem.forbidden.retain(|_| inputs.uses(Input::Forbidden));
+        problem.prior.take_if(|_| !inputs.uses(InputKind::Prior));
+        problem.anchors.retain(|_| inputs.uses(InputKind::Anchors));
+        problem.forbidden.retain(|_| inputs.uses(InputKind::Forbidden));
         problem.answers.retain(|answer| {
-            inputs.uses(if matches!(answer, Answer::Yes(..)) { Input::Anchors } else { Input::Forbidden })
+            inputs.uses(if matches!(answer, Answer::Yes(..)) {
+                InputKind::Anchors
+            } else {
+                InputKind::Forbidden
+            })
         });
-        problem.with_naming(if inputs.uses(Input::Names) { self.naming } else { Naming::Ignored })
+        problem.with_naming(if inputs.uses(InputKind::Names) { self.naming } else { Naming::Ignored })
     }
 
     /// The same problem, with graphs whose edges have no types.
@@ -241,19 +245,19 @@ impl<'a> Problem<'a> {
     }
 
     /// Whether the problem has an input.
-    pub fn has(&self, input: Input) -> bool {
+    pub fn has(&self, input: InputKind) -> bool {
         match input {
-            Input::Features => self.features().is_some(),
-            Input::Fields => self.fields().is_some() || !self.field_rules.is_empty(),
-            Input::ManyToOne => self.cardinality == Cardinality::ManyToOne,
-            Input::Anchors => !self.anchors.is_empty(),
-            Input::Prior => self.prior.is_some(),
-            Input::Forbidden => !self.forbidden.is_empty() || self.without_counterpart().is_some(),
-            Input::Kinds => self.kinds().is_some(),
-            Input::Text => self.text().is_some(),
-            Input::Names => self.naming != Naming::Ignored,
-            Input::Weights => self.graphs.iter().any(|graph| graph.is_weighted()),
-            Input::EdgeLabels => self.graphs.iter().any(|graph| !graph.is_plain()),
+            InputKind::Features => self.features().is_some(),
+            InputKind::Fields => self.fields().is_some() || !self.field_rules.is_empty(),
+            InputKind::ManyToOne => self.cardinality == Cardinality::ManyToOne,
+            InputKind::Anchors => !self.anchors.is_empty(),
+            InputKind::Prior => self.prior.is_some(),
+            InputKind::Forbidden => !self.forbidden.is_empty() || self.without_counterpart().is_some(),
+            InputKind::Kinds => self.kinds().is_some(),
+            InputKind::Text => self.text().is_some(),
+            InputKind::Names => self.naming != Naming::Ignored,
+            InputKind::Weights => self.graphs.iter().any(|graph| graph.is_weighted()),
+            InputKind::EdgeLabels => self.graphs.iter().any(|graph| !graph.is_plain()),
         }
     }
 

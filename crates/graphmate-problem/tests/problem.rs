@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 
 use graphmate_graph::{Attributes, Features, Kinds, Matrix, Side, SparseMatrix, Text, generate};
-use graphmate_problem::{AlignError, Input, Inputs, Naming, Problem, Renumbered};
+use graphmate_problem::{AlignError, InputKind, Inputs, Naming, Problem, Renumbered};
 
 const SIZES: [usize; 2] = [9, 12];
 
@@ -81,21 +81,21 @@ fn an_anchor_that_is_ruled_out_is_refused_in_either_order() {
 #[test]
 fn an_attribute_of_one_side_does_not_count() {
     let problem = bare().with_attributes(attributes(9), Attributes::default()).unwrap();
-    assert!(Input::ALL.iter().all(|&input| !problem.has(input)));
+    assert!(InputKind::ALL.iter().all(|&input| !problem.has(input)));
 }
 
 #[test]
 fn a_method_refuses_what_it_cannot_use_unless_that_is_part_of_a_graph() {
     let problem = full().with_cardinality(graphmate_graph::Cardinality::ManyToOne).unwrap();
-    let all = Inputs::of(Input::ALL);
+    let all = Inputs::of(InputKind::ALL);
     assert_eq!((problem.anchors(), problem.forbidden()), (&[(0, 10), (3, 5)][..], &[(1, 1), (2, 4)][..]));
-    for &input in Input::ALL {
+    for &input in InputKind::ALL {
         let inputs = all.using(input, false);
         assert!(inputs.unused(&problem).eq([input]));
         assert_eq!(inputs.check("method", &problem).is_ok(), input.is_part_of_graph(), "{input}");
         let limited = problem.limited_to(inputs);
         assert!(
-            Input::ALL
+            InputKind::ALL
                 .iter()
                 .all(|&other| limited.has(other) == (other != input || input.is_part_of_graph()))
         );

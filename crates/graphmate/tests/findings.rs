@@ -1,7 +1,7 @@
 //! The words, the tables and the page for what an aligner found out. The findings are made by hand.
 #![cfg(feature = "report")]
 
-use graphmate::align::{AlignError, Input, Inputs, Naming};
+use graphmate::align::{AlignError, InputKind, Inputs, Naming};
 use graphmate::graph::{EdgeReason, Findings, Fork, Reasons, RelationMatch, Rows, Text};
 use graphmate::io::Output;
 use graphmate::prelude::*;
@@ -17,7 +17,7 @@ impl Aligner for Given {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs::of(Input::ALL)
+        Inputs::of(InputKind::ALL)
     }
 
     fn solve(&self, _: &Problem<'_>, _: &dyn Observer) -> Result<Alignment, AlignError> {

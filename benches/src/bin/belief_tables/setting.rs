@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use graphmate::align::Input;
+use graphmate::align::InputKind;
 use graphmate::graph::{Field, Fields, Rows};
 use graphmate::io::{ReadOptions, Reader};
 use graphmate::prelude::*;
@@ -52,9 +52,9 @@ impl Setting<'_> {
         let count = self.0.split(',').find_map(|word| word.strip_suffix("-anchors"));
         let inputs = Belief::default()
             .inputs()
-            .using(Input::Features, !self.has("no-features"))
-            .using(Input::Text, self.has("text"))
-            .using(Input::Anchors, self.has("anchors") || count.is_some());
+            .using(InputKind::Features, !self.has("no-features"))
+            .using(InputKind::Text, self.has("text"))
+            .using(InputKind::Anchors, self.has("anchors") || count.is_some());
         let (mut problem, truth) = pair.problem(inputs);
         if let Some(tables) = problem.fields() {
             // The column of a file of text is called so.

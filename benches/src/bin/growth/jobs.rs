@@ -1,6 +1,6 @@
 //! Each feature with its defaults, as a call and as a command.
 
-use graphmate::align::{Input, Need};
+use graphmate::align::{InputKind, Need};
 use graphmate::classify::Model;
 use graphmate::embed::{WalkPositions, XNetMf};
 use graphmate::prelude::*;
@@ -72,7 +72,7 @@ pub(crate) fn all() -> Result<Vec<Job>> {
 /// An aligner gets anchors only if it needs them.
 fn align(aligner: impl Aligner + 'static, usual_nodes: usize) -> Job {
     let name = aligner.name().to_owned();
-    let inputs = aligner.inputs().using(Input::Anchors, aligner.inputs().needs != Need::Nothing);
+    let inputs = aligner.inputs().using(InputKind::Anchors, aligner.inputs().needs != Need::Nothing);
     let anchors = if inputs.anchors { "--anchors anchors.tsv" } else { "" };
     let command = format!("align source.edges target.edges --method {name} {anchors}");
     let command = move |case: &Case| match case.pair.whole.features() {

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::cosine::UnitRows;
 use super::ranking::{Candidates, align_renumbered, best_products};
 use super::{memory, positions};
-use crate::{AlignError, Aligner, Inputs, Need, Problem};
+use crate::{AlignError, Aligner, InputKind, Inputs, Need, Problem};
 
 /// Anchors whose cosines with all nodes are held at once.
 const ANCHORS_PER_BLOCK: usize = 1024;
@@ -247,8 +247,7 @@ impl Aligner for Bright {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs::of(&[crate::Input::Features, crate::Input::Anchors, crate::Input::Weights])
-            .needing(Need::Anchors)
+        Inputs::of(&[InputKind::Features, InputKind::Anchors, InputKind::Weights]).needing(Need::Anchors)
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {

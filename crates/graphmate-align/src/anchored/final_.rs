@@ -9,7 +9,7 @@ use super::memory;
 use super::ranking::{Candidates, align_renumbered, best_in_table};
 use super::series::Series;
 use super::spread::{Normalization, largest_value, preferences, steps_for};
-use crate::{AlignError, Aligner, Input, Inputs, Need, Problem};
+use crate::{AlignError, Aligner, InputKind, Inputs, Need, Problem};
 
 /// Smaller scores and degrees count as zero, which keeps products normal and quotients finite.
 const NEGLIGIBLE: f32 = 1e-30;
@@ -152,7 +152,7 @@ impl Aligner for Final {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs::of(&[Input::Features, Input::Anchors, Input::Prior, Input::Weights])
+        Inputs::of(&[InputKind::Features, InputKind::Anchors, InputKind::Prior, InputKind::Weights])
             .needing(Need::AnchorsOrPrior)
     }
 

@@ -7,7 +7,7 @@ use super::memory;
 use super::ranking::align_renumbered;
 use super::series::Series;
 use super::spread::Normalization;
-use crate::{AlignError, Aligner, Input, Inputs, Need, Problem};
+use crate::{AlignError, Aligner, InputKind, Inputs, Need, Problem};
 
 /// IsoRank: PageRank on the product graph, restarting at the anchors and the prior.
 ///
@@ -63,7 +63,7 @@ impl Aligner for IsoRank {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs::of(&[Input::Anchors, Input::Prior, Input::Weights]).needing(Need::AnchorsOrPrior)
+        Inputs::of(&[InputKind::Anchors, InputKind::Prior, InputKind::Weights]).needing(Need::AnchorsOrPrior)
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {

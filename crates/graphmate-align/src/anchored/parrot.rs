@@ -9,7 +9,7 @@ use super::cosine::UnitRows;
 use super::ranking::{Partners, align_renumbered, best_in_table};
 use super::spread::{Normalization, check_rate, preferences, steps_for};
 use super::{memory, positions};
-use crate::{AlignError, Aligner, Input, Inputs, Need, Problem};
+use crate::{AlignError, Aligner, InputKind, Inputs, Need, Problem};
 
 /// The share of the spread cost that its cut-off series may miss.
 const COST_TOLERANCE: f32 = 0.01;
@@ -271,7 +271,8 @@ impl Aligner for Parrot {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs::of(&[Input::Features, Input::Anchors, Input::Prior, Input::Weights]).needing(Need::Anchors)
+        Inputs::of(&[InputKind::Features, InputKind::Anchors, InputKind::Prior, InputKind::Weights])
+            .needing(Need::Anchors)
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {

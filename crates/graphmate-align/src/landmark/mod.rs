@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Renumbered;
-use crate::{AlignError, Aligner, Input, Inputs, Problem};
+use crate::{AlignError, Aligner, InputKind, Inputs, Problem};
 
 /// REGAL (Heimann and others, 2018) and, as [`Regal::mu3s`], MU3S (Ren and Wang).
 ///
@@ -68,7 +68,7 @@ impl Aligner for Regal {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs::of(&[Input::Features])
+        Inputs::of(&[InputKind::Features])
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {

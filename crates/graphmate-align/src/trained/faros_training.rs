@@ -12,7 +12,7 @@ use super::coarse_parts::coarse_parts;
 use super::model::Method;
 use super::network::{Network, View};
 use super::node_inputs::node_inputs;
-use super::{Faros, Model, inputs};
+use super::{Faros, TrainedAligner, inputs};
 use crate::Renumbered;
 use crate::{AlignError, Problem};
 
@@ -24,12 +24,16 @@ const TOLERANCES_TO_STOP: f64 = 3.0;
 
 impl Faros {
     /// Trains a model, which then aligns this pair as [`align`](crate::Aligner::align) would, or another pair.
-    pub fn train(&self, problem: &Problem<'_>) -> Result<Model, AlignError> {
+    pub fn train(&self, problem: &Problem<'_>) -> Result<TrainedAligner, AlignError> {
         self.train_with(problem, &Silent)
     }
 
     /// As [`train`](Self::train), while the observer sees each epoch and can cancel.
-    pub fn train_with(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Model, AlignError> {
+    pub fn train_with(
+        &self,
+        problem: &Problem<'_>,
+        observer: &dyn Observer,
+    ) -> Result<TrainedAligner, AlignError> {
         train(self, &self.coarsener, None, problem, observer)
     }
 
@@ -48,13 +52,17 @@ pub struct ComposedFaros {
 }
 
 impl ComposedFaros {
-    /// As [`Faros::train`]. Once saved, the model loads with [`Model::load_with_layer`].
-    pub fn train(&self, problem: &Problem<'_>) -> Result<Model, AlignError> {
+    /// As [`Faros::train`]. Once saved, the model loads with [`TrainedAligner::load_with_layer`].
+    pub fn train(&self, problem: &Problem<'_>) -> Result<TrainedAligner, AlignError> {
         self.train_with(problem, &Silent)
     }
 
     /// As [`Faros::train_with`].
-    pub fn train_with(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Model, AlignError> {
+    pub fn train_with(
+        &self,
+        problem: &Problem<'_>,
+        observer: &dyn Observer,
+    ) -> Result<TrainedAligner, AlignError> {
         train(&self.settings, &*self.coarsener, Some(self.layer.clone()), problem, observer)
     }
 }
@@ -76,12 +84,12 @@ fn train(
     custom_layer: Option<Arc<dyn Layer>>,
     problem: &Problem<'_>,
     observer: &dyn Observer,
-) -> Result<Model, AlignError> {
+) -> Result<TrainedAligner, AlignError> {
     inputs().check("faros", problem)?;
     settings.check()?;
     let Faros { learning_rate, weight_decay, seed, .. } = *settings;
     let mut optimizer = Adam { learning_rate, weight_decay, ..Adam::default() }.start()?;
-    let mut model = Model::untrained(Method::Faros(settings.clone()), custom_layer, problem)?;
+    let mut model = TrainedAligner::untrained(Method::Faros(settings.clone()), custom_layer, problem)?;
     let total = settings.rounds.saturating_mul(settings.epochs);
     if total == 0 {
         return Ok(model);

@@ -8,7 +8,7 @@ use rand::RngExt;
 use super::model::Method;
 use super::network::{Network, View};
 use super::node_inputs::{node_inputs, stored};
-use super::{GAlign, Model, inputs};
+use super::{GAlign, TrainedAligner, inputs};
 use crate::Renumbered;
 use crate::{AlignError, Problem};
 
@@ -18,16 +18,20 @@ const ORIGINAL_SHARE: f32 = 0.8;
 impl GAlign {
     /// Trains a model, which then aligns this pair as [`align`](crate::Aligner::align) would, or another
     /// pair. Refinement is part of aligning.
-    pub fn train(&self, problem: &Problem<'_>) -> Result<Model, AlignError> {
+    pub fn train(&self, problem: &Problem<'_>) -> Result<TrainedAligner, AlignError> {
         self.train_with(problem, &Silent)
     }
 
     /// As [`train`](Self::train), while the observer sees each epoch and can cancel.
-    pub fn train_with(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Model, AlignError> {
+    pub fn train_with(
+        &self,
+        problem: &Problem<'_>,
+        observer: &dyn Observer,
+    ) -> Result<TrainedAligner, AlignError> {
         inputs().check("galign", problem)?;
         self.check()?;
         let mut optimizer = Adam { learning_rate: self.learning_rate, ..Adam::default() }.start()?;
-        let mut model = Model::untrained(Method::GAlign(self.clone()), None, problem)?;
+        let mut model = TrainedAligner::untrained(Method::GAlign(self.clone()), None, problem)?;
         let shuffled = Renumbered::shuffled(problem, self.seed)?;
         let problem = shuffled.problem();
         let (graphs, inputs) = (problem.graphs(), node_inputs(problem));

@@ -1,5 +1,5 @@
 //! FAROS and GAlign, which train one graph neural network on both graphs and match the nodes whose
-//! embeddings agree. Neither takes anchors. A trained [`Model`] can be saved, and align other pairs.
+//! embeddings agree. Neither takes anchors. A [`TrainedAligner`] can be saved, and align other pairs.
 
 mod agreement;
 mod coarse_parts;
@@ -19,15 +19,19 @@ pub use faros::{Faros, LayerKind};
 pub use faros_training::ComposedFaros;
 pub use galign::GAlign;
 pub use graphmate_gnn::ModelError;
-pub use model::Model;
+pub use model::TrainedAligner;
 
-use crate::{Input, Inputs};
+use crate::{InputKind, Inputs};
+
+#[doc(hidden)]
+#[deprecated = "it is now called `TrainedAligner`"]
+pub type Model = TrainedAligner;
 
 fn inputs() -> Inputs {
-    Inputs::of(&[Input::Features])
+    Inputs::of(&[InputKind::Features])
 }
 
-/// Makes an aligner of a method that can train a [`Model`].
+/// Makes an aligner of a method that gives a [`TrainedAligner`].
 macro_rules! align_by_training {
     ($method:ty, $name:literal) => {
         impl crate::Aligner for $method {

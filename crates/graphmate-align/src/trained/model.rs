@@ -51,7 +51,7 @@ impl<Settings> Description<Settings> {
 /// names, and otherwise in the same order. One that was trained without features aligns any pair without.
 ///
 /// ```
-/// use graphmate_align::trained::{Faros, Model};
+/// use graphmate_align::trained::{Faros, TrainedAligner};
 /// use graphmate_align::{Aligner, Problem};
 /// use graphmate_graph::generate;
 ///
@@ -60,12 +60,12 @@ impl<Settings> Description<Settings> {
 /// let path = folder.path().join("model.safetensors");
 /// Faros::default().train(&Problem::new(&small, &small))?.save(&path)?;
 ///
-/// let alignment = Model::load(&path)?.align(&Problem::new(&large, &large))?;
+/// let alignment = TrainedAligner::load(&path)?.align(&Problem::new(&large, &large))?;
 /// assert_eq!(alignment.source_count(), 200);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Debug, Clone)]
-pub struct Model {
+pub struct TrainedAligner {
     description: Description<Method>,
     pub(super) network: Network,
     pub(super) stop_reason: StopReason,
@@ -89,7 +89,7 @@ fn feature_columns(problem: &Problem<'_>) -> Option<usize> {
     problem.features().map(|features| features[0].width())
 }
 
-impl Model {
+impl TrainedAligner {
     pub(super) fn untrained(
         settings: Method,
         layer: Option<Arc<dyn Layer>>,
@@ -192,14 +192,16 @@ impl Model {
                 Ok(Self::build(description, layer, Some(file.into_weights()))?)
             }
             (Some(name), _) => Err(ModelError::Parameters(format!(
-                "it was trained with the custom layer {name:?}: give that to Model::load_with_layer"
+                "it was trained with the custom layer {name:?}: give that to TrainedAligner::load_with_layer"
             ))),
-            (None, _) => Err(ModelError::Parameters("it has no custom layer: use Model::load".into())),
+            (None, _) => {
+                Err(ModelError::Parameters("it has no custom layer: use TrainedAligner::load".into()))
+            }
         }
     }
 }
 
-impl Aligner for Model {
+impl Aligner for TrainedAligner {
     fn name(&self) -> &str {
         match self.description.settings {
             Method::Faros(_) => "faros",

@@ -8,7 +8,7 @@ use graphmate_gnn::{GnnError, Layer, ModelFile, Tape, Topology, Var, WeightSpec,
 use graphmate_graph::{Alignment, Features, Graph, Matrix, Noise, Observer, Progress, StopReason, generate};
 use graphmate_linalg::random::hash;
 
-use super::{Faros, GAlign, LayerKind, Model};
+use super::{Faros, GAlign, LayerKind, TrainedAligner};
 use crate::{Aligner, Problem};
 
 /// Written by `Faros { dimensions: 8, .. }` from the graph `power_law(100, 1)` and itself.
@@ -154,7 +154,7 @@ fn a_saved_model_gives_the_same_result_and_aligns_another_pair() {
     for (model, method) in models.iter().zip([&faros() as &dyn Aligner, &galign()]) {
         let path = folder.path().join("model");
         model.save(&path).unwrap();
-        let loaded = Model::load(&path).unwrap();
+        let loaded = TrainedAligner::load(&path).unwrap();
         assert_eq!((loaded.name(), loaded.feature_columns()), (method.name(), Some(70)));
         assert!(loaded.align(&pair.problem()).unwrap() == method.align(&pair.problem()).unwrap());
         assert!(other.hits(&loaded.align(&other.problem()).unwrap()) > 0.9);
@@ -171,7 +171,7 @@ fn a_saved_model_gives_the_same_result_and_aligns_another_pair() {
 #[test]
 fn a_model_of_format_version_1_still_aligns() {
     let (model, pair) =
-        (Model::from_file(ModelFile::from_bytes(FIXTURE).unwrap()).unwrap(), Pair::new(150, 1, 3));
+        (TrainedAligner::from_file(ModelFile::from_bytes(FIXTURE).unwrap()).unwrap(), Pair::new(150, 1, 3));
     let alignment = model.with_top_k(2).align(&pair.bare()).unwrap();
     assert!(pair.hits(&alignment) > 0.7);
     assert_eq!(alignment.candidates(0).len(), 2);
@@ -185,7 +185,7 @@ fn files_that_hold_no_usable_aligner_are_refused() {
     }
     let message = |kind, settings| {
         let file = ModelFile::new(kind, &Description { settings }, &Weights::seeded(0)).unwrap();
-        Model::from_file(file).unwrap_err().to_string()
+        TrainedAligner::from_file(file).unwrap_err().to_string()
     };
     assert!(message("classifier", faros()).contains("holds a \"classifier\" model"));
     assert!(message("faros", faros()).contains("no weight \"layer1.own\""));
@@ -232,9 +232,10 @@ fn faros_takes_any_coarsener_and_layer() {
     assert!(faros().compose(faros().coarsener, Neighbors(1.0)).align(&pair.problem()).unwrap() != alignment);
 
     composed.train(&pair.problem()).unwrap().save(&path).unwrap();
-    assert!(Model::load(&path).unwrap_err().to_string().contains("custom layer \"neighbors\""));
+    assert!(TrainedAligner::load(&path).unwrap_err().to_string().contains("custom layer \"neighbors\""));
     assert!(
-        Model::load_with_layer(&path, Neighbors(1.0)).unwrap().align(&pair.problem()).unwrap() == alignment
+        TrainedAligner::load_with_layer(&path, Neighbors(1.0)).unwrap().align(&pair.problem()).unwrap()
+            == alignment
     );
 }
 

@@ -1,6 +1,6 @@
 //! Aligners treat their inputs as they say they do.
 
-use graphmate_align::{AlignError, Input, Need, Problem};
+use graphmate_align::{AlignError, InputKind, Need, Problem};
 use graphmate_graph::{Graph, generate};
 
 use crate::Make;
@@ -12,8 +12,8 @@ pub(crate) fn anchors_are_kept_in_any_order(make: Make) {
     let mut anchors = problem.anchors().to_vec();
     // Anchors hold even against all other evidence.
     (anchors[0].1, anchors[5].1) = (anchors[5].1, anchors[0].1);
-    if !aligner.inputs().uses(Input::Anchors) {
-        let problem = problem.limited_to(aligner.inputs().using(Input::Anchors, true));
+    if !aligner.inputs().uses(InputKind::Anchors) {
+        let problem = problem.limited_to(aligner.inputs().using(InputKind::Anchors, true));
         return assert!(aligner.align(&problem).is_err());
     }
     let in_order = solve(&problem.clone().with_anchors(&anchors).unwrap(), &*aligner);
@@ -26,8 +26,10 @@ pub(crate) fn missing_and_unusable_inputs_are_named(make: Make) {
     let (problem, aligner) = (easy(30), make(0, 10));
     let stated = aligner.inputs();
     for [features, anchors, prior] in (0..8).map(|bits| [1, 2, 4].map(|bit| bits & bit != 0)) {
-        let given =
-            stated.using(Input::Features, features).using(Input::Anchors, anchors).using(Input::Prior, prior);
+        let given = stated
+            .using(InputKind::Features, features)
+            .using(InputKind::Anchors, anchors)
+            .using(InputKind::Prior, prior);
         let result = aligner.align(&problem.limited_to(given));
         let lacking = match stated.needs {
             Need::Anchors => !anchors,
@@ -36,7 +38,10 @@ pub(crate) fn missing_and_unusable_inputs_are_named(make: Make) {
         };
         let extra = |input| given.uses(input) && !stated.uses(input);
         let Err(error) = result else {
-            assert!(!lacking && ![Input::Features, Input::Anchors, Input::Prior].into_iter().any(extra));
+            assert!(
+                !lacking
+                    && ![InputKind::Features, InputKind::Anchors, InputKind::Prior].into_iter().any(extra)
+            );
             continue;
         };
         let message = error.to_string();
@@ -56,7 +61,7 @@ pub(crate) fn exactly_the_stated_inputs_count(make: Make) {
     let (problem, aligner) = (easy(50), make(0, 10));
     let (stated, full) = (aligner.inputs(), solve(&problem, &*aligner));
     let changes = |other: Problem<'_>| solve(&other, &*aligner) != full;
-    for input in [Input::Features, Input::Prior] {
+    for input in [InputKind::Features, InputKind::Prior] {
         assert_eq!(changes(problem.limited_to(stated.using(input, false))), stated.uses(input), "{input}");
     }
     let with_graphs = |change: fn(&Graph) -> Graph| {
@@ -70,8 +75,8 @@ pub(crate) fn exactly_the_stated_inputs_count(make: Make) {
         Graph::from_weighted_edges(graph.node_count(), graph.edges().map(|(a, b)| (a, b, weight(a, b))))
             .unwrap()
     });
-    assert_eq!(changes(weighted), stated.uses(Input::Weights), "weights");
+    assert_eq!(changes(weighted), stated.uses(InputKind::Weights), "weights");
     let labeled =
         with_graphs(|graph| generate::random_directions(&generate::random_types(graph, 3, 1).unwrap(), 1));
-    assert!(!changes(labeled) || stated.uses(Input::EdgeLabels), "directions and types");
+    assert!(!changes(labeled) || stated.uses(InputKind::EdgeLabels), "directions and types");
 }

@@ -1,7 +1,7 @@
 //! The directions, types and signs of one graph's edges, as classes.
 
 use foldhash::HashMap;
-use graphmate_graph::{Graph, Label, Link, Rows};
+use graphmate_graph::{EdgeLabel, Graph, Link, Rows};
 use graphmate_linalg::prefetch;
 use graphmate_linalg::random::hash;
 
@@ -27,7 +27,7 @@ impl Classes {
             .flat_map(|names| names.iter())
             .map(|name| name.bytes().map(u64::from).fold(1, hash))
             .collect();
-        let of_label = |label: Label| {
+        let of_label = |label: EdgeLabel| {
             hash(relations.get(label.relation() as usize).map_or(0, |&name| name), label.direction() as u64)
         };
         let of_link = |link: Link| hash(of_label(link.label), u64::from(link.weight < 0.0));

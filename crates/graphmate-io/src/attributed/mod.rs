@@ -5,7 +5,7 @@ mod unjoined;
 
 pub use files::GraphFiles;
 use graphmate_graph::{Attributes, Field, Fields, Graph, Storage, Text};
-use graphmate_problem::{Input, Inputs};
+use graphmate_problem::{InputKind, Inputs};
 use rayon::prelude::*;
 use unjoined::Unjoined;
 
@@ -18,7 +18,7 @@ const MOST_NAMELESS_COLUMNS: usize = 3;
 
 /// Every input but typed columns, which few methods take.
 pub(crate) fn all_but_fields() -> Inputs {
-    Inputs::of(&Vec::from_iter(Input::ALL.iter().copied().filter(|&input| input != Input::Fields)))
+    Inputs::of(&Vec::from_iter(InputKind::ALL.iter().copied().filter(|&input| input != InputKind::Fields)))
 }
 
 impl Reader {
@@ -30,7 +30,7 @@ impl Reader {
         self.graphs_for(files, all_but_fields())
     }
 
-    /// As [`graphs`](Self::graphs), for a method with these inputs. If it takes [`Input::Fields`], every table
+    /// As [`graphs`](Self::graphs), for a method with these inputs. With [`InputKind::Fields`], every table
     /// and attribute gives typed columns, and only a matrix gives features. A table of records always does.
     pub fn graphs_for(
         &self,
@@ -48,9 +48,9 @@ impl Reader {
     ) -> Result<Vec<(Graph, Attributes<'static>)>> {
         let sides: Vec<_> = files.par_iter().map(|files| Unjoined::read(files, &self.options)).collect();
         let mut sides = sides.into_iter().collect::<Result<Vec<_>>>()?;
-        adopt_own_kinds(&mut sides, inputs.uses(Input::Kinds));
-        let as_fields = inputs.uses(Input::Fields) || files.iter().any(|files| files.table.is_some());
-        let keeps_text = as_fields || inputs.uses(Input::Text);
+        adopt_own_kinds(&mut sides, inputs.uses(InputKind::Kinds));
+        let as_fields = inputs.uses(InputKind::Fields) || files.iter().any(|files| files.table.is_some());
+        let keeps_text = as_fields || inputs.uses(InputKind::Text);
         for Unjoined { literals, report, .. } in &mut sides {
             report.iter_mut().for_each(|report| keep_unasked(literals, keeps_text, report));
             report.take().into_iter().for_each(|report| self.record(report));

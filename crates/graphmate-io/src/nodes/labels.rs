@@ -12,14 +12,14 @@ use crate::{Cause, FileReport, ReadOptions, Reader, counted, lookalike};
 
 /// The class of each node that has one.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Labels {
+pub struct NodeLabels {
     /// The classes' names, in the order of their bytes.
     pub classes: Names,
     /// Each node's class, as a number in `classes`.
     pub of_node: Vec<Option<u32>>,
 }
 
-impl Labels {
+impl NodeLabels {
     /// Each `(node, class)`, by node.
     pub fn iter(&self) -> impl Iterator<Item = (u32, &str)> {
         (0..).zip(&self.of_node).filter_map(|(node, &class)| Some((node, self.classes.get(class?))))
@@ -56,7 +56,7 @@ pub(crate) fn read_kinds(
 impl Reader {
     /// Reads rows of a node and its class. A node without a row, or with an empty cell or a mark such as
     /// `NA`, has no class. An unknown name is an error.
-    pub fn labels(&self, path: impl AsRef<Path>, graph: &Graph) -> Result<Labels> {
+    pub fn labels(&self, path: impl AsRef<Path>, graph: &Graph) -> Result<NodeLabels> {
         let (path, names) = (path.as_ref(), &["label", "class", "category", "y", "target"]);
         let words = read_words(path, names, &self.options, &|name| graph.find(name).is_some())?;
         let classes = Names::from_iter(BTreeSet::from_iter(words.words().map(|word| word.1)));
@@ -70,7 +70,7 @@ impl Reader {
             content: format!("{labels} in {}", counted(classes.len(), "class")),
             ..report
         });
-        Ok(Labels { classes, of_node })
+        Ok(NodeLabels { classes, of_node })
     }
 
     /// Reads rows of a node and its part: `train`, `val` or `test`. Each list is in rising order.

@@ -3,5 +3,5 @@
 mod annotations;
 mod labels;
 
-pub use labels::Labels;
+pub use labels::NodeLabels;
 pub(crate) use labels::read_kinds;

@@ -3,7 +3,7 @@
 use graphmate_graph::{Attributes, Graph, Value};
 use graphmate_io::limits::{MAX_DEPTH, MAX_LINE_BYTES};
 use graphmate_io::{GraphFiles, ProblemFiles, Reader};
-use graphmate_problem::{Input, Inputs};
+use graphmate_problem::{InputKind, Inputs};
 use proptest::prelude::*;
 
 use crate::{Folder, assert_fails, assert_reads, describe, read, remarks};
@@ -155,7 +155,7 @@ fn each_predicate_is_a_typed_column_and_the_rarest_share_one() {
         :b :born '+1882-03-23T00:00:00Z'^^xsd:dateTime ; :height 2 ; :year '1882'^^xsd:gYear .";
     let folder = Folder::new();
     let files = [GraphFiles::new(folder.file("g.ttl", [PREFIXES, turtle, &rare].concat()))];
-    let (_, attributes) = Reader::default().graphs_for(&files, Inputs::of(Input::ALL)).unwrap().remove(0);
+    let (_, attributes) = Reader::default().graphs_for(&files, Inputs::of(InputKind::ALL)).unwrap().remove(0);
     let fields = attributes.fields.unwrap();
     let [born, height, year] = ["born", "height", "year"].map(|name| fields.get(name).unwrap());
     assert_eq!([born.joined(0), born.joined(1)], ["1815-12-10", "1882-03-23"]);

@@ -1,7 +1,7 @@
 use graphmate_graph::Side;
 use graphmate_io::{FileError, ProblemFiles, ReadOptions, Reader};
 use graphmate_metrics::Truth;
-use graphmate_problem::{Input, Inputs, Problem};
+use graphmate_problem::{InputKind, Inputs, Problem};
 
 use crate::{Folder, assert_fails};
 
@@ -116,7 +116,7 @@ fn a_column_of_mostly_distinct_text_is_text_for_a_method_that_takes_it() {
     assert_eq!(columns(&problem), ["town=town 0", "town=town 1", "town=town 2"]);
     assert_eq!(source_text(&problem)[..2], ["a:Ada", "a0:Person 0"]);
 
-    let (reader, inputs) = (Reader::default(), Inputs::of(&[Input::Features]));
+    let (reader, inputs) = (Reader::default(), Inputs::of(&[InputKind::Features]));
     let problem = reader.problem_for(&files, inputs).unwrap().0;
     assert!(inputs.check("plain", &problem).is_ok() && columns(&problem).len() == 3);
     assert!(reader.reports()[2].notes.iter().any(|note| note.contains("left out") && note.ends_with("name")));

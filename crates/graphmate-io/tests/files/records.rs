@@ -4,14 +4,14 @@ use graphmate_graph::{Cardinality, Field, Fields, Storage};
 use graphmate_io::{
     FileError, GraphFiles, Held, HeldInput, HeldTable, ProblemFiles, ReadOptions, Reader, Role,
 };
-use graphmate_problem::{Input, Inputs};
+use graphmate_problem::{InputKind, Inputs};
 
 use crate::{Folder, assert_fails, describe, outcome};
 
 /// Each row as `id: value; value`.
 fn rows_of(files: GraphFiles, options: ReadOptions) -> Result<(Vec<String>, Fields), FileError> {
     let (graph, attributes) =
-        Reader::new(options).graphs_for(&[files], Inputs::of(&[Input::Fields]))?.remove(0);
+        Reader::new(options).graphs_for(&[files], Inputs::of(&[InputKind::Fields]))?.remove(0);
     let fields = (*attributes.fields.unwrap()).clone();
     Ok((graph.nodes().map(|node| format!("{}: {}", graph.name(node), fields.joined(node))).collect(), fields))
 }
@@ -107,7 +107,7 @@ fn two_tables_with_edges_and_shared_targets_are_a_problem() {
 
 #[test]
 fn a_method_that_takes_fields_gets_features_only_from_a_matrix() {
-    let (folder, inputs) = (Folder::new(), Inputs::of(&[Input::Fields, Input::Features]));
+    let (folder, inputs) = (Folder::new(), Inputs::of(&[InputKind::Fields, InputKind::Features]));
     let read = |features: &str| {
         let (features, text) = (Some(folder.file("f", features)), Some(folder.file("t", "p Ada King\n")));
         let files = GraphFiles { features, text, ..GraphFiles::new(folder.file("g", "p q\n")) };

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use graphmate_align::trained::Model;
-use graphmate_align::{AlignError, Aligner, Belief, Input, Inputs, Learned, Naming, Problem};
+use graphmate_align::trained::TrainedAligner;
+use graphmate_align::{AlignError, Aligner, Belief, InputKind, Inputs, Learned, Naming, Problem};
 use graphmate_gnn::{ModelError, ModelFile};
 use graphmate_graph::Observer;
 use graphmate_io::{Output, ProblemFiles, Reader, limits};
@@ -109,7 +109,7 @@ impl AlignJob {
         reader: &Reader,
         observer: &dyn Observer,
     ) -> Result<Comparison, JobError> {
-        let (problem, truth) = self.read(reader, Inputs::of(Input::ALL))?;
+        let (problem, truth) = self.read(reader, Inputs::of(InputKind::ALL))?;
         let seeded = Parameters::default().with_seed(seed);
         let methods = methods.into_iter().map(|method| method.ranking_at_least(10).with_parameters(&seeded));
         let methods = methods.collect::<Result<Vec<_>, _>>()?;
@@ -147,7 +147,7 @@ fn save(model: Result<ModelFile, ModelError>, file: &Output) -> Result<(), JobEr
 pub fn load_model(path: impl AsRef<Path>) -> Result<AlignMethod, JobError> {
     let method = ModelFile::load(&path).and_then(|file| match file.kind() {
         learner::KIND => Ok(AlignMethod::Resumed(Belief::default(), file.parameters(learner::KIND)?)),
-        _ => Model::from_file(file).map(AlignMethod::Trained),
+        _ => TrainedAligner::from_file(file).map(AlignMethod::Trained),
     });
     method.map_err(|cause| JobError::Model { path: path.as_ref().into(), cause })
 }

@@ -2,7 +2,7 @@ use std::time::Instant;
 
 use graphmate_classify::{Classifier, ClassifyError, Fit, Model, Prediction, Split, Task, TrainedClassifier};
 use graphmate_graph::{Features, Graph, Observer, StopReason};
-use graphmate_io::{Labels, counted};
+use graphmate_io::{NodeLabels, counted};
 use serde_json::json;
 
 use super::note_plain_edges;
@@ -17,7 +17,7 @@ pub struct Labeling {
     /// Its nodes' features.
     pub features: Features,
     /// The labels that are known. A saved model is only scored on them.
-    pub labels: Option<Labels>,
+    pub labels: Option<NodeLabels>,
     /// The nodes to learn from and to score on. Without it, some of each class are held out.
     pub split: Option<Split>,
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use graphmate_align::{AlignError, ColumnModel, Input, Inputs, Problem, Register};
+use graphmate_align::{AlignError, ColumnModel, InputKind, Inputs, Problem, Register};
 use graphmate_graph::{Cardinality, Fields, Graph};
 use graphmate_io::{Cause, GraphFiles, Reader};
 
@@ -71,7 +71,7 @@ impl PreparedRegister {
 
 fn read_records(path: &Path, reader: &Reader) -> Result<(Graph, Fields), JobError> {
     let (ids, attributes) =
-        reader.graphs_for(&[GraphFiles::of_table(path)], Inputs::of(Input::ALL))?.swap_remove(0);
+        reader.graphs_for(&[GraphFiles::of_table(path)], Inputs::of(InputKind::ALL))?.swap_remove(0);
     let table = attributes.fields.ok_or_else(|| Cause::Empty("columns").in_file(path))?;
     Ok((ids, Fields::clone(&table)))
 }

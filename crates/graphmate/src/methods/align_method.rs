@@ -2,7 +2,7 @@ use std::str::FromStr;
 
 use graphmate_align::anchored::{Bright, Final, IsoRank, NextAlign, Parrot};
 use graphmate_align::landmark::Regal;
-use graphmate_align::trained::{Faros, GAlign, Model};
+use graphmate_align::trained::{Faros, GAlign, TrainedAligner};
 use graphmate_align::{AlignError, Aligner, Belief, Inputs, Learned, Problem};
 use graphmate_anneal::Anneal;
 use graphmate_graph::{Alignment, Observer};
@@ -35,7 +35,7 @@ pub enum AlignMethod {
     /// PARROT.
     Parrot(Parrot),
     /// What FAROS or GAlign learned. Only its seed and its number of candidates can still be changed.
-    Trained(Model),
+    Trained(TrainedAligner),
     /// The default aligner, with what it learned in an earlier run. It compares the columns as it did then.
     Resumed(Belief, Box<Learned>),
 }
@@ -120,7 +120,11 @@ impl AlignMethod {
     }
 
     /// Trains a model, which aligns this pair as the method would, and can be saved to align others.
-    pub fn train_with(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Model, AlignError> {
+    pub fn train_with(
+        &self,
+        problem: &Problem<'_>,
+        observer: &dyn Observer,
+    ) -> Result<TrainedAligner, AlignError> {
         match self {
             Self::Faros(method) => method.train_with(problem, observer),
             Self::GAlign(method) => method.train_with(problem, observer),

@@ -1,6 +1,6 @@
 use std::io;
 
-use graphmate_align::{AlignError, Aligner, Input, Problem};
+use graphmate_align::{AlignError, Aligner, InputKind, Problem};
 use graphmate_graph::{Cancelled, Observer, Progress, Verdict};
 use graphmate_io::{FileError, Output, TableWriter, counted};
 use graphmate_metrics::Truth;
@@ -144,7 +144,7 @@ impl ComparisonRow {
         let with_pairs = truth.filter(|truth| !truth.is_empty());
         let ranking = with_pairs.map(|truth| truth.ranking(assessment.alignment()));
         let matching = truth.map(|truth| truth.matching(assessment.alignment()));
-        let mut used = Input::ALL.to_vec();
+        let mut used = InputKind::ALL.to_vec();
         used.retain(|&input| assessment.problem().has(input) && aligner.inputs().uses(input));
         used.sort_by_key(|input| !input.is_part_of_graph());
         Ok(Self {

@@ -1,6 +1,6 @@
 //! What the aligner had to go on.
 
-use graphmate_align::{Input, Naming};
+use graphmate_align::{InputKind, Naming};
 use graphmate_graph::Side;
 use graphmate_io::counted;
 
@@ -14,9 +14,9 @@ pub(super) fn used(assessment: &Assessment<'_>, summary: &mut Summary) {
     let graphs = problem.graphs();
     // A direction or a type says something only if the other graph has one to compare it with.
     let of_edges = [
-        ("directions", is_used(Input::EdgeLabels) && graphs.iter().all(|graph| graph.is_directed())),
-        ("types", is_used(Input::EdgeLabels) && graphs.iter().all(|graph| graph.relations().is_some())),
-        ("weights", is_used(Input::Weights)),
+        ("directions", is_used(InputKind::EdgeLabels) && graphs.iter().all(|graph| graph.is_directed())),
+        ("types", is_used(InputKind::EdgeLabels) && graphs.iter().all(|graph| graph.relations().is_some())),
+        ("weights", is_used(InputKind::Weights)),
     ];
     let of_edges: Vec<&str> =
         of_edges.into_iter().filter_map(|(name, is_used)| is_used.then_some(name)).collect();
@@ -25,15 +25,15 @@ pub(super) fn used(assessment: &Assessment<'_>, summary: &mut Summary) {
         _ => (equal_names > 0).then(|| counted(equal_names, "equal name")),
     };
     let others = [
-        (Input::Fields, "columns", Some("columns".into())),
-        (Input::Features, "features", Some("features".into())),
-        (Input::Text, "text", Some("text".into())),
-        (Input::Names, "names", names),
-        (Input::Kinds, "kinds", Some("kinds".into())),
-        (Input::Prior, "prior", Some("a prior".into())),
-        (Input::Anchors, "anchors", Some(counted(problem.anchors().len(), "anchor"))),
+        (InputKind::Fields, "columns", Some("columns".into())),
+        (InputKind::Features, "features", Some("features".into())),
+        (InputKind::Text, "text", Some("text".into())),
+        (InputKind::Names, "names", names),
+        (InputKind::Kinds, "kinds", Some("kinds".into())),
+        (InputKind::Prior, "prior", Some("a prior".into())),
+        (InputKind::Anchors, "anchors", Some(counted(problem.anchors().len(), "anchor"))),
         (
-            Input::Forbidden,
+            InputKind::Forbidden,
             "forbidden",
             Some(problem.forbidden().len())
                 .filter(|&pairs| pairs > 0)
@@ -51,7 +51,8 @@ pub(super) fn used(assessment: &Assessment<'_>, summary: &mut Summary) {
     let has_edges = graphs.iter().all(|graph| graph.edge_count() > 0);
     let mut words: Vec<String> = has_edges.then_some(edges).into_iter().chain(words).collect();
     words.extend(words.is_empty().then(|| "none".into()));
-    let not_names = match is_used(Input::Names) && !keys.contains(&"names") && !assessment.is_of_tables() {
+    let not_names = match is_used(InputKind::Names) && !keys.contains(&"names") && !assessment.is_of_tables()
+    {
         true => " The nodes' names did not count: none is in both graphs, or they are serial numbers.",
         false => "",
     };

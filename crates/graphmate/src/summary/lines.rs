@@ -1,6 +1,6 @@
 //! An assessment's summary, part by part.
 
-use graphmate_align::Input;
+use graphmate_align::InputKind;
 use graphmate_graph::StopReason;
 use graphmate_io::{counted, grouped};
 use serde_json::json;
@@ -45,13 +45,13 @@ fn run(assessment: &Assessment<'_>, summary: &mut Summary) {
     if let Some(Run { method, inputs, time }) = &assessment.run {
         let seconds = time.as_secs_f64();
         summary.say(format!("Aligned with {method} in {seconds:.2} s."));
-        let ignored: Vec<Input> = inputs.unused(assessment.problem()).collect();
+        let ignored: Vec<InputKind> = inputs.unused(assessment.problem()).collect();
         for input in &ignored {
             summary.say(format!("The {input} were ignored, since {method} does not use them."));
         }
         summary.set_all(json!({
             "method": method, "seconds": seconds,
-            "ignored_weights": ignored.contains(&Input::Weights), "ignored_labels": ignored.contains(&Input::EdgeLabels),
+            "ignored_weights": ignored.contains(&InputKind::Weights), "ignored_labels": ignored.contains(&InputKind::EdgeLabels),
         }));
     }
     let stop_reason = assessment.alignment().stop_reason();

@@ -14,7 +14,7 @@ use self::sampling::{Distribution, Sampler};
 use super::cosine::UnitRows;
 use super::ranking::{Candidates, align_renumbered, best_products};
 use super::{memory, positions};
-use crate::{AlignError, Aligner, Input, Inputs, Need, Problem};
+use crate::{AlignError, Aligner, InputKind, Inputs, Need, Problem};
 
 /// NeXtAlign: walk-with-restart positions and messages over the graphs merged at the anchors, trained
 /// to tell each anchor's surroundings from other nodes.
@@ -169,7 +169,7 @@ impl Aligner for NextAlign {
     }
 
     fn inputs(&self) -> Inputs {
-        Inputs::of(&[Input::Features, Input::Anchors, Input::Weights]).needing(Need::Anchors)
+        Inputs::of(&[InputKind::Features, InputKind::Anchors, InputKind::Weights]).needing(Need::Anchors)
     }
 
     fn solve(&self, problem: &Problem<'_>, observer: &dyn Observer) -> Result<Alignment, AlignError> {
