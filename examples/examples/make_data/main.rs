@@ -1,4 +1,4 @@
-//! Generates the files in `examples/data`. All of them are made up.
+//! Generates the files in `examples/data`, but for the ten friends. All of them are made up.
 
 mod accounts;
 mod brains;
