@@ -1,5 +1,7 @@
 //! The figures of docs/methods/columns.md. A folder holds `source.csv`, `target.csv` and `truth.tsv`.
 
+mod changes;
+
 use std::path::{Path, PathBuf};
 
 use clap::Parser;
@@ -14,6 +16,8 @@ use graphmate_benches::{Result, Table, measure};
 enum Command {
     /// Scores the folders that a file of floors names, each also with its tables swapped
     Check { records: PathBuf, floors: PathBuf },
+    /// Scores folders before and after the changes that a file of floors names, such as a useless column
+    Changes { data: PathBuf, floors: PathBuf },
     /// Learns a many-to-one model, links the source again in parts with it, and times single look-ups
     Register {
         folder: PathBuf,
@@ -25,6 +29,7 @@ enum Command {
 fn main() -> Result {
     match Command::parse() {
         Command::Check { records, floors } => check(&records, &floors),
+        Command::Changes { data, floors } => changes::check(&data, &floors),
         Command::Register { folder, parts } => register(&folder, parts),
     }
 }
@@ -36,13 +41,25 @@ fn load(folder: &Path, cardinality: Cardinality) -> Result<(Problem<'static>, Tr
     Ok((problem, truth.ok_or("there is no truth")?.complete()))
 }
 
+fn rows_of_three(floors: &Path) -> Result<Vec<[String; 3]>> {
+    let row = |line: &str| {
+        let cells = Vec::from_iter(line.split('\t').map(String::from));
+        cells
+            .try_into()
+            .map_err(|_| format!("{}: expected three columns in {line:?}", floors.display()).into())
+    };
+    std::fs::read_to_string(floors)?.lines().filter(|line| !line.starts_with('#')).map(row).collect()
+}
+
+/// Whether nine in ten of the confident links are right, or at most three are wrong.
+fn is_trustworthy(confident: usize, wrong: usize) -> bool {
+    wrong <= 3 || 10 * wrong <= confident
+}
+
 fn check(records: &Path, floors: &Path) -> Result {
     let table = Table::new(["Tables", "Rows", "F1", "Swapped", "Confident", "Of those wrong", "CPU s", "MB"]);
     let mut misses = Vec::new();
-    for line in std::fs::read_to_string(floors)?.lines().filter(|line| !line.starts_with('#')) {
-        let [name, setting, least] = line.split('\t').collect::<Vec<_>>()[..] else {
-            return Err(format!("{}: expected three columns in {line:?}", floors.display()).into());
-        };
+    for [name, setting, least] in &rows_of_three(floors)? {
         let is_many = setting.contains("many-to-one");
         let cardinality = if is_many { Cardinality::ManyToOne } else { Cardinality::OneToOne };
         let (problem, truth) = load(&records.join(name), cardinality)?;
@@ -68,7 +85,7 @@ fn check(records: &Path, floors: &Path) -> Result {
             format!("{:.0}", cost.peak_mb.unwrap_or(f64::NAN)),
         ]);
         // Where the truth has gaps, a right link can count as a wrong one.
-        let is_trusted = setting.contains("partial") || wrong <= 3 || confident.share_right >= 0.9;
+        let is_trusted = setting.contains("partial") || is_trustworthy(confident.count, wrong);
         if !is_trusted
             || [Some(found), swapped]
                 .into_iter()
