@@ -17,7 +17,7 @@ use crate::rivals::Rivals;
 use crate::search::clock::Clock;
 use crate::search::model::Model;
 use crate::support::table::leading;
-use crate::terms::Terms;
+use crate::terms::{self, Terms};
 use crate::tuning::Tuning;
 
 /// Aligns a problem whose nodes are numbered by falling degree. What the scores rest on is added to `measured`.
@@ -30,14 +30,21 @@ pub(crate) fn solve(
     measured: Option<&mut Vec<Measured>>,
 ) -> Result<Alignment, AlignError> {
     let (given, clock) = (Given::new(problem, tuning), Clock::new(observer, "aligning"));
-    let blank = Model::new(&given, Terms::new(&given, learned, observer)?, learned);
-    let mut consistency = Consistency::new(&given, &blank.terms, observer);
-    if let Some(copy) = consistency.exact_fit(top_k)? {
-        return Ok(copy);
-    }
-    let symmetry = Symmetry::new(&given, &blank.terms);
-    let guesses = Guesses::new(&given, &blank.terms, &symmetry);
-    let mut outcome = attempts::search(blank, &symmetry, &guesses, &clock)?;
+    let mut terms = Terms::new(&given, learned, observer)?;
+    let (consistency, symmetry, guesses, mut outcome) = loop {
+        let mut consistency = Consistency::new(&given, &terms, observer);
+        if let Some(copy) = consistency.exact_fit(top_k)? {
+            return Ok(copy);
+        }
+        let symmetry = Symmetry::new(&given, &terms);
+        let guesses = Guesses::new(&given, &terms, &symmetry);
+        let outcome =
+            attempts::search(Model::new(&given, terms.clone(), learned), &symmetry, &guesses, &clock)?;
+        match terms::shifted(&given, terms, outcome.last.fit.pairs(), observer)? {
+            Some(shifted) => terms = shifted,
+            None => break (consistency, symmetry, guesses, outcome),
+        }
+    };
 
     let guesses = guesses.blended();
     let rivals = Rivals::find(&mut outcome, &symmetry, &guesses, &clock)?;

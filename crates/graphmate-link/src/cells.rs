@@ -90,6 +90,14 @@ impl Cells {
         self.forms.update(|_, form| comparison.finish(form));
     }
 
+    /// Adds to each value's count the rows that have it, and gives the number of rows that have any.
+    pub(crate) fn count(&self, counts: &mut Vec<u32>) -> usize {
+        counts.resize(self.first as usize + self.forms.len(), 0);
+        let rows = || (0..self.rows() as u32).map(|row| self.values(row));
+        rows().flatten().for_each(|&value| counts[value as usize] += 1);
+        rows().filter(|values| !values.is_empty()).count()
+    }
+
     pub(crate) fn rows(&self) -> usize {
         match &self.of_row {
             OfRow::AtMostOne(values) => values.len(),

@@ -27,6 +27,15 @@ impl Mark {
     /// One of the rows has no value.
     pub(crate) const BLANK: Self = Self { level: u8::MAX, rarity: 0 };
 
+    pub(crate) fn to_bits(self) -> u16 {
+        u16::from_le_bytes([self.level, self.rarity])
+    }
+
+    pub(crate) fn from_bits(bits: u16) -> Self {
+        let [level, rarity] = bits.to_le_bytes();
+        Self { level, rarity }
+    }
+
     /// Minus the log of the chance that a row has such a value.
     #[inline]
     pub(crate) fn rarity(self) -> f32 {
@@ -42,32 +51,47 @@ pub(crate) struct Column {
     numbers: Numbers,
     /// For each value, its own rarity and that of its surroundings, and both again without one of its rows.
     rarities: Vec<[u8; 4]>,
+    /// The mean rarity of a row's value, and of its surroundings.
+    pub(crate) usual: [f32; 2],
     /// The chance that two rows have a value in common.
     pub(crate) collision: f32,
 }
 
 impl Column {
-    pub(crate) fn new(mut comparison: Box<dyn Comparison>, target: &Items<'_>) -> Self {
+    /// If a `source` is given, what is common in it counts as common too, and its cells come back.
+    pub(crate) fn new(
+        mut comparison: Box<dyn Comparison>,
+        target: &Items<'_>,
+        source: Option<&Items<'_>>,
+    ) -> (Self, Option<Cells>) {
         let (mut cells, numbers) = Cells::new(target, &*comparison, Side::Target, &Numbers::default());
-        let (mut counts, mut rows) = (vec![0u32; numbers.len()], 0);
-        for values in (0..cells.rows() as u32).map(|row| cells.values(row)) {
-            rows += usize::from(!values.is_empty());
-            values.iter().for_each(|&value| counts[value as usize] += 1);
-        }
-        let forms = || (0..).zip(&counts).filter_map(|(value, &count)| Some((cells.form(value)?, count)));
-        comparison.study(&mut forms(), rows);
-        let regions: Vec<u32> = forms().map_while(|(form, _)| comparison.region(form)).collect();
-        cells.finish(&*comparison);
+        let mut source = source.map(|source| Cells::new(source, &*comparison, Side::Source, &numbers).0);
+        let mut counts = Vec::new();
+        let rows = cells.count(&mut counts);
+        let mut of_both = counts.clone();
+        let all_rows = rows + source.as_ref().map_or(0, |source| source.count(&mut of_both));
+        let form = |value: u32| cells.form(value).or_else(|| source.as_ref()?.form(value));
+        comparison.study(&mut (0..).map_while(form).zip(of_both), all_rows);
+        let regions: Vec<u32> = (0..).map_while(|value| comparison.region(cells.form(value)?)).collect();
+        source.iter_mut().chain([&mut cells]).for_each(|cells| cells.finish(&*comparison));
         let pairs: f64 = counts.iter().map(|&count| f64::from(count).powi(2)).sum();
-        Self {
+        let rarities = rarities(&counts, &regions, rows);
+        let usual = [0, 1].map(|sort| {
+            let sum: u64 =
+                rarities.iter().zip(&counts).map(|(of, &count)| u64::from(of[sort]) * u64::from(count)).sum();
+            sum as f32 / STEPS_A_NAT / counts.iter().map(|&count| u64::from(count)).sum::<u64>().max(1) as f32
+        });
+        let column = Self {
+            usual,
             levels: comparison.levels(),
             rough_level: comparison.rough_level(),
-            rarities: rarities(&counts, &regions, rows),
+            rarities,
             collision: (pairs / (rows.max(1) as f64).powi(2)) as f32,
             comparison,
             cells: Arc::new(cells),
             numbers,
-        }
+        };
+        (column, source)
     }
 
     /// The source's side of this comparison.
@@ -75,14 +99,6 @@ impl Column {
         let (mut cells, _) = Cells::new(source, &*self.comparison, Side::Source, &self.numbers);
         cells.finish(&*self.comparison);
         cells
-    }
-
-    /// The mean rarity of a row's value, and of its surroundings.
-    pub(crate) fn usual_rarities(&self) -> [f32; 2] {
-        let values = || (0..self.cells.rows() as u32).flat_map(|row| self.cells.values(row));
-        let sum =
-            |sort: usize| values().map(|&value| u64::from(self.rarities[value as usize][sort])).sum::<u64>();
-        [0, 1].map(|sort| sum(sort) as f32 / STEPS_A_NAT / values().count().max(1) as f32)
     }
 
     /// Whether the target has a value.

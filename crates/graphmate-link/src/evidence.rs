@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use foldhash::HashMap;
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{ComparedColumns, Fields, Observer, Rows, Side};
 use graphmate_linalg::parallel;
@@ -15,12 +16,14 @@ use crate::known::Known;
 use crate::learn::examples::Examples;
 use crate::learn::measures::Measures;
 use crate::learn::{Learned, doubts};
-use crate::linker;
+use crate::linker::{self, Preparation, Prepared};
+use crate::memo::Memo;
 use crate::model::{ColumnModel, Weights};
 use crate::pairs::Pairs;
 use crate::plan::Planned;
+use crate::revision::with_shifts;
 use crate::scoring::Scorer;
-use crate::target::{self, Seekers};
+use crate::target::Seekers;
 
 /// How many of a row's likest targets are listed.
 const LISTED: usize = 8;
@@ -48,8 +51,21 @@ struct Fixed {
     model: ColumnModel,
     names: Vec<String>,
     listed: Pairs,
+    /// For each target, the first that has the same values, and the same for each listed pair. Those score alike.
+    first_equal: Vec<u32>,
+    listed_equal: Vec<u32>,
+    /// For each comparison that is slow, the marks of some pairs that are not listed.
+    memos: Vec<Option<Memo>>,
     /// Some false pairs, and some of those that the columns alone take for true.
     examples: Option<[Examples; 2]>,
+}
+
+impl Fixed {
+    #[inline]
+    fn mark(&self, at: usize, pair: [u32; 2]) -> Mark {
+        let compare = || self.seekers.mark(at, pair);
+        self.memos[at].as_ref().map_or_else(compare, |memo| memo.mark(pair, compare))
+    }
 }
 
 impl ColumnEvidence {
@@ -85,9 +101,13 @@ impl ColumnEvidence {
         observer: &dyn Observer,
     ) -> Result<Self, AlignError> {
         let known = Known::new(problem);
-        let target = target::Target::new(plan, tables[Target], false)?;
-        let (seekers, model, learned) = linker::prepare(&target, tables[Source], &known, model, 0, observer)?;
-        let scorer = Scorer { seekers: &seekers, known: &known, model: &model };
+        let preparation = Preparation { problem, tables, is_alone: false, seed: 0, observer };
+        let Prepared { seekers, model, learned } = preparation.run(plan, model)?;
+        // The edges may show that pairs are true at levels which the columns alone have given up.
+        let hoping = learned
+            .as_ref()
+            .map(|learned| ColumnModel { weights: learned.measures.hoped(), ..model.clone() });
+        let scorer = Scorer { seekers: &seekers, known: &known, model: hoping.as_ref().unwrap_or(&model) };
         let prior = -(known.sizes[Target] as f32).ln();
         let found = scorer.log_odds(prior, learned.as_ref().map(|learned| &learned.candidates));
         let listed = Rows::build_with(found.len(), Vec::new, |best, source, row| {
@@ -96,7 +116,19 @@ impl ColumnEvidence {
             row.extend(best.iter().take(LISTED).map(|entry| entry.0).chain(known.anchor(source as u32)));
             row.sort_unstable();
         });
+        let mut firsts = HashMap::default();
+        let first_equal: Vec<u32> = (0..seekers.target.rows as u32)
+            .map(|row| *firsts.entry(seekers.identity(Target, row)).or_insert(row))
+            .collect();
         let fixed = Fixed {
+            listed_equal: listed.items().iter().map(|&target| first_equal[target as usize]).collect(),
+            first_equal,
+            memos: seekers
+                .target
+                .columns
+                .iter()
+                .map(|column| column.rough_level.map(|_| Memo::new(listed.len())))
+                .collect(),
             listed: Pairs::new(&seekers, (0..listed.len() as u32).collect(), listed),
             examples: learned.as_ref().map(|Learned { examples, measures, .. }| {
                 [examples.some_false(measures, FALSE_PAIRS, 0), examples.some_true(2.0 * REMEMBERED, 0)]
@@ -127,7 +159,7 @@ impl ColumnEvidence {
     #[inline]
     pub fn score(&self, pair: [u32; 2]) -> f32 {
         self.listed(pair).map_or_else(
-            || self.sum((0..self.fixed.names.len()).map(|at| self.fixed.seekers.mark(at, pair))),
+            || self.sum((0..self.fixed.names.len()).map(|at| self.fixed.mark(at, pair))),
             |at| self.scores.0[at],
         )
     }
@@ -164,10 +196,7 @@ impl ColumnEvidence {
 
     /// A hash of a row's values. Rows of either table that have the same are equal in every comparison.
     pub fn identity(&self, side: Side, row: u32) -> u64 {
-        let values = |at: usize| self.values(side, at, row).iter();
-        (0..self.fixed.names.len()).fold(0, |state, at| {
-            values(at).fold(hash(state, u64::MAX), |state, &value| hash(state, value.into()))
-        })
+        self.fixed.seekers.identity(side, row)
     }
 
     /// A hash for each of a row's values in the columns whose values recur, such as a town or a genre.
@@ -177,9 +206,9 @@ impl ColumnEvidence {
             .columns
             .iter()
             .enumerate()
-            .filter(|(_, column)| column.collision * target.rows as f32 > 3.0);
+            .filter(|(_, column)| column.usual[0] < (target.rows as f32 / 3.0).ln());
         columns.flat_map(move |(at, _)| {
-            self.values(side, at, row).iter().map(move |&value| hash(at as u64, value.into()))
+            self.fixed.seekers.values(side, at, row).iter().map(move |&value| hash(at as u64, value.into()))
         })
     }
 
@@ -189,7 +218,7 @@ impl ColumnEvidence {
         let (listed, width) = (&self.fixed.listed, self.fixed.names.len());
         let marks = parallel::tabulate(pairs.len() * width, |cell| {
             let (pair, at) = (pairs[cell / width].0, cell % width);
-            let unlisted = || self.fixed.seekers.mark(at, pair);
+            let unlisted = || self.fixed.mark(at, pair);
             self.listed(pair).map_or_else(unlisted, |place| listed.marks(place)[at])
         });
         let Some(measures) = &mut self.measures else { return };
@@ -206,8 +235,26 @@ impl ColumnEvidence {
         measures.count(&all);
         measures.fit(&false_pairs.against(measures, &some));
         self.weights = measures.weights();
-        doubts::set(&mut self.weights, measures, all.into_iter());
+        doubts::set(
+            &mut self.weights,
+            measures,
+            all.into_iter().map(|(marks, weight)| (marks, weight, false)),
+        );
         self.rescore();
+    }
+
+    /// The evidence of the same `tables` prepared anew, if some likely `pairs` show that the source's numbers, dates
+    /// or points are all off by about the same amount. A saved model is never changed.
+    pub fn shifted(
+        &self,
+        problem: &Problem<'_>,
+        tables: [&Fields; 2],
+        pairs: &[[u32; 2]],
+        observer: &dyn Observer,
+    ) -> Result<Option<Self>, AlignError> {
+        let plan = self.measures.as_ref().map(|_| with_shifts(&self.fixed.seekers, &[pairs]));
+        let plan = plan.filter(|plan| *plan != self.fixed.model.plan);
+        plan.map(|plan| Self::of_plan(plan, problem, tables, None, observer)).transpose()
     }
 
     /// Takes back all that it believes, and all that it hopes for. It says nothing until it has learned again.
@@ -227,25 +274,18 @@ impl ColumnEvidence {
         let target = &self.fixed.seekers.target;
         let describe = |(at, column): (usize, &crate::column::Column)| {
             let unknown = vec![0.0; column.levels.len()];
-            let shares = self.measures.as_ref().map_or(&unknown, |measures| &measures.shares[at].matched);
+            let shares = self.measures.as_ref().map_or(&unknown, |measures| &measures.shares[at].seen);
             target.plan[at].described(&column.levels, shares, &self.weights.columns[at].levels)
         };
         target.columns.iter().enumerate().map(describe).collect()
     }
 
-    #[inline]
-    fn values(&self, side: Side, at: usize, row: u32) -> &[u32] {
-        let seekers = &self.fixed.seekers;
-        [&seekers.cells[at], &seekers.target.columns[at].cells][side].values(row)
-    }
-
+    /// The place of a listed pair that has the same values as this one.
     #[inline]
     fn listed(&self, [source, target]: [u32; 2]) -> Option<usize> {
-        let targets = &self.fixed.listed.targets;
-        Some(
-            targets.span(source as usize).start
-                + targets.row(source as usize).iter().position(|&one| one == target)?,
-        )
+        let Fixed { listed, first_equal, listed_equal, .. } = &*self.fixed;
+        let (span, wanted) = (listed.targets.span(source as usize), first_equal[target as usize]);
+        Some(span.start + listed_equal[span].iter().position(|&one| one == wanted)?)
     }
 
     /// With a contradiction, the columns alone make a pair no surer than their doubt allows. A little of the excess
@@ -283,15 +323,20 @@ impl ColumnEvidence {
                         }
                         false => worth.levels[usize::from(top)],
                     };
-                    self.values(side, at, row as u32).iter().map(of_value).fold(0.0, f32::max)
+                    self.fixed.seekers.values(side, at, row as u32).iter().map(of_value).fold(0.0, f32::max)
                 };
                 tops.iter().enumerate().map(of_column).sum::<f32>()
             })
         });
-        for ((source, target), &score) in listed.targets.entries().zip(&scores) {
+        for (((source, _), &target), &score) in
+            listed.targets.entries().zip(&self.fixed.listed_equal).zip(&scores)
+        {
             for (side, row) in [(Source, source as usize), (Target, target as usize)] {
                 bounds[side][row] = bounds[side][row].max(score);
             }
+        }
+        for (row, &first) in self.fixed.first_equal.iter().enumerate() {
+            bounds[Target][row] = bounds[Target][first as usize];
         }
         self.scores = Arc::new((scores, bounds));
     }

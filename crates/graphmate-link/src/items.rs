@@ -6,6 +6,8 @@ use crate::kinds::{Item, Kind};
 
 /// How many rows show a column's kind and scale.
 const SAMPLE: usize = 1_000;
+/// Bounds the memory that a sample of wide vectors takes.
+const MOST_VALUES: usize = 1 << 17;
 
 /// The columns of one table that one comparison reads.
 #[derive(Clone)]
@@ -68,6 +70,8 @@ impl<'a> Items<'a> {
     }
 
     pub(crate) fn sample(&self) -> Vec<Vec<Option<Value<'a>>>> {
-        self.some(SAMPLE)
+        let first = |column: &&Field| column.entries().next().map_or(0, |(row, _)| column.values(row).len());
+        let width = if self.is_joint { self.columns.iter().map(first).sum() } else { 1 };
+        self.some(SAMPLE.min(MOST_VALUES.div_ceil(width.max(1))))
     }
 }

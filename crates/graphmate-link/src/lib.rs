@@ -5,7 +5,7 @@
 //! that one of those has learned. [`Lessons`] is the regression that they learn with.
 
 // The way of two tables: `plan` pairs their columns, `target` prepares and indexes them, `learn` weighs the levels
-// of the `kinds`, `scoring` scores all rows, and `matching` decides.
+// of the `kinds`, `revision` mends the plan, `scoring` scores all rows, and `matching` decides.
 mod balance;
 mod cells;
 mod column;
@@ -17,15 +17,18 @@ mod known;
 mod learn;
 mod linker;
 mod matching;
+mod memo;
 mod model;
 mod pairing;
 mod pairs;
 mod plan;
 mod register;
 mod regression;
+mod revision;
 mod scoring;
 mod spelling;
 mod target;
+pub mod vectors;
 
 pub use evidence::ColumnEvidence;
 pub use kinds::number;

@@ -1,9 +1,7 @@
 //! Linking two tables by their columns alone.
 
-use std::sync::Arc;
-
 use graphmate_graph::Side::{self, Source};
-use graphmate_graph::{Alignment, Fields, Observer, Progress};
+use graphmate_graph::{Alignment, Cardinality, Fields, Observer, Progress};
 use graphmate_problem::{AlignError, Problem};
 
 use crate::index::Reach;
@@ -12,11 +10,14 @@ use crate::learn::{self, Learned};
 use crate::matching::Matcher;
 use crate::model::ColumnModel;
 use crate::plan::{self, Planned};
+use crate::revision::revised;
 use crate::scoring::{self, Scorer};
-use crate::target::{Seekers, Target};
+use crate::target::Seekers;
 
 /// A target of at most so many rows is always searched by the parts of its values.
 const SMALL: usize = 100_000;
+/// A shift that the first pairs only hint at takes more than one.
+const MOST_REVISIONS: usize = 3;
 
 /// Links the rows of two tables. The default aligner does so when a problem has columns and no edges.
 ///
@@ -65,8 +66,8 @@ impl Linker {
             )));
         }
         let known = Known::new(problem);
-        let target = Target::new(plan, tables[Side::Target], true)?;
-        let (seekers, model, learned) = prepare(&target, tables[Source], &known, model, self.seed, observer)?;
+        let preparation = Preparation { problem, tables, is_alone: true, seed: self.seed, observer };
+        let Prepared { seekers, model, learned } = preparation.run(plan, model)?;
         Progress::new("linking", 0, 1).report(observer)?;
         let matcher = Matcher {
             scorer: Scorer { seekers: &seekers, known: &known, model: &model },
@@ -93,36 +94,70 @@ pub(crate) fn planned(
             Err(AlignError::Columns("a model holds its own rules for the columns, so give no others".into()))
         }
         Some(model) => Ok(model.plan.clone()),
-        None => plan::plan(tables, problem.field_rules()),
+        None => plan::plan(tables, problem.field_rules(), &|_| false),
     }
 }
 
-/// Prepares the source, and learns a model unless one is given.
-pub(crate) fn prepare(
-    target: &Arc<Target>,
-    source: &Fields,
-    known: &Known<'_>,
-    model: Option<&ColumnModel>,
-    seed: u64,
-    observer: &dyn Observer,
-) -> Result<(Seekers, ColumnModel, Option<Learned>), AlignError> {
-    Progress::new("preparing the columns", 0, 1).report(observer)?;
-    let seekers = target.seekers(source)?;
-    if let Some(model) = model {
-        model.weights.check(&target.columns)?;
-        return Ok((seekers, model.clone(), None));
+/// What two tables go through before their pairs can be scored.
+pub(crate) struct Preparation<'a> {
+    pub(crate) problem: &'a Problem<'a>,
+    pub(crate) tables: [&'a Fields; 2],
+    /// Whether the columns are the only evidence.
+    pub(crate) is_alone: bool,
+    pub(crate) seed: u64,
+    pub(crate) observer: &'a dyn Observer,
+}
+
+pub(crate) struct Prepared {
+    pub(crate) seekers: Seekers,
+    pub(crate) model: ColumnModel,
+    pub(crate) learned: Option<Learned>,
+}
+
+impl Preparation<'_> {
+    /// Prepares both tables. Unless a model is given, it learns one, and starts again if that shows a better plan.
+    pub(crate) fn run(
+        &self,
+        plan: Vec<Planned>,
+        model: Option<&ColumnModel>,
+    ) -> Result<Prepared, AlignError> {
+        let mut prepared = self.once(plan, model)?;
+        for _ in 0..MOST_REVISIONS {
+            let Prepared { seekers, learned: Some(learned), .. } = &prepared else { break };
+            // A far shift may leave no pair likely.
+            let pairs: [&[_]; 2] = [&learned.likeliest(0.5), &learned.likeliest(0.0)];
+            let Some(plan) = revised(self.problem, self.tables, (seekers, &learned.measures), &pairs)? else {
+                break;
+            };
+            drop(prepared);
+            prepared = self.once(plan, None)?;
+        }
+        Ok(prepared)
     }
-    let learn = |reach| learn::learn(&seekers, known, reach, seed, observer);
-    let by_values = (target.rows > SMALL).then(|| learn(Reach::Values)).transpose()?;
-    let by_values = by_values.filter(|learned| !scoring::are_parts_worthwhile(&seekers, known, learned));
-    let needs_parts = by_values.is_none();
-    let learned = by_values.map_or_else(|| learn(Reach::Parts), Ok)?;
-    let model = ColumnModel {
-        plan: target.plan.clone(),
-        weights: learned.weights.clone(),
-        matched_share: learned.matched_share,
-        source_rows: known.open_rows(Source) as u32,
-        needs_parts,
-    };
-    Ok((seekers, model, Some(learned)))
+
+    fn once(&self, plan: Vec<Planned>, model: Option<&ColumnModel>) -> Result<Prepared, AlignError> {
+        Progress::new("preparing the columns", 0, 1).report(self.observer)?;
+        let known = Known::new(self.problem);
+        // Source rows that do not compete must score alike, however many are linked at once.
+        let is_studied = known.cardinality == Cardinality::OneToOne;
+        let seekers = Seekers::new(plan, self.tables, is_studied, self.is_alone)?;
+        let target = &seekers.target;
+        if let Some(model) = model {
+            model.weights.check(&target.columns)?;
+            return Ok(Prepared { seekers, model: model.clone(), learned: None });
+        }
+        let learn = |reach| learn::learn(&seekers, &known, reach, self.seed, self.observer);
+        let by_values = (target.rows > SMALL).then(|| learn(Reach::Values)).transpose()?;
+        let by_values = by_values.filter(|learned| !scoring::are_parts_worthwhile(&seekers, &known, learned));
+        let needs_parts = by_values.is_none();
+        let learned = by_values.map_or_else(|| learn(Reach::Parts), Ok)?;
+        let model = ColumnModel {
+            plan: target.plan.clone(),
+            weights: learned.weights.clone(),
+            matched_share: learned.matched_share,
+            source_rows: known.open_rows(Source) as u32,
+            needs_parts,
+        };
+        Ok(Prepared { seekers, model, learned: Some(learned) })
+    }
 }

@@ -32,8 +32,9 @@ pub(crate) struct Planned {
     pub(crate) settings: Vec<f64>,
     /// Whether rows whose values differ are never matched.
     pub(crate) must_be_equal: bool,
-    /// Whether it may be a mere numbering of the rows. It then finds no pair, and counts only as others bear it out.
-    pub(crate) is_serial: bool,
+    /// Whether it has proved useless, or may be a mere numbering of the rows. It then finds no pair, and counts only as
+    /// others bear it out.
+    pub(crate) is_muted: bool,
 }
 
 impl Planned {
@@ -62,7 +63,7 @@ impl Planned {
             [first, _, _, .., last] => format!("{first} to {last}"),
             few => few.join(", "),
         };
-        Self { name, columns, kind: kind.name.into(), settings, must_be_equal: false, is_serial: false }
+        Self { name, columns, kind: kind.name.into(), settings, must_be_equal: false, is_muted: false }
     }
 
     fn kind(&self) -> Result<&'static Kind, AlignError> {
@@ -98,12 +99,17 @@ impl Planned {
 }
 
 /// The comparisons of two tables: those of the rules, and then those that the other columns suggest.
-pub(crate) fn plan(tables: [&Fields; 2], rules: &[FieldRule]) -> Result<Vec<Planned>, AlignError> {
+pub(crate) fn plan(
+    tables: [&Fields; 2],
+    rules: &[FieldRule],
+    is_useless: &dyn Fn(&Planned) -> bool,
+) -> Result<Vec<Planned>, AlignError> {
     let mut free = tables.map(|table| table.columns().iter().collect::<Vec<_>>());
     let mut planned = Vec::new();
     for rule in rules {
         planned.extend(follow(rule, tables, &mut free)?);
     }
+    let of_rules = planned.len();
     for axes in AXES {
         while let [Some(source), Some(target)] = free.each_ref().map(|free| point(free, axes)) {
             planned.push(take([source, target], &POINT, &mut free));
@@ -121,8 +127,10 @@ pub(crate) fn plan(tables: [&Fields; 2], rules: &[FieldRule]) -> Result<Vec<Plan
         let columns =
             group.each_ref().map(|profiles| profiles.iter().map(|one| one.field).collect::<Vec<_>>());
         let is_serial = columns.iter().all(|columns| matches!(columns[..], [column] if is_serial(column)));
-        planned.push(Planned { is_serial, ..Planned::new(columns, None) });
-        for side in Side::BOTH.into_iter().filter(|_| !is_serial) {
+        let new = Planned::new(columns, None);
+        let is_muted = is_serial || is_useless(&new);
+        planned.push(Planned { is_muted, ..new });
+        for side in Side::BOTH.into_iter().filter(|_| !is_muted) {
             wordy[side]
                 .extend(group[side].iter().filter(|one| one.family == Family::Words).map(|one| one.field));
         }
@@ -130,7 +138,7 @@ pub(crate) fn plan(tables: [&Fields; 2], rules: &[FieldRule]) -> Result<Vec<Plan
     let left =
         left.map(|left| left.into_iter().filter(|one| one.family == Family::Words && !is_serial(one.field)));
     let left = left.map(|left| left.map(|one| one.field).collect::<Vec<_>>());
-    let has_text = planned.iter().any(|planned| planned.kind == TEXT.name);
+    let has_text = planned.iter().any(|planned| planned.kind == TEXT.name && !planned.is_muted);
     let all_words = Side::BOTH.map(|side| [&wordy[side][..], &left[side]].concat());
     let named =
         |name: &str, columns, kind| Planned { name: name.into(), ..Planned::new(columns, Some(kind)) };
@@ -143,6 +151,7 @@ pub(crate) fn plan(tables: [&Fields; 2], rules: &[FieldRule]) -> Result<Vec<Plan
     } else if left.iter().all(|columns| !columns.is_empty()) {
         planned.push(named("other words", left, &TEXT));
     }
+    planned[of_rules..].iter_mut().for_each(|planned| planned.is_muted |= is_useless(planned));
     Ok(planned)
 }
 
@@ -284,6 +293,10 @@ fn is_serial(column: &Field) -> bool {
         match text[start.len()..].parse::<u64>() {
             Ok(number) if prefix.get_or_insert_with(|| start.to_owned()) == start => numbers.push(number),
             _ => return false,
+        }
+        // Most other columns of numbers soon repeat one.
+        if matches!(numbers[..], [.., before, last] if before == last) {
+            return false;
         }
     }
     numbers.sort_unstable();

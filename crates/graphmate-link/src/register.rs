@@ -40,7 +40,7 @@ pub struct Register {
 impl Register {
     /// Prepares a table that has the model's target columns.
     pub fn new(table: &Fields, model: &ColumnModel) -> Result<Self, AlignError> {
-        let target = Target::new(model.plan.clone(), table, true)?;
+        let target = Target::new(model.plan.clone(), table)?;
         model.weights.check(&target.columns)?;
         if model.needs_parts {
             // Or the first look-up would wait for this index.

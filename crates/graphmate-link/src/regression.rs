@@ -78,16 +78,6 @@ impl Lessons {
             .push([Entrant { offset, wins: right, start }, Entrant { wins: wrong, ..Entrant::default() }]);
     }
 
-    /// The number of contests and pairs.
-    pub fn len(&self) -> usize {
-        self.contests.len()
-    }
-
-    /// Whether there is none.
-    pub fn is_empty(&self) -> bool {
-        self.contests.is_empty()
-    }
-
     /// The likeliest weights, searched from `start`. Each is expected near its `prior`, and straying by `d`
     /// costs `ridge × d² / 2` nats, so each `ridge` must be above 0.
     ///
@@ -124,11 +114,11 @@ impl Lessons {
     }
 
     fn expansion(&self, weights: &[f32]) -> Expansion {
-        let firsts = (0..self.len()).step_by(CONTESTS_PER_TASK);
+        let firsts = (0..self.contests.len()).step_by(CONTESTS_PER_TASK);
         let parts = parallel::map(firsts, |first| {
             simd::vectorized(
                 #[inline(always)]
-                || self.expand_some(first..self.len().min(first + CONTESTS_PER_TASK), weights),
+                || self.expand_some(first..self.contests.len().min(first + CONTESTS_PER_TASK), weights),
             )
         });
         parts.into_iter().fold(Expansion::zero(self.width), |mut sum, part| {

@@ -1,7 +1,8 @@
 //! Finding and scoring the candidates of every source row.
 
-use graphmate_graph::Side::{Source, Target};
+use std::ops::Range;
 
+use graphmate_graph::Side::{Source, Target};
 use graphmate_linalg::parallel;
 
 use crate::balance::Table;
@@ -35,97 +36,101 @@ fn best(row: &[([u32; 2], f32)]) -> f32 {
     row.iter().map(|entry| entry.1).fold(f32::MIN, f32::max)
 }
 
-/// The targets that are equal to a row in a few columns.
-fn equals<'a>(
-    search: &'a mut Search<'_>,
-    seekers: &Seekers,
-    row: u32,
-    allowed: impl Fn(u32) -> bool,
-) -> impl Iterator<Item = u32> + 'a {
-    let found = search.likest(&seekers.cells, row, allowed);
-    found.iter().take_while(|entry| entry.1 >= LEAST_VOTES * found[0].1).map(|entry| entry.0)
+/// The pairs of some source rows with their log odds, in rising order once they are [compared](Self::compare).
+struct Scored<'a> {
+    scorer: Scorer<'a>,
+    prior: f32,
+    pairs: Vec<([u32; 2], f32)>,
+}
+
+impl Scored<'_> {
+    fn add(&mut self, pair: [u32; 2], marks: &[Mark]) {
+        self.pairs.push((pair, self.prior + self.scorer.model.weights.of_marks(marks)));
+    }
+
+    fn compare(&mut self, pairs: &[[u32; 2]]) {
+        let seekers = self.scorer.seekers;
+        let mut marks = vec![Mark::BLANK; pairs.len() * seekers.cells.len()];
+        seekers.marks(pairs, &mut marks);
+        pairs.iter().zip(marks.chunks(seekers.cells.len())).for_each(|(&pair, marks)| self.add(pair, marks));
+        self.pairs.sort_unstable_by_key(|entry| entry.0);
+    }
+
+    fn of(&self, source: u32) -> &[([u32; 2], f32)] {
+        let rest = &self.pairs[self.pairs.partition_point(|entry| entry.0[Source] < source)..];
+        &rest[..rest.iter().take_while(|entry| entry.0[Source] == source).count()]
+    }
+
+    /// The pairs that are worth keeping, with a row for each of the `sources`.
+    fn kept(&self, sources: Range<u32>) -> Table {
+        let mut table = Table::default();
+        for row in sources.map(|source| self.of(source)) {
+            let least = LEAST_LOG_ODDS.max(best(row) - WIDEST_GAP).min(best(row));
+            table.push(row.iter().filter(|entry| entry.1 >= least).map(|entry| (entry.0[Target], entry.1)));
+        }
+        table
+    }
 }
 
 impl Scorer<'_> {
     /// Each source row's candidates that are worth keeping, with their scores plus the `prior`. Rows that are
     /// `compared` already are not searched again.
     pub(crate) fn log_odds(&self, prior: f32, compared: Option<&Pairs>) -> Table {
-        let (Self { seekers, known, model }, sources) = (*self, self.known.sizes[Source]);
-        let by_values = seekers.target.searches(Reach::Values, EQUAL_CANDIDATES);
-        let by_parts = model.needs_parts.then(|| seekers.target.searches(Reach::Parts, CANDIDATES));
-        let searches = || (by_values(), by_parts.as_ref().map(|search| search()));
-        let is_allowed =
-            |pair| known.is_open(pair) && known.are_akin([Source, Target], pair) && seekers.allow(pair);
-        let score = |pairs: &[[u32; 2]], scored: &mut Vec<([u32; 2], f32)>| {
-            let mut marks = vec![Mark::BLANK; pairs.len() * seekers.cells.len()];
-            seekers.marks(pairs, &mut marks);
-            scored.extend(
-                pairs
-                    .iter()
-                    .zip(marks.chunks(seekers.cells.len()))
-                    .map(|(&pair, marks)| (pair, prior + model.weights.of_marks(marks))),
-            );
-            scored.sort_unstable_by_key(|entry| entry.0);
-        };
+        let (target, sources) = (&self.seekers.target, self.known.sizes[Source] as u32);
+        let by_values = target.searches(Reach::Values, EQUAL_CANDIDATES);
+        let by_parts = self.model.needs_parts.then(|| target.searches(Reach::Parts, CANDIDATES));
         let blocks = parallel::map((0..sources).step_by(ROWS_PER_TASK), |first| {
-            let (rows, mut block) = (first..sources.min(first + ROWS_PER_TASK), Table::default());
-            let (by_values, by_parts) = &mut searches();
-            let (mut scored, mut pairs, mut searched) = (Vec::new(), Vec::new(), Vec::new());
-            for source in rows.clone().map(|row| row as u32).filter(|&row| !known.is_taken(Source, row)) {
-                if let Some((compared, at)) =
-                    compared.and_then(|pairs| Some((pairs, pairs.rows.binary_search(&source).ok()?)))
-                {
-                    let listed = compared
-                        .targets
-                        .span(at)
-                        .zip(compared.targets.row(at))
-                        .map(|(pair, &target)| ([source, target], pair));
-                    let allowed = listed.filter(|listed| is_allowed(listed.0));
-                    scored.extend(
-                        allowed.map(|(pair, at)| (pair, prior + model.weights.of_marks(compared.marks(at)))),
-                    );
-                } else {
-                    searched.push(source);
-                    pairs.extend(
-                        equals(by_values, seekers, source, |target| is_allowed([source, target]))
-                            .map(|target| [source, target]),
-                    );
-                }
+            let rows = first..sources.min(first + ROWS_PER_TASK as u32);
+            let mut scored = Scored { scorer: *self, prior, pairs: Vec::new() };
+            let mut open: Vec<u32> = rows.clone().filter(|&row| !self.known.is_taken(Source, row)).collect();
+            open.retain(|&row| !compared.is_some_and(|compared| self.recall(compared, row, &mut scored)));
+            scored.compare(&self.equals(&mut by_values(), &open));
+            if let Some(search) = &by_parts {
+                scored.compare(&self.further(&mut search(), &open, &scored));
             }
-            score(&pairs, &mut scored);
-            let of = |scored: &[([u32; 2], f32)], row: u32| {
-                [row, row + 1].map(|row| scored.partition_point(|entry| entry.0[Source] < row))
-            };
-            if let Some(search) = by_parts {
-                pairs.clear();
-                for source in searched {
-                    let [start, end] = of(&scored, source);
-                    if best(&scored[start..end]) < SURE_LOG_ODDS {
-                        let found =
-                            search.likest(&seekers.cells, source, |target| is_allowed([source, target]));
-                        let found = found.iter().map(|entry| [source, entry.0]);
-                        pairs.extend(
-                            found.filter(|pair| scored[start..end].iter().all(|entry| entry.0 != *pair)),
-                        );
-                    }
-                }
-                score(&pairs, &mut scored);
-            }
-            let mut rest = &scored[..];
-            for source in rows {
-                let row;
-                (row, rest) =
-                    rest.split_at(rest.iter().take_while(|entry| entry.0[Source] as usize == source).count());
-                let least = LEAST_LOG_ODDS.max(best(row) - WIDEST_GAP).min(best(row));
-                block.push(
-                    row.iter().filter(|entry| entry.1 >= least).map(|entry| (entry.0[Target], entry.1)),
-                );
-            }
-            block
+            scored.kept(rows)
         });
         let mut all = Table::default();
         blocks.into_iter().for_each(|block| block.iter().for_each(|row| all.push(row.iter().copied())));
         all
+    }
+
+    #[inline]
+    fn allows(&self, pair: [u32; 2]) -> bool {
+        self.known.is_open(pair) && self.known.are_akin([Source, Target], pair) && self.seekers.allow(pair)
+    }
+
+    /// Scores a row's `compared` pairs, and says whether it is among those rows.
+    fn recall(&self, compared: &Pairs, source: u32, scored: &mut Scored<'_>) -> bool {
+        let Ok(at) = compared.rows.binary_search(&source) else { return false };
+        for (pair, &target) in compared.targets.span(at).zip(compared.targets.row(at)) {
+            if self.allows([source, target]) {
+                scored.add([source, target], compared.marks(pair));
+            }
+        }
+        true
+    }
+
+    /// The pairs of some rows that are equal in a few columns.
+    fn equals(&self, search: &mut Search<'_>, sources: &[u32]) -> Vec<[u32; 2]> {
+        let mut pairs = Vec::new();
+        for &source in sources {
+            let found = search.likest(&self.seekers.cells, source, |target| self.allows([source, target]));
+            let leading = found.iter().take_while(|entry| entry.1 >= LEAST_VOTES * found[0].1);
+            pairs.extend(leading.map(|entry| [source, entry.0]));
+        }
+        pairs
+    }
+
+    /// The pairs that are not yet `scored`, of those of the rows that have no sure one.
+    fn further(&self, search: &mut Search<'_>, sources: &[u32], scored: &Scored<'_>) -> Vec<[u32; 2]> {
+        let mut pairs = Vec::new();
+        for &source in sources.iter().filter(|&&source| best(scored.of(source)) < SURE_LOG_ODDS) {
+            let found = search.likest(&self.seekers.cells, source, |target| self.allows([source, target]));
+            let (found, before) = (found.iter().map(|entry| [source, entry.0]), scored.of(source));
+            pairs.extend(found.filter(|pair| before.iter().all(|entry| entry.0 != *pair)));
+        }
+        pairs
     }
 }
 

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use graphmate_graph::{Fields, Side};
 use graphmate_linalg::parallel;
+use graphmate_linalg::random::hash;
 use graphmate_problem::AlignError;
 
 use crate::cells::Cells;
@@ -24,24 +25,33 @@ pub(crate) struct Seekers {
     pub(crate) cells: Vec<Arc<Cells>>,
 }
 
+fn columns(
+    plan: &[Planned],
+    source: Option<&Fields>,
+    target: &Fields,
+) -> Result<Vec<(Column, Option<Cells>)>, AlignError> {
+    let column = |planned: &Planned| {
+        let source = source.map(|source| planned.items(Side::Source, source)).transpose()?;
+        Ok(Column::new(planned.comparison()?, &planned.items(Side::Target, target)?, source.as_ref()))
+    };
+    parallel::map(plan, column).into_iter().collect()
+}
+
 impl Target {
+    pub(crate) fn new(plan: Vec<Planned>, table: &Fields) -> Result<Arc<Self>, AlignError> {
+        let columns = columns(&plan, None, table)?.into_iter().map(|column| column.0).collect();
+        Ok(Self::indexed(plan, columns, table.node_count(), true))
+    }
+
     /// Unless it is `alone`, other evidence finds candidates too. Columns that cannot single a row out, such as a sex
     /// and a town, then find none.
-    pub(crate) fn new(plan: Vec<Planned>, table: &Fields, is_alone: bool) -> Result<Arc<Self>, AlignError> {
-        let column =
-            |planned: &Planned| Ok(Column::new(planned.comparison()?, &planned.items(Side::Target, table)?));
-        let columns = parallel::map(&plan, column).into_iter().collect::<Result<Vec<_>, AlignError>>()?;
-        let mut searched: Vec<usize> = (0..plan.len()).filter(|&at| !plan[at].is_serial).collect();
+    fn indexed(plan: Vec<Planned>, columns: Vec<Column>, rows: usize, is_alone: bool) -> Arc<Self> {
+        let mut searched: Vec<usize> = (0..plan.len()).filter(|&at| !plan[at].is_muted).collect();
         if !is_alone {
-            let rarity: f32 = searched.iter().map(|&at| columns[at].usual_rarities()[0]).sum();
-            searched.retain(|_| rarity + 1.0 > (table.node_count() as f32).ln());
+            let rarity: f32 = searched.iter().map(|&at| columns[at].usual[0]).sum();
+            searched.retain(|_| rarity + 1.0 > (rows as f32).ln());
         }
-        Ok(Arc::new(Self {
-            rows: table.node_count(),
-            index: Index::new(&columns, searched, table.node_count()),
-            plan,
-            columns,
-        }))
+        Arc::new(Self { rows, index: Index::new(&columns, searched, rows), plan, columns })
     }
 
     /// A source table's rows.
@@ -70,6 +80,38 @@ impl Target {
 }
 
 impl Seekers {
+    /// Prepares both tables. If the source `is_studied`, a word that is common in it counts for little, even if the
+    /// target seldom has it.
+    pub(crate) fn new(
+        plan: Vec<Planned>,
+        [source, target]: [&Fields; 2],
+        is_studied: bool,
+        is_alone: bool,
+    ) -> Result<Self, AlignError> {
+        let (columns, cells): (Vec<_>, Vec<_>) =
+            columns(&plan, is_studied.then_some(source), target)?.into_iter().unzip();
+        let target = Target::indexed(plan, columns, target.node_count(), is_alone);
+        match is_studied {
+            true => Ok(Self { target, cells: cells.into_iter().flatten().map(Arc::new).collect() }),
+            false => target.seekers(source),
+        }
+    }
+
+    /// The numbers of a seeker's or a target row's values in one comparison.
+    #[inline]
+    pub(crate) fn values(&self, side: Side, at: usize, row: u32) -> &[u32] {
+        [&self.cells[at], &self.target.columns[at].cells][side].values(row)
+    }
+
+    /// A hash of all of a row's values.
+    pub(crate) fn identity(&self, side: Side, row: u32) -> u64 {
+        (0..self.cells.len()).fold(0, |state, at| {
+            self.values(side, at, row)
+                .iter()
+                .fold(hash(state, u64::MAX), |state, &value| hash(state, value.into()))
+        })
+    }
+
     /// How two rows agree in one comparison.
     #[inline]
     pub(crate) fn mark(&self, at: usize, [row, target]: [u32; 2]) -> Mark {

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use foldhash::HashSet;
-use graphmate_graph::{ComparedColumns, Features, Fields, Findings, GraphError, Matrix, Observer, Side};
+use foldhash::{HashMap, HashSet};
+use graphmate_graph::{
+    ComparedColumns, Features, Field, Fields, Findings, GraphError, Matrix, Observer, Side, SparseMatrix,
+};
 use graphmate_linalg::random::hash;
 use graphmate_link::ColumnEvidence;
 use graphmate_problem::{AlignError, Treatment};
@@ -56,36 +58,58 @@ pub(super) fn add<'a>(
     {
         terms.constraints.push(Arc::new(MustBeEqual(evidence.clone())));
     }
+    add_evidence(given, terms, evidence);
+    Ok(())
+}
+
+/// The terms to search again with, if the likely `pairs` of a search with these show that one table's numbers, dates
+/// or points are shifted. Seeds that the shift hid are then found.
+pub(crate) fn shifted<'a>(
+    given: &'a Given<'a>,
+    mut terms: Terms<'a>,
+    pairs: impl Iterator<Item = (u32, u32)>,
+    observer: &dyn Observer,
+) -> Result<Option<Terms<'a>>, AlignError> {
+    let Some(evidence) = terms.columns.take() else { return Ok(None) };
+    let (tables, pairs) = (tables(given, false)?, Vec::from_iter(pairs.map(Into::into)));
+    let shifted = evidence.shifted(given.problem, tables.each_ref(), &pairs, observer)?;
+    Ok(shifted.map(|evidence| {
+        // The columns were added last.
+        drop((terms.seeds.pop(), terms.evidence.pop()));
+        add_evidence(given, &mut terms, evidence);
+        Terms { columns: None, ..terms }
+    }))
+}
+
+fn add_evidence(given: &Given<'_>, terms: &mut Terms<'_>, evidence: ColumnEvidence) {
+    terms.columns = Some(evidence.clone());
     let starts = Starts::new(given, &evidence);
     let has_seeds = !starts.likest.items().is_empty();
     terms.seeds.push(Arc::new(starts));
     terms.evidence.push(Box::new(Columns { evidence, has_seeds, is_muted: false }));
-    Ok(())
 }
 
-/// The numbers of a vector's columns.
+/// The numbers of a vector's columns. Wide tables are mostly zeros, which are not stored.
 fn numbers(table: &Fields, compared: &ComparedColumns, side: Side) -> Result<Features, GraphError> {
-    let (nodes, mut unknown) = (table.node_count(), Vec::new());
-    let columns = compared.columns[side].iter().filter_map(|name| table.get(name));
-    let width = |column: &graphmate_graph::Field| {
-        (0..nodes as u32).map(|node| column.values(node).len()).max().unwrap_or(0)
-    };
-    let widths: Vec<usize> = columns.clone().map(width).collect();
-    let mut matrix = Matrix::zeros(nodes, widths.iter().sum());
-    for node in 0..nodes as u32 {
-        let cells = columns.clone().zip(&widths).flat_map(|(column, &width)| {
-            column.values(node).map(graphmate_link::number).chain(std::iter::repeat(None)).take(width)
-        });
-        for (col, cell) in (0..).zip(cells) {
-            match cell {
-                Some(number) => {
-                    matrix[(node as usize, col as usize)] = (number as f32).clamp(f32::MIN, f32::MAX)
+    let by_name: HashMap<&str, &Field> = table.columns().iter().map(|one| (one.name(), one)).collect();
+    let (nodes, mut known, mut unknown, mut first) =
+        (0..table.node_count() as u32, Vec::new(), Vec::new(), 0);
+    for column in compared.columns[side].iter().filter_map(|name| by_name.get(name.as_str())) {
+        let width = nodes.clone().map(|node| column.values(node).len()).max().unwrap_or(0) as u32;
+        for node in nodes.clone() {
+            let mut cells = column.values(node);
+            for col in first..first + width {
+                match cells.next().and_then(graphmate_link::number) {
+                    Some(0.0) => {}
+                    Some(number) => known.push((node, col, (number as f32).clamp(f32::MIN, f32::MAX))),
+                    None => unknown.push((node, col..col + 1)),
                 }
-                None => unknown.push((node, col..col + 1)),
             }
         }
+        first += width;
     }
-    let features = Features::dense(matrix)?;
+    let matrix = SparseMatrix::from_triplets(nodes.len(), first as usize, known.iter().copied());
+    let features = Features::sparse(matrix.expect("each cell is in its column"))?;
     if unknown.is_empty() { Ok(features) } else { features.with_unknown(&unknown) }
 }
 

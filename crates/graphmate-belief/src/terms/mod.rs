@@ -14,8 +14,10 @@ mod weights;
 use std::sync::Arc;
 
 use graphmate_graph::{Observer, Side};
+use graphmate_link::ColumnEvidence;
 use graphmate_problem::AlignError;
 
+pub(crate) use self::columns::shifted;
 pub(crate) use self::traits::{Constraint, Doubt, Evidence, Example, Identity, Seeds};
 use crate::given::Given;
 use crate::learned::Learned;
@@ -40,6 +42,8 @@ pub(crate) struct Terms<'a> {
     pub(crate) constraints: Vec<Arc<dyn Constraint + 'a>>,
     pub(crate) evidence: Vec<Box<dyn Evidence<'a> + 'a>>,
     pub(crate) seeds: Vec<Arc<dyn Seeds + 'a>>,
+    /// The columns as they were first read, while a search may still show that they are [`shifted`].
+    columns: Option<ColumnEvidence>,
 }
 
 impl<'a> Terms<'a> {

@@ -148,7 +148,7 @@ impl Search<'_> {
         for list in short.take(Tally::ROOM / 2 / LONGEST_BLOCK - 1) {
             let count = list.rows().count();
             if count > 0 {
-                let vote = (self.index.rows as f32 / count as f32).ln_1p() / sets.len().isqrt() as f32;
+                let vote = (self.index.rows as f32 / count as f32).ln_1p();
                 list.rows().for_each(|target| self.tally.add(target, vote));
                 has_any = true;
             }

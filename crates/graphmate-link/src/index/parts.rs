@@ -56,7 +56,7 @@ impl Parts {
         });
         let scale = |row: usize| {
             let length = |&at: &usize| Some(cells[at].form(*cells[at].values(row as u32).first()?)?.len());
-            (searched.iter().filter_map(length).sum::<usize>().max(1) as f32).cbrt().recip()
+            (searched.iter().filter_map(length).sum::<usize>().max(1) as f32).sqrt().recip()
         };
         Self { size: size as f32, by_part, by_two, scales: parallel::tabulate(rows, scale) }
     }

@@ -26,7 +26,7 @@ fn suits(sample: &Sample<'_>) -> bool {
 
 impl Comparison for Categories {
     fn levels(&self) -> Vec<Level> {
-        vec![Level::near("equal", 0.9), Level::far("different", 0.1).following(true)]
+        vec![Level::near("equal"), Level::far("different").following(true)]
     }
 
     fn encode(&self, _: Side, item: &Item<'_>, form: &mut Vec<u32>) -> Option<u64> {

@@ -40,14 +40,13 @@ fn suits(sample: &Sample<'_>) -> bool {
 impl Comparison for Codes {
     fn levels(&self) -> Vec<Level> {
         vec![
-            Level::near("equal", 0.8),
-            Level::near("one inside the other", 0.03),
-            Level::near("one character apart", 0.05).clashing(true),
-            Level::far("two characters apart", 0.02).following(true),
-            Level::far("the same start", 0.02),
-            Level::far("the same end", 0.01),
-            Level::far("the same first two", 0.01),
-            Level::far("different", 0.06).following(true),
+            Level::near("equal"),
+            Level::near("one inside the other"),
+            Level::near("one character apart").clashing(true),
+            Level::far("two characters apart").following(true),
+            Level::far("the same start"),
+            Level::far("the same first two"),
+            Level::far("different").following(true),
         ]
     }
 
@@ -64,13 +63,11 @@ impl Comparison for Codes {
     fn level(&self, source: &[u32], target: &[u32]) -> u8 {
         let (short, long) = if source.len() <= target.len() { (source, target) } else { (target, source) };
         let start = short.iter().zip(long).take_while(|(a, b)| a == b).count();
-        let end = short.iter().rev().zip(long.iter().rev()).take_while(|(a, b)| a == b).count();
         let passed = [
             short.len() >= RUN && long.windows(short.len()).any(|run| run == short),
             are_within(short, long, 1),
             long.len() > RUN && are_within(short, long, 2),
             start >= RUN - 1 && 2 * start >= short.len(),
-            end >= RUN,
             start >= 2,
         ];
         1 + passed.iter().take_while(|passed| !**passed).count() as u8

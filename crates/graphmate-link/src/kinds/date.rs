@@ -9,9 +9,13 @@ pub(crate) const DATE: Kind = Kind {
     name: "date",
     is_joint: false,
     suits,
-    settle: |samples| samples.map(|sample| f64::from(has_month_first(sample))).into(),
+    settle: |[source, target]| vec![has_month_first(source).into(), has_month_first(target).into(), 0.0],
     build: |settings| {
-        Some(Box::new(Dates { has_month_first: <[f64; 2]>::try_from(settings).ok()?.map(|one| one == 1.0) }))
+        let &[source, target, shift] = settings else { return None };
+        Some(Box::new(Dates {
+            has_month_first: [source == 1.0, target == 1.0],
+            shift: shift.clamp(-1e12, 1e12) as i64,
+        }))
     },
 };
 
@@ -43,6 +47,8 @@ const FAR: u8 = SAME_DAY + 1;
 
 struct Dates {
     has_month_first: [bool; 2],
+    /// The seconds that are added to the source's dates.
+    shift: i64,
 }
 
 fn suits(sample: &Sample<'_>) -> bool {
@@ -85,22 +91,29 @@ fn digits(date: Date) -> [i32; 8] {
 impl Comparison for Dates {
     fn levels(&self) -> Vec<Level> {
         let mut levels = vec![
-            Level::near("equal", 0.7),
-            Level::near("equal as far as both go", 0.02),
-            Level::near("day and month swapped", 0.01),
-            Level::near("one digit apart", 0.04),
+            Level::near("equal"),
+            Level::near("equal as far as both go"),
+            Level::near("day and month swapped"),
+            Level::near("one digit apart"),
         ];
         for way in ["earlier", "later"] {
-            let level = |(_, span)| Level::near(format!("source up to {span} {way}"), 0.006);
+            let level = |(_, span)| Level::near(format!("source up to {span} {way}"));
             levels.extend(SPANS.map(level));
         }
-        levels.extend([Level::far("the same day of another year", 0.01), Level::far("further apart", 0.04)]);
-        levels
+        levels.extend([Level::far("the same day of another year"), Level::far("further apart")]);
+        let in_words = || match self.shift.abs() < DAY {
+            true => format!("{} hours", grid::rounded(self.shift as f64 / 3600.0)),
+            false => format!("{} days", self.shift / DAY),
+        };
+        grid::after_shift(levels, (self.shift != 0).then(in_words))
     }
 
     fn encode(&self, side: Side, item: &Item<'_>, form: &mut Vec<u32>) -> Option<u64> {
-        let Spelled { date, lacks_century } =
+        let Spelled { mut date, lacks_century } =
             read(item[0]?, self.has_month_first[side]).filter(|one| one.date != Date::default())?;
+        if side == Side::Source && self.shift != 0 && date.day > 0 {
+            date = Date::from_unix_seconds(date.unix_seconds() + self.shift);
+        }
         form.extend([
             date.year as u32,
             u32::from_le_bytes([date.month, date.day, lacks_century.into(), 0]),
@@ -135,6 +148,18 @@ impl Comparison for Dates {
         } else {
             FAR
         }
+    }
+
+    fn shifted(&self, pairs: &[[&[u32]; 2]]) -> Option<Vec<f64>> {
+        let places = |pair: &[&[u32]; 2]| {
+            let [source, target] = pair.map(of_form);
+            // A day against a moment of that day is no shift, nor is a year against a day in it.
+            let [a, b] =
+                [source, target].map(|one| (one.date.day > 0, one.date.second > 0, one.lacks_century));
+            (a == b && a.0).then(|| [source, target].map(|one| [one.date.unix_seconds() as f64]))
+        };
+        let [more] = grid::shift(pairs.iter().filter_map(places))?;
+        Some(self.has_month_first.map(f64::from).into_iter().chain([self.shift as f64 + more]).collect())
     }
 
     fn keys(&self, form: &[u32], keys: &mut Vec<u32>) {

@@ -68,7 +68,7 @@ pub(crate) trait Comparison: Send + Sync {
     /// Appends an item's form, and gives a hash that equal items share. `None` if the item says nothing.
     fn encode(&self, side: graphmate_graph::Side, item: &Item<'_>, form: &mut Vec<u32>) -> Option<u64>;
 
-    /// Looks at each distinct form of the target with its number of rows, before any is [finished](Self::finish).
+    /// Looks at each distinct form with its number of rows, before any is [finished](Self::finish).
     fn study(&mut self, _forms: &mut dyn Iterator<Item = (&[u32], u32)>, _rows: usize) {}
 
     /// Writes what was studied into a form.
@@ -76,6 +76,11 @@ pub(crate) trait Comparison: Send + Sync {
 
     /// The level of a source's and a target's form whose hashes differ.
     fn level(&self, source: &[u32], target: &[u32]) -> u8;
+
+    /// Other settings, if the source's forms in these true pairs are all off by about the same amount.
+    fn shifted(&self, _pairs: &[[&[u32]; 2]]) -> Option<Vec<f64>> {
+        None
+    }
 
     /// If [`level`](Self::level) is slow, the level to assume for a pair that no search has found.
     fn rough_level(&self) -> Option<u8> {
@@ -101,8 +106,6 @@ pub(crate) trait Comparison: Send + Sync {
 #[derive(Clone)]
 pub(crate) struct Level {
     pub(crate) name: String,
-    /// The share of the true pairs that is expected at it before anything is learned, on any scale.
-    pub(crate) hope: f32,
     /// Of several values, the two at the level of the lowest rank count. Among equal ranks, the first level does.
     pub(crate) rank: u8,
     /// Whether it says more of rare values than of common ones.
@@ -114,12 +117,12 @@ pub(crate) struct Level {
 }
 
 impl Level {
-    pub(crate) fn near(name: impl Into<String>, hope: f32) -> Self {
-        Self { name: name.into(), hope, rank: 0, is_near: true, is_clash: false, follows: false }
+    pub(crate) fn near(name: impl Into<String>) -> Self {
+        Self { name: name.into(), rank: 0, is_near: true, is_clash: false, follows: false }
     }
 
-    pub(crate) fn far(name: impl Into<String>, hope: f32) -> Self {
-        Self { is_near: false, is_clash: true, ..Self::near(name, hope) }
+    pub(crate) fn far(name: impl Into<String>) -> Self {
+        Self { is_near: false, is_clash: true, ..Self::near(name) }
     }
 
     pub(crate) fn clashing(self, is_clash: bool) -> Self {

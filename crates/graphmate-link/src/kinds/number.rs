@@ -11,14 +11,16 @@ pub(crate) const NUMBER: Kind = Kind {
     suits: |sample| mostly(sample, |value| number(value).is_some()),
     settle,
     build: |settings| {
-        let &[floor, typical] = settings else { return None };
-        Some(Box::new(Numbers { floor, ladder: Ladder { typical, steps: 12 } }))
+        let &[floor, typical, shift] = settings else { return None };
+        Some(Box::new(Numbers { floor, shift, ladder: Ladder { typical, steps: 12 } }))
     },
 };
 
 struct Numbers {
     /// If above 0, sizes far above it are compared by their ratio.
     floor: f64,
+    /// What is added to the source's places.
+    shift: f64,
     ladder: Ladder,
 }
 
@@ -55,7 +57,7 @@ fn settle([_, target]: [&Sample<'_>; 2]) -> Vec<f64> {
     let is_skewed = large - middle > 2.0 * (middle - small);
     let floor = if is_skewed { small / 10.0 } else { 0.0 };
     let places: Vec<f64> = numbers.iter().map(|&number| place(number, floor)).collect();
-    vec![floor, Ladder::typical(&places, |a, b| (a - b).abs())]
+    vec![floor, Ladder::typical(&places, |a, b| (a - b).abs()), 0.0]
 }
 
 fn place(number: f64, floor: f64) -> f64 {
@@ -64,14 +66,19 @@ fn place(number: f64, floor: f64) -> f64 {
 
 impl Comparison for Numbers {
     fn levels(&self) -> Vec<Level> {
-        self.ladder.levels(0.5, |distance| match self.floor > 0.0 {
+        let in_words = |distance: f64| match self.floor > 0.0 {
             true => format!("{}%", grid::rounded(100.0 * distance.exp_m1())),
             false => grid::rounded(distance),
-        })
+        };
+        grid::after_shift(self.ladder.levels(in_words), (self.shift != 0.0).then(|| in_words(self.shift)))
     }
 
-    fn encode(&self, _: Side, item: &Item<'_>, form: &mut Vec<u32>) -> Option<u64> {
-        let number = number(item[0]?)?;
+    fn encode(&self, side: Side, item: &Item<'_>, form: &mut Vec<u32>) -> Option<u64> {
+        let mut number = number(item[0]?)?;
+        if side == Side::Source && self.shift != 0.0 {
+            let moved = place(number, self.floor) + self.shift;
+            number = if self.floor > 0.0 { self.floor * moved.sinh() } else { moved };
+        }
         push_number(form, place(number, self.floor));
         // A number that went through single precision is still the same number, unless it is whole.
         Some(if number.fract() == 0.0 { (number + 0.0).to_bits() } else { (number as f32).to_bits().into() })
@@ -79,6 +86,11 @@ impl Comparison for Numbers {
 
     fn level(&self, source: &[u32], target: &[u32]) -> u8 {
         self.ladder.level((number_at(source, 0) - number_at(target, 0)).abs())
+    }
+
+    fn shifted(&self, pairs: &[[&[u32]; 2]]) -> Option<Vec<f64>> {
+        let [more] = grid::shift(pairs.iter().map(|pair| pair.map(|form| [number_at(form, 0)])))?;
+        Some(vec![self.floor, self.ladder.typical, self.shift + more])
     }
 
     fn keys(&self, form: &[u32], keys: &mut Vec<u32>) {

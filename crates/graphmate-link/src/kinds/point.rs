@@ -13,8 +13,9 @@ pub(crate) const POINT: Kind = Kind {
     suits: |_| false,
     settle,
     build: |settings| {
-        let &[is_on_globe, typical] = settings else { return None };
-        Some(Box::new(Points { is_on_globe: is_on_globe == 1.0, ladder: Ladder { typical, steps: 20 } }))
+        let (&[is_on_globe, typical], shift) = settings.split_first_chunk()?;
+        let ladder = Ladder { typical, steps: 20 };
+        Some(Box::new(Points { is_on_globe: is_on_globe == 1.0, shift: shift.try_into().ok()?, ladder }))
     },
 };
 
@@ -22,6 +23,8 @@ const EARTH_RADIUS_IN_METRES: f64 = 6_371_000.0;
 
 struct Points {
     is_on_globe: bool,
+    /// What is added to the source's coordinates.
+    shift: [f64; 3],
     ladder: Ladder,
 }
 
@@ -41,7 +44,7 @@ fn settle(samples: [&Sample<'_>; 2]) -> Vec<f64> {
         axes == 2 && latitude.abs() <= 90.0 && longitude.abs() <= 360.0
     });
     let places = samples[Side::Target].iter().filter_map(|item| Some(place(coordinates(item)?, is_on_globe)));
-    vec![f64::from(is_on_globe), Ladder::typical(&places.collect::<Vec<_>>(), distance)]
+    vec![f64::from(is_on_globe), Ladder::typical(&places.collect::<Vec<_>>(), distance), 0.0, 0.0, 0.0]
 }
 
 fn place(coordinates: [f64; 3], is_on_globe: bool) -> [f64; 3] {
@@ -63,22 +66,38 @@ fn of_form(form: &[u32]) -> [f64; 3] {
 
 impl Comparison for Points {
     fn levels(&self) -> Vec<Level> {
-        self.ladder.levels(0.2, |distance| match self.is_on_globe {
+        let levels = self.ladder.levels(|distance| match self.is_on_globe {
             true if distance >= 1000.0 => format!("{} km", grid::rounded(distance / 1000.0)),
             true => format!("{} m", grid::rounded(distance)),
             false => grid::rounded(distance),
-        })
+        });
+        let axes = if self.shift[2] == 0.0 { &self.shift[..2] } else { &self.shift };
+        let in_words = || axes.iter().map(|&shift| grid::rounded(shift)).collect::<Vec<_>>().join(", ");
+        grid::after_shift(levels, (self.shift != [0.0; 3]).then(in_words))
     }
 
-    fn encode(&self, _: Side, item: &Item<'_>, form: &mut Vec<u32>) -> Option<u64> {
+    fn encode(&self, side: Side, item: &Item<'_>, form: &mut Vec<u32>) -> Option<u64> {
         // Programs that fail to find an address give it this place in the Atlantic.
-        let coordinates = coordinates(item).filter(|&place| !self.is_on_globe || place != [0.0; 3])?;
+        let mut coordinates = coordinates(item).filter(|&place| !self.is_on_globe || place != [0.0; 3])?;
+        if side == Side::Source {
+            coordinates.iter_mut().zip(self.shift).for_each(|(coordinate, shift)| *coordinate += shift);
+        }
         place(coordinates, self.is_on_globe).into_iter().for_each(|part| push_number(form, part));
         Some(digest(form.iter().copied()))
     }
 
     fn level(&self, source: &[u32], target: &[u32]) -> u8 {
         self.ladder.level(distance(&of_form(source), &of_form(target)))
+    }
+
+    fn shifted(&self, pairs: &[[&[u32]; 2]]) -> Option<Vec<f64>> {
+        let coordinates = |form: &[u32]| match of_form(form) {
+            [x, y, up] if self.is_on_globe => [up.atan2(x.hypot(y)), y.atan2(x), 0.0].map(f64::to_degrees),
+            place => place,
+        };
+        let more = grid::shift(pairs.iter().map(|pair| pair.map(coordinates)))?;
+        let shift = self.shift.iter().zip(more).map(|(shift, more)| shift + more);
+        Some([f64::from(self.is_on_globe), self.ladder.typical].into_iter().chain(shift).collect())
     }
 
     fn keys(&self, form: &[u32], keys: &mut Vec<u32>) {

@@ -6,6 +6,7 @@ use graphmate_linalg::simd;
 
 use super::{Comparison, Item, Kind, Level, Sample, number};
 use crate::spelling::digest;
+use crate::vectors;
 
 /// Only the shape of the columns shows that they are a vector, so no values suit it.
 pub(crate) const VECTOR: Kind = Kind {
@@ -22,9 +23,6 @@ pub(crate) const VECTOR: Kind = Kind {
     },
 };
 
-/// The ends of the levels: squared distances over the sums of the squared lengths. Unrelated vectors are near 1.
-const ENDS: [f32; 16] =
-    [0.0003, 0.001, 0.003, 0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 /// A key says on which side of some random planes a vector lies.
 const KEYS: usize = 32;
 
@@ -34,9 +32,8 @@ struct Vectors {
     bits: usize,
 }
 
-/// The logarithm keeps large counts from drowning the other columns.
 fn squashed(value: Option<graphmate_graph::Value<'_>>) -> Option<f32> {
-    number(value?).map(|number| number.abs().ln_1p().copysign(number) as f32)
+    number(value?).map(|number| vectors::squashed((number as f32).clamp(f32::MIN, f32::MAX)))
 }
 
 /// Each column's mean in the target.
@@ -50,16 +47,11 @@ fn settle([_, target]: [&Sample<'_>; 2]) -> Vec<f64> {
 
 impl Comparison for Vectors {
     fn levels(&self) -> Vec<Level> {
-        let level = |(at, end): (usize, f32)| {
-            let name = format!("over {}% alike", (1e4 * (1.0 - end)).round() / 100.0);
-            Level { is_near: false, ..Level::near(name, 0.07 * (1.0 - end).powi(2)) }.following(at > 0)
+        let level = |at: usize| {
+            let level = Level::far(vectors::level_name(at)).clashing(at + 1 == vectors::LEVELS);
+            Level { is_near: at == 0, ..level }.following(at > 1)
         };
-        let levels = ENDS.into_iter().enumerate().map(level);
-        [Level::near("equal", 0.3)]
-            .into_iter()
-            .chain(levels)
-            .chain([Level::far("unlike", 0.02).following(true)])
-            .collect()
+        (0..vectors::LEVELS).map(level).collect()
     }
 
     fn encode(&self, _: Side, item: &Item<'_>, form: &mut Vec<u32>) -> Option<u64> {
@@ -87,8 +79,7 @@ impl Comparison for Vectors {
                 lengths[lane] += (a * a + b * b).max(0.0);
             }
         }
-        let distance = apart.iter().sum::<f32>() / lengths.iter().sum::<f32>();
-        1 + ENDS.iter().take_while(|&&end| distance >= end || distance.is_nan()).count() as u8
+        vectors::level(apart.iter().sum::<f32>() / lengths.iter().sum::<f32>()) as u8
     }
 
     fn keys(&self, form: &[u32], keys: &mut Vec<u32>) {

@@ -41,22 +41,21 @@ const ONE_DIGIT: u8 = 3;
 const TWO_LETTERS: u8 = 4;
 /// Three runs of levels by likeness: where the words of both, of one and of neither are all found in the other.
 const RUNS: [Run; 3] = [
-    Run { name: "words misspelt or cut short", first: 5, steps: 4, hope: 0.07 },
-    Run { name: "words left out", first: 9, steps: 8, hope: 0.1 },
-    Run { name: "other words", first: 17, steps: 15, hope: 0.12 },
+    Run { name: "words misspelt or cut short", first: 5, steps: 4 },
+    Run { name: "words left out", first: 9, steps: 8 },
+    Run { name: "other words", first: 17, steps: 15 },
 ];
 
 struct Run {
     name: &'static str,
     first: u8,
     steps: u8,
-    hope: f32,
 }
 
 #[derive(Default)]
 struct Words {
     keeps_only_codes: bool,
-    /// For each hash of a part, the log of its rarity in the target, in sixteenths.
+    /// For each hash of a part, the log of its rarity, in sixteenths.
     weights: Vec<u8>,
 }
 
@@ -72,24 +71,23 @@ fn split(form: &[u32]) -> (&[u32], &[u32]) {
 impl Comparison for Words {
     fn levels(&self) -> Vec<Level> {
         let mut levels = vec![
-            Level::near("equal", 0.55),
-            Level::near("the same words in another order", 0.01),
-            Level::near("one letter apart", 0.08),
-            Level::near("one digit apart", 0.01).clashing(true),
-            Level::near("two letters apart", 0.01).clashing(true),
+            Level::near("equal"),
+            Level::near("the same words in another order"),
+            Level::near("one letter apart"),
+            Level::near("one digit apart").clashing(true),
+            Level::near("two letters apart").clashing(true),
         ];
         for (at, run) in RUNS.iter().enumerate() {
             levels.extend((0..run.steps).map(|step| {
                 let least = 100 * u32::from(run.steps - 1 - step) / u32::from(run.steps);
-                let level =
-                    Level::far(format!("{}, over {least}% alike", run.name), run.hope / f32::from(run.steps));
+                let level = Level::far(format!("{}, over {least}% alike", run.name));
                 Level { rank: (100 - least) as u8 + 5 * at as u8, is_near: at == 0, ..level }
                     .clashing(at == 2)
                     .following(step > 0)
             }));
         }
         let unlike = levels.len() - 1;
-        levels[unlike] = Level { rank: u8::MAX, ..Level::far("different", 0.05).following(true) };
+        levels[unlike] = Level { rank: u8::MAX, ..Level::far("different").following(true) };
         levels
     }
 

@@ -56,9 +56,7 @@ impl Examples {
                 self.log_odds + weights.of_marks(&self.marks[at * self.width..][..self.width]),
                 self.counts[at],
             );
-            // The weights will move, so an example that is nearly in doubt counts too.
-            let doubt = sigmoid(0.6 * log_odds);
-            right * (1.0 - doubt) + wrong.min(1.0) * doubt + wrong * sigmoid(log_odds)
+            right * sigmoid(-log_odds) + (wrong.min(1.0) + wrong) * sigmoid(log_odds)
         });
         self.drawn(&interests, count, seed, self.counts.iter().copied())
     }

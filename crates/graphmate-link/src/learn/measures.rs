@@ -16,21 +16,21 @@ use crate::pairs::Pairs;
 use crate::regression::Lessons;
 use crate::target::{Seekers, Target};
 
+/// How far a weight may stray from what is expected: that of a ratio or a rarity, and that of a mere fact.
+const NARROW: f32 = 0.3;
+const WIDE: f32 = 1.5;
 /// For each measure of a comparison, its weight if the comparisons were independent, and how far it may stray.
 const EXPECTED: [(f32, f32); 6] = [
     // The level's own ratio where it speaks for the pair, and where against.
-    (1.0, 0.3),
-    (1.0, 0.3),
+    (1.0, NARROW),
+    (1.0, NARROW),
     // That there are two values, and that they are equal.
-    (0.0, 1.0),
-    (0.0, 2.5),
+    (0.0, WIDE),
+    (0.0, WIDE),
     // The rarity of an equal value, and of a near one.
-    (1.0, 0.3),
-    (0.5, 0.3),
+    (1.0, NARROW),
+    (0.5, NARROW),
 ];
-/// Each ratio and rarity keeps this share of its expected weight. Where comparisons say the same, turning one
-/// against its sense would fit the pairs that were seen, and mislead about all others.
-const LEAST_SHARE: f32 = 0.1;
 /// So many true pairs with independent errors are imagined, so that a few source rows are enough.
 const IMAGINED_PAIRS: f32 = 12.0;
 const IMAGINED_DRAWS: u64 = 256;
@@ -110,14 +110,14 @@ impl Measures {
             expected(self.width()).map(|(weight, spread)| (weight, spread.powi(-2))).unzip();
         loop {
             self.fitted = lessons.fit(&self.fitted, &prior, &ridge);
-            let is_turned = |&at: &usize| {
-                ridge[at] < STIFF && prior[at] > 0.0 && self.fitted[at] < LEAST_SHARE * prior[at]
-            };
+            // Where comparisons say the same, turning one against its sense would fit the pairs that were seen, and
+            // mislead about all others.
+            let is_turned = |&at: &usize| prior[at] > 0.0 && self.fitted[at] < 0.0;
             let turned: Vec<usize> = (0..prior.len()).filter(is_turned).collect();
             if turned.is_empty() {
                 return;
             }
-            turned.into_iter().for_each(|at| (prior[at], ridge[at]) = (LEAST_SHARE * prior[at], STIFF));
+            turned.into_iter().for_each(|at| (prior[at], ridge[at]) = (0.0, STIFF));
         }
     }
 

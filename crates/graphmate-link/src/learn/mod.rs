@@ -20,6 +20,7 @@ use self::own_rows::OwnRows;
 use crate::balance::{self, Table};
 use crate::column::Mark;
 use crate::index::Reach;
+use crate::kinds::EQUAL;
 use crate::known::Known;
 use crate::model::Weights;
 use crate::pairs::{CANDIDATES, Pairs, some_rows};
@@ -28,17 +29,15 @@ use crate::target::Seekers;
 /// About so many source rows are learned from, and as many again that have an anchor or a forbidden pair.
 const SOURCE_ROWS: usize = 10_000;
 const RANDOM_PAIRS: usize = 8_192;
-const LEAST_TURNS: usize = 5;
 const MOST_TURNS: usize = 25;
 /// Two turns that change the number of matches by a smaller share are the last.
 const SETTLED: f32 = 0.002;
 /// About so many of the most telling pairs go into a regression.
 const LESSONS: f32 = 5_000.0;
 /// Two rows that agree by so many nats more than any two would by chance, and contradict each other nowhere, are
-/// duplicates rather than rivals.
+/// duplicates rather than rivals. Rows that differ nowhere need less.
 const DUPLICATE_MARGIN: f32 = 5.0;
-/// A loser stands for at most so many further pairs of rows without partners.
-const MOST_STAND_INS: f32 = 2.0;
+const COPY_MARGIN: f32 = 4.0;
 /// An anchor shows as much as so many likely pairs that true pairs can contradict each other.
 const ANCHOR_WEIGHT: f32 = 5.0;
 
@@ -54,6 +53,17 @@ pub(crate) struct Learned {
     pub(crate) examples: Examples,
     /// The share of the source rows that have a partner, of those without an anchor.
     pub(crate) matched_share: f32,
+}
+
+impl Learned {
+    /// Each sampled row's likeliest pair, if its chance is above `least`.
+    pub(crate) fn likeliest(&self, least: f32) -> Vec<[u32; 2]> {
+        let of_row = |(&source, row): (&u32, &[(u32, f32)])| {
+            let &(target, belief) = row.iter().max_by(|a, b| a.1.total_cmp(&b.1))?;
+            (belief > least).then_some([source, target])
+        };
+        self.candidates.rows.iter().zip(self.beliefs.iter()).filter_map(of_row).collect()
+    }
 }
 
 struct Learner<'a> {
@@ -154,9 +164,7 @@ impl Learner<'_> {
             measures.fit(&examples.most_telling(measures, LESSONS, self.seed));
             beliefs = beliefs_given(measures, matches, 1.0);
             let last_change = std::mem::replace(&mut change, (matches - before).abs());
-            if turn == MOST_TURNS
-                || turn >= LEAST_TURNS && change.max(last_change) <= SETTLED * (matches + 1.0)
-            {
+            if turn == MOST_TURNS || change.max(last_change) <= SETTLED * (matches + 1.0) {
                 let matched_share = ((total(&beliefs) - anchored) / open.max(1.0)).clamp(0.0, 1.0);
                 return Ok((beliefs, examples, matched_share));
             }
@@ -188,15 +196,16 @@ impl Learner<'_> {
         let (targets, imagined) = (known.sizes[Target] as f32, measures.imagined_pairs());
         let mut examples = Examples::new(measures, matches, (rows + imagined) * targets);
 
-        let (independent, least) = (measures.independent(), targets.ln() + DUPLICATE_MARGIN);
+        let (independent, by_chance) = (measures.independent(), targets.ln());
         let mut add = |marks: &[Mark], right: f32, wrong: f32| {
-            let is_duplicate = || !measures.has_clash(marks) && independent.of_marks(marks) > least;
+            let is_copy = || marks.iter().all(|&mark| mark.level == EQUAL || mark == Mark::BLANK);
+            let least = || by_chance + if is_copy() { COPY_MARGIN } else { DUPLICATE_MARGIN };
+            let is_duplicate = || !measures.has_clash(marks) && independent.of_marks(marks) > least();
             examples.add(marks, right, if wrong > 0.0 && is_duplicate() { 0.0 } else { wrong });
         };
         // The share of the false pairs in which neither row has a partner, so that no rival shows them up.
         let unseen = (1.0 - matches / rows).max(0.0)
             * if is_one_to_one { (1.0 - matches / targets).max(0.0) } else { 1.0 };
-        let stand_ins = ((1.0 - self.own.fairness) * unseen / (1.0 - unseen).max(1e-3)).min(MOST_STAND_INS);
         self.own.each(measures, |marks, per_row| add(marks, 0.0, per_row * (rows * unseen + imagined)));
 
         let mut taken = vec![0.0f32; known.sizes[Target]];
@@ -206,7 +215,7 @@ impl Learner<'_> {
             for (pair, &(target, belief)) in beliefs.span(at).zip(row) {
                 let is_free = |held: f32| ((1.0 - held) / (1.0 - belief).max(1e-6)).clamp(0.0, 1.0);
                 let lost = match known.is_open([self.pairs.rows[at], target]) {
-                    true => (1.0 - is_free(held) * is_free(taken[target as usize])) * (1.0 + stand_ins),
+                    true => 1.0 - is_free(held) * is_free(taken[target as usize]),
                     false => 1.0,
                 };
                 add(self.pairs.marks(pair), belief, (1.0 - belief) * lost * self.pairs.stands_for(pair));
@@ -222,8 +231,8 @@ impl Learner<'_> {
         let each = known.sizes[Source] as f32 / rows.len() as f32;
         let pairs = beliefs.entries().enumerate().filter(|(_, (_, entry))| entry.1 > 1e-3).map(
             |(pair, (at, (_, belief)))| {
-                let count = if known.anchor(rows[at as usize]).is_some() { ANCHOR_WEIGHT } else { each };
-                (self.pairs.marks(pair), count * belief)
+                let is_anchor = known.anchor(rows[at as usize]).is_some();
+                (self.pairs.marks(pair), belief * if is_anchor { ANCHOR_WEIGHT } else { each }, is_anchor)
             },
         );
         let mut weights = measures.weights();

@@ -7,6 +7,12 @@ use crate::target::Seekers;
 
 /// The shares that are hoped for count as so many pairs.
 const IMAGINED_PAIRS: f32 = 5.0;
+/// The shares of the true pairs that are hoped to be equal, and at the last level. The other levels part the rest.
+const HOPED_EQUAL: f32 = 0.6;
+const HOPED_UNLIKE: f32 = 0.05;
+
+/// In tables with far more pairs of rows, a few are close by chance.
+const TINY_PAIRS: f32 = 1e6;
 
 /// A muted comparison must agree for more than this share of the pairs to be heard, or each pair that agrees by
 /// chance would call up the next.
@@ -21,6 +27,8 @@ pub(crate) struct Shares {
     pub(crate) hoped: Vec<f32>,
     /// Among true pairs that have both values.
     pub(crate) matched: Vec<f32>,
+    /// The weight of the true pairs that were seen at each level, without the imagined ones.
+    pub(crate) seen: Vec<f32>,
     /// The log of `matched` over `by_chance`, for a value of the usual rarity.
     pub(crate) ratios: Vec<f32>,
     /// The usual rarity of a value, and of its surroundings.
@@ -63,25 +71,26 @@ impl Shares {
         let pairs = filled[0] * filled[1] * candidates.rows.len() as f32 * column.cells.rows() as f32;
         let pairs = pairs.max(listed.iter().sum()) + 1.0;
         // In tiny tables, the few pairs at a close level may all be true. Nor must one lucky draw make a level common.
-        let share = |((listed, unlisted), level): ((&f32, &f32), &Level)| {
-            ((listed - IMAGINED_PAIRS).max(0.02 * listed) + level.hope) / pairs
-                + (unlisted - 2.0).max(0.0) / draws
+        let maybe_true = IMAGINED_PAIRS / (1.0 + pairs / TINY_PAIRS);
+        let share = |((listed, unlisted), hope): ((&f32, &f32), &f32)| {
+            ((listed - maybe_true).max(0.0) + hope) / pairs + (unlisted - 2.0).max(0.0) / draws
         };
-        let mut by_chance: Vec<f32> = listed.iter().zip(&unlisted).zip(&column.levels).map(share).collect();
-        let usual = column.usual_rarities();
+        let hoped = hopes(column.levels.len());
+        let mut by_chance: Vec<f32> = listed.iter().zip(&unlisted).zip(&hoped).map(share).collect();
+        let usual = column.usual;
         by_chance[usize::from(EQUAL)] = (-usual[0]).exp();
-        let hoped = normalized(column.levels.iter().map(|level| level.hope).collect());
         let mut shares = Self {
             of_all_pairs: by_chance.clone(),
             by_chance,
             hoped,
             matched: Vec::new(),
+            seen: Vec::new(),
             ratios: Vec::new(),
             usual,
             filled,
             is_muted: false,
         };
-        if planned.is_serial {
+        if planned.is_muted {
             shares.mute();
         }
         shares.learn(&column.levels, &vec![0.0; column.levels.len()]);
@@ -94,8 +103,14 @@ impl Shares {
         let total = false_pairs.iter().sum::<f32>().max(f32::MIN_POSITIVE);
         let levels = self.by_chance.iter_mut().zip(&self.of_all_pairs).zip(false_pairs).skip(1);
         for ((chance, &most), count) in levels.filter(|_| !self.is_muted) {
-            *chance = (2.0 * count / total).clamp(0.02 * most, most);
+            *chance = (count / total).clamp(0.02 * most, most);
         }
+    }
+
+    /// Whether the true pairs get next to nothing of what an equal value would tell.
+    pub(crate) fn is_useless(&self) -> bool {
+        let told: f32 = self.matched.iter().zip(&self.ratios).map(|(share, ratio)| share * ratio).sum();
+        told < MUTED_SHARE * self.usual[0]
     }
 
     /// Hopes for no more than chance from now on.
@@ -105,6 +120,7 @@ impl Shares {
 
     /// Learns from the weight of the true pairs at each level.
     pub(crate) fn learn(&mut self, levels: &[Level], counts: &[f32]) {
+        counts.clone_into(&mut self.seen);
         let total: f32 = counts.iter().sum();
         let heard = |(&count, chance): (&f32, &f32)| match self.is_muted {
             true => (count - MUTED_SHARE * total - 1.0).max(count.min(chance * total)),
@@ -137,6 +153,11 @@ pub(crate) fn draw(shares: impl Iterator<Item = f32> + Clone, uniform: f32) -> u
         left < 0.0
     };
     shares.into_iter().position(is_reached).unwrap_or(0) as u8
+}
+
+fn hopes(levels: usize) -> Vec<f32> {
+    let between = std::iter::repeat_n((1.0 - HOPED_EQUAL - HOPED_UNLIKE) / (levels - 2) as f32, levels - 2);
+    normalized([HOPED_EQUAL].into_iter().chain(between).chain([HOPED_UNLIKE]).collect())
 }
 
 fn normalized(mut weights: Vec<f32>) -> Vec<f32> {

@@ -4,7 +4,7 @@ use graphmate_graph::{Alignment, Field, Fields};
 use graphmate_problem::Problem;
 
 use crate::people::{COLUMNS, Dice, People};
-use crate::{f1, link, table};
+use crate::{f1, link, table, try_link};
 
 const ROWS: usize = 300;
 
@@ -86,6 +86,56 @@ fn points_match_wherever_their_origin_is() {
         });
         assert!(compared(&links)[0].ends_with(":point") && f1(&links, &in_order()) > 0.98, "{names:?}");
     }
+}
+
+#[test]
+fn shifted_amounts_moments_and_points_are_moved_back_and_a_model_keeps_that() {
+    let mut dice = Dice(6);
+    let rows = |_| {
+        let (name, size) = (dice.word(1, 40), (dice.below(8000) as f64 / 1e3).exp());
+        let (day, hour, minute) = (1 + dice.below(28), dice.below(19), dice.below(60));
+        let [north, east] = [(); 2].map(|()| dice.below(40_000) as f64 / 1e3);
+        [(1.0, 0, 0.0), (1.19, 5, 3.0)]
+            .map(|(rate, hours, degrees)| {
+                let moment = format!("2021-03-{day:02} {:02}:{minute:02}", hour + hours);
+                let [amount, north, east] =
+                    [rate * size, north + degrees, east - degrees].map(|one| format!("{one:.4}"));
+                vec![name.clone(), amount, moment, north, east]
+            })
+            .into()
+    };
+    let (source, target): (Vec<_>, Vec<_>) = (0..ROWS).map(rows).unzip();
+    let names = ["name", "amount", "moment", "lat", "lon"];
+    let problem = Problem::of_tables(table(&names, &source), table(&names, &target)).unwrap();
+    let (links, model) = try_link(&problem, None).unwrap();
+    let moved = links.findings().columns.iter().filter_map(|one| one.levels[0].name.split_once("moved by "));
+    assert_eq!(moved.map(|words| words.1).collect::<Vec<_>>(), ["3, -3", "19%", "5 hours"]);
+    assert!(
+        f1(&links, &in_order()) > 0.99
+            && f1(&try_link(&problem, Some(&model)).unwrap().0, &in_order()) > 0.99
+    );
+}
+
+#[test]
+fn a_useless_column_leaves_the_pooled_words() {
+    let links = link_cells(&["title", "maker", "remark"], |dice| {
+        let mut words = |count| (0..count).map(|_| dice.word(1, 900)).collect::<Vec<_>>().join(" ");
+        let (title, maker) = (words(7), words(1));
+        [(); 2].map(|()| vec![title.clone(), maker.clone(), words(7)])
+    });
+    let pooled = links.findings().columns.iter().find(|one| one.name == "all words").unwrap();
+    assert_eq!(pooled.columns[0], ["title", "maker"]);
+}
+
+#[test]
+fn texts_that_differ_in_one_digit_are_not_sure() {
+    let links = link_cells(&["product"], |dice| {
+        let (maker, number, series) = (dice.word(1, 9000), 100 + dice.below(900), 1 + 2 * dice.below(2));
+        [1, series].map(|series| vec![format!("{maker} model {series}{number}")])
+    });
+    let sure = links.matches().filter(|found| found.score > 0.9).count() as f32;
+    let equal = links.findings().columns[0].levels[0].share * ROWS as f32;
+    assert!(sure > 0.4 * ROWS as f32 && sure <= equal.min(0.6 * ROWS as f32), "{sure} of {equal}");
 }
 
 #[test]

@@ -9,16 +9,13 @@ use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{ComparedColumns, Features, Findings, LevelWorth, Matrix, Side};
 use graphmate_linalg::{elementwise, simd};
 use graphmate_link::falling_ratios;
+use graphmate_link::vectors::{self, LEVELS};
 
 use self::points::Points;
 use super::{Evidence, Example, Identity, Seeds, Terms};
 use crate::given::Given;
 use crate::support::table::{Table, both_sides, per_node};
 
-const BINS: usize = 16;
-/// Bin 0 is for equal rows. The others end at these squared distances, relative to the rows' lengths.
-const BIN_ENDS: [f32; BINS - 2] =
-    [0.003, 0.01, 0.025, 0.05, 0.1, 0.15, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9];
 /// How many nodes of the other graph show how common each distance is for a node.
 const SAMPLE: usize = 96;
 
@@ -31,11 +28,11 @@ pub(super) struct Distances<'a> {
     /// The columns that the vectors are made of, if they are.
     columns: Option<ComparedColumns>,
     /// The share of the likely pairs in each bin.
-    shares: [f32; BINS],
+    shares: [f32; LEVELS],
     points: Arc<[Points; 2]>,
     /// For each node, the share of the other graph's nodes in each bin.
-    chance: Arc<[Vec<[f32; BINS]>; 2]>,
-    scores: [f32; BINS],
+    chance: Arc<[Vec<[f32; LEVELS]>; 2]>,
+    scores: [f32; LEVELS],
     /// For each node, half the log of its mean ratio over the other graph.
     norms: [Vec<f32>; 2],
     least_norms: [f32; 2],
@@ -55,10 +52,10 @@ pub(super) fn named<'a>(given: &'a Given<'a>, name: &str, features: [&Features; 
         given,
         name: [name.into()],
         columns: None,
-        shares: [0.0; BINS],
+        shares: [0.0; LEVELS],
         points,
         chance,
-        scores: [0.0; BINS],
+        scores: [0.0; LEVELS],
         norms,
         least_norms: [0.0; 2],
     }
@@ -97,15 +94,13 @@ impl<'a> Evidence<'a> for Distances<'a> {
     }
 
     fn report(&self, findings: &mut Findings) {
-        let level = |bin: usize| {
-            let name = match bin.checked_sub(1).map(|end| BIN_ENDS.get(end)) {
-                None => "equal".into(),
-                Some(Some(end)) => format!("over {}% alike", (1e3 * (1.0 - end)).round() / 10.0),
-                Some(None) => "unlike".into(),
-            };
-            LevelWorth { name, share: self.shares[bin], worth: self.scores[bin] }
+        let level = |bin: usize| LevelWorth {
+            name: vectors::level_name(bin),
+            share: self.shares[bin],
+            worth: self.scores[bin],
         };
-        let levels = (0..BINS).filter(|&bin| self.shares[bin] >= 0.005 || bin % (BINS - 1) == 0).map(level);
+        let levels =
+            (0..LEVELS).filter(|&bin| self.shares[bin] >= 0.005 || bin % (LEVELS - 1) == 0).map(level);
         findings.columns.extend(
             self.columns.clone().map(|columns| ComparedColumns { levels: levels.collect(), ..columns }),
         );
@@ -118,7 +113,7 @@ impl<'a> Evidence<'a> for Distances<'a> {
     }
 
     fn learn(&mut self, examples: &[Example]) {
-        let (mut seen, mut expected) = ([0.05f32; BINS], [0.05f32; BINS]);
+        let (mut seen, mut expected) = ([0.05f32; LEVELS], [0.05f32; LEVELS]);
         for example in examples {
             let (source, target) = (example.source as usize, example.target as usize);
             if self.is_known(source, target) {
@@ -130,13 +125,13 @@ impl<'a> Evidence<'a> for Distances<'a> {
         }
         self.shares = seen.map(|count| count / seen.iter().sum::<f32>());
         let ratios = falling_ratios(&seen, &expected);
-        let ratios: [f32; BINS] =
+        let ratios: [f32; LEVELS] =
             std::array::from_fn(|bin| ratios[bin].max(self.given.tuning.least_feature_ratio));
         self.scores = ratios.map(f32::ln);
         self.norms = both_sides(|side| {
             // A node's counterpart is always there to be drawn, even if the sample missed it.
             let least = ratios[0] / self.chance[side.other()].len() as f32;
-            let mean = |shares: &[f32; BINS]| simd::dot(shares, &ratios).max(least).sqrt();
+            let mean = |shares: &[f32; LEVELS]| simd::dot(shares, &ratios).max(least).sqrt();
             let mut norms: Vec<f32> = self.chance[side].iter().map(mean).collect();
             elementwise::ln(&mut norms);
             norms
@@ -174,19 +169,18 @@ fn bin(a: &Points, in_a: usize, b: &Points, in_b: usize) -> usize {
     if a.identities[in_a] == b.identities[in_b] {
         return 0;
     }
-    let distance = a.distance(in_a, b, in_b);
-    1 + BIN_ENDS.iter().map(|&end| u32::from(distance >= end)).sum::<u32>() as usize
+    vectors::level(a.distance(in_a, b, in_b))
 }
 
 /// For each of the `own` nodes, the share of the `other` nodes in each bin.
-fn chance(own: &Points, other: &Points) -> Vec<[f32; BINS]> {
+fn chance(own: &Points, other: &Points) -> Vec<[f32; LEVELS]> {
     let known: Vec<usize> = (0..other.identities.len()).filter(|&node| !other.is_blank(node)).collect();
     let sample: Vec<usize> =
         (0..SAMPLE).filter_map(|at| known.get(at * known.len() / SAMPLE).copied()).collect();
     let mut identities: Vec<u64> = known.iter().map(|&node| other.identities[node]).collect();
     identities.sort_unstable();
     per_node(own.identities.len(), |node| {
-        let mut shares = [0.0; BINS];
+        let mut shares = [0.0; LEVELS];
         simd::vectorized(
             #[inline(always)]
             || {

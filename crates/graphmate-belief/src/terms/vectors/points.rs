@@ -3,6 +3,7 @@
 use graphmate_graph::{Features, Matrix};
 use graphmate_linalg::random::hash;
 use graphmate_linalg::simd;
+use graphmate_link::vectors::squashed;
 
 use crate::support::table::per_node;
 
@@ -45,8 +46,7 @@ impl Points {
         let mut vectors = Matrix::zeros(nodes, width.clamp(1, MAX_WIDTH).next_multiple_of(16));
         vectors.update_rows(|node, vector| {
             for (col, value) in cells(node) {
-                // The logarithm keeps large counts from drowning the other columns.
-                let value = value.abs().ln_1p().copysign(value);
+                let value = squashed(value);
                 if !hashed {
                     vector[col as usize] = value;
                     continue;
