@@ -149,11 +149,13 @@ class Alignment(Mapping[Any, Any]):
         self._core.write_questions(path, Call({}, ask=ask))
 
     def _table(self, name: str, top_k: int | None = None, ask: int | None = None) -> Table:
-        def restored(cell: Any) -> Any:
-            return self._sides[cell[0]].all.item(cell[1]) if type(cell) is tuple else cell
+        def restored(cells: list[Any]) -> list[Any]:
+            if tuple not in map(type, cells):
+                return cells
+            return [None if cell is None else self._sides[cell[0]].all.item(cell[1]) for cell in cells]
 
         columns = self._core.table(name, Call({}, top_k=top_k, ask=ask))
-        return Table({heading: column(list(map(restored, cells))) for heading, cells in columns})
+        return Table({heading: column(restored(cells)) for heading, cells in columns})
 
     @cached_property
     def _matching(self) -> dict[Any, Any]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from functools import cached_property
+from itertools import compress
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 import numpy as np
@@ -69,13 +70,9 @@ class Graph:
         kinds = [[networkx.Graph, networkx.DiGraph], [networkx.MultiGraph, networkx.MultiDiGraph]]
         graph = kinds["relation" in edges][self.is_directed]()
         graph.add_nodes_from(self.nodes)
-        rows = list(Table({name: edges[name] for name in edges if name != "directed"}))
-        if self.is_directed:
-            rows += [
-                (b, a, *rest)
-                for (a, b, *rest), one_way in zip(rows, edges["directed"], strict=True)
-                if not one_way
-            ]
+        both = edges.pop("directed", np.ones(self.edge_count, bool)) == 0
+        rows = list(Table(edges))
+        rows += [(b, a, *rest) for a, b, *rest in compress(rows, both)]
         names = [name for name in ("weight", "relation") if name in edges]
         graph.add_edges_from((a, b, dict(zip(names, rest, strict=True))) for a, b, *rest in rows)
         return graph

@@ -16,22 +16,17 @@ _PASSED_ON = ("maxiter", "tol", "effort", "threads", "progress")
 
 
 class QuadraticResult(dict[str, Any]):
-    """The fields of SciPy's result, as keys and as attributes."""
+    """The fields of SciPy's result, as keys and as attributes.
 
-    @property
-    def col_ind(self) -> NDArray[np.intp]:
-        """For each row of A, its row in B."""
-        return np.asarray(self["col_ind"])
+    Attributes:
+        col_ind: For each row of A, its row in B.
+        fun: The sum of `A[i, j] * B[col_ind[i], col_ind[j]]`.
+        nit: How many times every swap of two rows was tried.
+    """
 
-    @property
-    def fun(self) -> float:
-        """The sum of `A[i, j] * B[col_ind[i], col_ind[j]]`."""
-        return float(self["fun"])
-
-    @property
-    def nit(self) -> int:
-        """How many times every swap of two rows was tried."""
-        return int(self["nit"])
+    def __init__(self, col_ind: NDArray[np.intp], fun: float, nit: int) -> None:
+        super().__init__(col_ind=col_ind, fun=fun, nit=nit)
+        self.col_ind, self.fun, self.nit = col_ind, fun, nit
 
 
 def quadratic_assignment(
@@ -96,8 +91,6 @@ def _pairs(values: Any, name: str, size: int) -> list[tuple[int, int]]:
         raise ValueError(f"{name} must be rows of two whole numbers")
     if pairs.min() < 0 or pairs.max() >= size:
         raise ValueError(f"{name} must hold numbers from 0 to {size - 1}")
-    if any(len(np.unique(rows)) < len(pairs) for rows in pairs.T):
-        raise ValueError(f"{name} gives one row two partners")
     return [(int(a), int(b)) for a, b in pairs]
 
 

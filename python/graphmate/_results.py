@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from datetime import datetime
 from html import escape
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -86,14 +85,11 @@ class Table:
         import pandas
 
         # Left to itself, pandas would turn whole numbers with gaps into floats.
-        return pandas.DataFrame(
-            {
-                name: column
-                if any(cell is None for cell in _objects(column))
-                else pandas.Series(column).infer_objects()
-                for name, column in self.columns.items()
-            }
-        )
+        def series(column: NDArray[Any]) -> Any:
+            has_gaps = column.dtype.kind == "O" and type(None) in map(type, column)
+            return column if has_gaps else pandas.Series(column).infer_objects()
+
+        return pandas.DataFrame({name: series(column) for name, column in self.columns.items()})
 
     def to_polars(self) -> "polars.DataFrame":
         """The table as a polars DataFrame."""
@@ -110,7 +106,7 @@ class Table:
 
     def _head(self) -> list[list[str]]:
         columns = (column[:_SHOWN_ROWS].tolist() for column in self.columns.values())
-        rows = islice(zip(*columns, strict=True), _SHOWN_ROWS)
+        rows = zip(*columns, strict=True)
         return [list(self.columns), *([_shown(cell) for cell in row] for row in rows)]
 
     def __repr__(self) -> str:
@@ -127,10 +123,6 @@ class Table:
         )
         more = f"<p>{len(self):,} rows</p>" * (len(self) > _SHOWN_ROWS)
         return ("" if self.summary is None else self.summary._repr_html_()) + table + more
-
-
-def _objects(column: NDArray[Any]) -> NDArray[Any]:
-    return column if column.dtype.kind == "O" else column[:0]
 
 
 def _shown(cell: Any) -> str:

@@ -107,8 +107,8 @@ CASES: list[tuple[type[Exception], str, Callable[[], Any]]] = [
     (ValueError, "not finite", lambda: quadratic_assignment(np.eye(2) * np.nan, np.eye(2))),
     (
         ValueError,
-        "two partners",
-        lambda: quadratic_assignment(np.eye(2), np.eye(2), options={"partial_match": np.ones((2, 2))}),
+        "in two pairs",
+        lambda: quadratic_assignment(np.eye(2), np.eye(2), options={"partial_match": [[0, 1], [1, 1]]}),
     ),
 ]
 

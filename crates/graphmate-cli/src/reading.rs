@@ -25,7 +25,7 @@ fn flags(option: &'static ReadOption) -> Vec<Arg> {
             return both.map(|flag| flag.action(ArgAction::SetTrue)).into();
         }
         Takes::One(value_name) => own.value_name(value_name).value_parser(checked),
-        Takes::Choice(names) => own.value_name("NAME").value_parser(PossibleValuesParser::new(names())),
+        Takes::Choice(names) => own.value_name("NAME").value_parser(PossibleValuesParser::new(names)),
         Takes::Columns => own.value_name("COLUMN").action(ArgAction::Append),
         Takes::Names => own.value_name("NAMES").action(ArgAction::Append).value_delimiter(','),
     }]

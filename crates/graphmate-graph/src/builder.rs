@@ -9,6 +9,7 @@ use crate::names::NameList;
 use crate::serials::Serials;
 use crate::{
     Direction, Edge, EdgeLabel, EdgeSchema, Graph, GraphError, MAX_RELATIONS, Names, Repeats, Repetition,
+    Value,
 };
 
 /// Marks an end that is a serial number, rather than the number of one of the other names.
@@ -30,6 +31,8 @@ pub struct GraphBuilder {
     /// The edge types. In a label they count from 1, since 0 stands for none.
     relations: Names,
     repeats: Repeats,
+    /// Room to spell a value in.
+    spelling: String,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -54,12 +57,27 @@ pub struct Cleanup {
 }
 
 impl GraphBuilder {
-    /// A builder that already holds some names, and edges between their numbers. Edges past the last of
-    /// the `weights` have none.
-    pub fn from_numbered(names: Names, ends: Vec<(u32, u32)>, weights: Vec<f32>) -> Result<Self, GraphError> {
-        ends.iter().try_for_each(|&(a, b)| check_node(a.max(b), names.len()))?;
-        weights.iter().try_for_each(|&weight| check_finite_weight(weight))?;
-        Ok(Self { names, merged: vec![Edges { ends, weights, labels: Vec::new() }], ..Self::default() })
+    /// A builder that already holds some names, and edges between their numbers. An edge's `relation` is a number
+    /// among the `types`, and past the last it has none. Its weight counts only if `is_weighted`.
+    pub fn from_numbered(
+        names: Names,
+        types: &Names,
+        is_weighted: bool,
+        listed: impl IntoIterator<Item = Edge>,
+    ) -> Result<Self, GraphError> {
+        let mut builder = Self { names, ..Self::default() };
+        let relations = types.iter().map(|name| builder.relation(name)).collect::<Result<Vec<u32>, _>>()?;
+        listed.into_iter().try_for_each(|edge| {
+            check_node(edge.from.max(edge.to), builder.names.len())?;
+            let weight = is_weighted.then_some(edge.weight);
+            weight.map_or(Ok(()), check_finite_weight)?;
+            builder.edges.push((edge.from, edge.to), weight);
+            builder
+                .edges
+                .label_last(edge.directed, relations.get(edge.relation as usize).map_or(0, |&own| own));
+            Ok::<_, GraphError>(())
+        })?;
+        Ok(builder)
     }
 
     /// Says what becomes of edges that have the same ends, type and direction.
@@ -117,10 +135,20 @@ impl GraphBuilder {
     /// Adds an edge whose weight is finite, and its ends.
     #[inline]
     pub fn add_weighted_edge(&mut self, a: &str, b: &str, weight: f32) -> Result<(), GraphError> {
-        check_finite_weight(weight)?;
-        self.edges.weights.resize(self.edges.ends.len(), 1.0);
-        self.edges.weights.push(weight);
-        self.add_edge(a, b);
+        self.add_edge_of_values([a, b].map(Value::Text), Some(weight))
+    }
+
+    /// Adds an edge between the nodes that two values name as they print, perhaps with a finite weight. A whole
+    /// number is added several times as fast as its digits.
+    #[inline(always)]
+    pub fn add_edge_of_values(
+        &mut self,
+        [a, b]: [Value<'_>; 2],
+        weight: Option<f32>,
+    ) -> Result<(), GraphError> {
+        weight.map_or(Ok(()), check_finite_weight)?;
+        let ends = (self.intern_value(a), self.intern_value(b));
+        self.edges.push(ends, weight);
         Ok(())
     }
 
@@ -144,20 +172,18 @@ impl GraphBuilder {
         relation: Option<&str>,
         weight: Option<f32>,
     ) -> Result<(), GraphError> {
-        let relation = relation.filter(|name| !name.is_empty());
-        let relation = relation.map_or(0, |name| 1 + self.relations.intern(name));
-        if relation as usize >= MAX_RELATIONS {
-            return Err(GraphError::UnknownRelation { relation, relations: MAX_RELATIONS });
-        }
-        match weight {
-            Some(weight) => self.add_weighted_edge(from, to, weight)?,
-            None => self.add_edge(from, to),
-        }
-        if directed || relation > 0 {
-            self.edges.labels.resize(self.edges.ends.len() - 1, EdgeLabel::default());
-            self.edges.labels.push(Edge { directed, relation, ..Edge::undirected(0, 0) }.label());
-        }
+        let relation = self.relation(relation.unwrap_or_default())?;
+        self.add_edge_of_values([from, to].map(Value::Text), weight)?;
+        self.edges.label_last(directed, relation);
         Ok(())
+    }
+
+    /// A type's number in a label.
+    fn relation(&mut self, name: &str) -> Result<u32, GraphError> {
+        match if name.is_empty() { 0 } else { 1 + self.relations.intern(name) } {
+            relation if (relation as usize) < MAX_RELATIONS => Ok(relation),
+            relation => Err(GraphError::UnknownRelation { relation, relations: MAX_RELATIONS }),
+        }
     }
 
     /// Adds all that another builder holds, so that threads can each fill their own.
@@ -216,7 +242,7 @@ impl GraphBuilder {
     pub fn build(self) -> Result<(Graph, Cleanup), GraphError> {
         let (nodes, listed) = (self.node_count(), self.edge_count());
         check_ends(nodes, std::iter::empty())?;
-        let Self { serials, names, edges, merged: mut lists, relations, repeats } = self;
+        let Self { serials, names, edges, merged: mut lists, relations, repeats, .. } = self;
         lists.push(edges);
         let names = number_by_name(names, &serials.unwrap_or_default(), &mut lists);
         // The sample goes by the final numbers, so it does not depend on the order of adding.
@@ -259,6 +285,28 @@ impl GraphBuilder {
         self.intern_other(name)
     }
 
+    #[inline(always)]
+    fn intern_value(&mut self, value: Value<'_>) -> u32 {
+        match (value, &mut self.serials) {
+            (Value::Text(name), _) => self.intern(name),
+            (Value::Whole(whole), Some(serials)) if let Some(number) = serials.of_whole(whole) => {
+                serials.insert(number);
+                SERIAL | number
+            }
+            _ => self.intern_spelled(value),
+        }
+    }
+
+    #[inline(never)]
+    fn intern_spelled(&mut self, value: Value<'_>) -> u32 {
+        let mut name = std::mem::take(&mut self.spelling);
+        name.clear();
+        write!(name, "{value}").expect("a string takes any text");
+        let number = self.intern(&name);
+        self.spelling = name;
+        number
+    }
+
     #[inline(never)]
     fn intern_other(&mut self, name: &str) -> u32 {
         if self.serials.is_none() && self.names.is_empty() {
@@ -281,6 +329,23 @@ impl Graph {
 }
 
 impl Edges {
+    #[inline(always)]
+    fn push(&mut self, ends: (u32, u32), weight: Option<f32>) {
+        if let Some(weight) = weight {
+            self.weights.resize(self.ends.len(), 1.0);
+            self.weights.push(weight);
+        }
+        self.ends.push(ends);
+    }
+
+    #[inline]
+    fn label_last(&mut self, directed: bool, relation: u32) {
+        if directed || relation > 0 {
+            self.labels.resize(self.ends.len() - 1, EdgeLabel::default());
+            self.labels.push(Edge { directed, relation, ..Edge::undirected(0, 0) }.label());
+        }
+    }
+
     fn is_plain(&self) -> bool {
         self.labels.is_empty() && self.weights.iter().all(|&weight| weight >= 0.0)
     }

@@ -26,6 +26,12 @@ impl Serials {
         decimal(digits).filter(|&number| is_plain && number < Self::LIMIT)
     }
 
+    /// The same for a name that is a number.
+    #[inline]
+    pub(crate) fn of_whole(&self, whole: i64) -> Option<u32> {
+        u32::try_from(whole).ok().filter(|&number| self.prefix.is_empty() && number < Self::LIMIT)
+    }
+
     #[inline]
     pub(crate) fn insert(&mut self, number: u32) {
         let (word, bit) = (number as usize / 64, 1 << (number % 64));

@@ -174,6 +174,13 @@ impl Graph {
         })
     }
 
+    /// The [typed edges](Self::typed_edges) and then the [self-loops](Self::loops), as a file lists them.
+    pub fn edges_and_loops(&self) -> impl Iterator<Item = Edge> + Clone {
+        let directed = self.is_directed();
+        let as_edge = move |&(node, weight)| Edge { directed, weight, ..Edge::undirected(node, node) };
+        self.typed_edges().chain(self.loops().iter().map(as_edge))
+    }
+
     /// The number of [typed edges](Self::typed_edges), which is above [`edge_count`](Self::edge_count)
     /// if several join the same two nodes.
     pub fn typed_edge_count(&self) -> usize {

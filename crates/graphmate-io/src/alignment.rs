@@ -7,10 +7,10 @@ use graphmate_graph::{Alignment, Cardinality, Graph, GraphBuilder, GraphError, M
 
 use crate::error::{Locate, Result, excerpt, listed};
 use crate::graph::GraphFile;
-use crate::groups::is_header_of_groups;
 use crate::links::PairFile;
 use crate::pairs::{GRAPHS, SWAPPED};
-use crate::{Cause, FileReport, Hint, Output, Reader, TruePairs, counted};
+use crate::table::vocabulary::names_members;
+use crate::{Cause, FileReport, Hint, Output, Reader, Role, TruePairs, counted};
 
 /// An alignment read from a file, with the nodes that it is about.
 #[derive(Debug, Clone, PartialEq)]
@@ -75,7 +75,7 @@ impl Reader {
 
     /// The rows of an alignment or, given the names that were `aligned`, of its truth.
     fn candidates(&self, path: &Path, noun: &str, aligned: Option<&[Names; 2]>) -> Result<Vec<Candidate>> {
-        let mut table = match PairFile::open(path, &self.options)? {
+        let (mut table, plan) = match PairFile::open(path, &self.options)? {
             PairFile::Table(table) => *table,
             PairFile::Links(links) => {
                 let row = |(names, score)| Candidate { names, score, rank: 1.0, line: 1 };
@@ -88,20 +88,18 @@ impl Reader {
                 return Ok(rows);
             }
         };
-        if table.header.as_deref().is_some_and(is_header_of_groups) {
+        if table.header.as_deref().is_some_and(names_members) {
             let error = table.unclear("its rows are the members of groups, not pairs");
             return Err(error.with_hint(Hint::switch("to score them", "groups")));
         }
-        let columns = table.end_columns()?;
-        let scores =
-            if table.header.is_some() { table.value_column() } else { table.has_numbers(2).then_some(2) };
         // A truth's further columns may hold anything.
-        let (scores, ranks) = (scores.filter(|_| aligned.is_none()), table.named(&["rank"]));
+        let scores = plan.column(Role::Value).filter(|_| aligned.is_none());
+        let (columns, ranks) = (plan.ends(), plan.column(Role::Rank));
         let mut rows = Vec::new();
         while table.advance()? {
             let rank = ranks.map_or(Ok(0.0), |column| table.finite(column, "rank"))?;
             let score = scores.map_or(Ok(1.0 / rank.max(1.0)), |column| table.finite(column, "score"))?;
-            let (names, line) = (table.ends(columns)?.map(str::to_owned), table.line());
+            let (names, line) = (table.ends(columns)?.map(str::to_owned), table.line);
             rows.push(Candidate { names, score, rank, line });
         }
         // A header alone is what an alignment without matches looks like.
@@ -197,12 +195,7 @@ impl Output {
     }
 
     pub(crate) fn check_fit(&self, alignment: &Alignment, source: &Graph, target: &Graph) -> Result<()> {
-        for (found, graph) in [(alignment.source_count(), source), (alignment.target_count(), target)] {
-            if found != graph.node_count() {
-                let error = GraphError::Count { what: "aligned nodes", found, nodes: graph.node_count() };
-                return Err(Cause::Graph(error).in_file(self.path()));
-            }
-        }
-        Ok(())
+        self.check_count("aligned nodes", alignment.source_count(), source.node_count())?;
+        self.check_count("aligned nodes", alignment.target_count(), target.node_count())
     }
 }

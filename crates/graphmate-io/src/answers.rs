@@ -5,10 +5,10 @@ use std::path::Path;
 use graphmate_graph::{Date, Graph, Side};
 use graphmate_problem::{Answer, Problem};
 
-use crate::error::{Result, excerpt, listed};
+use crate::error::{Result, excerpt};
+use crate::examine::{self, Purpose};
 use crate::pairs::GRAPHS;
-use crate::table::{Subject, Table};
-use crate::{Cause, ReadOptions, Reader, counted};
+use crate::{Cause, Reader, Role, counted};
 
 const COLUMNS: [&str; 3] = ["source", "target", "answer"];
 /// A spreadsheet shows and saves a longer number with an exponent.
@@ -49,15 +49,8 @@ impl Reader {
     /// a target says that of the target. A row without an answer is skipped.
     pub fn answers(&self, path: impl AsRef<Path>, source: &Graph, target: &Graph) -> Result<Vec<Answer>> {
         let (path, graphs) = (path.as_ref(), [source, target]);
-        let options = ReadOptions { header: Some(true), ..self.options.clone() };
-        let mut table = Table::open(path, &options, Subject::Pairs(&[]))?;
-        let header = table.header.clone().unwrap_or_default();
-        let column = |name: &str| {
-            let known = format!("answers need source, target and answer, and this has {}", listed(&header));
-            let found = header.iter().position(|found| found.trim().eq_ignore_ascii_case(name));
-            found.ok_or_else(|| Cause::NoSuchColumn { wanted: name.into(), known }.in_file(path))
-        };
-        let (ends, answer) = ([column(COLUMNS[0])?, column(COLUMNS[1])?], column(COLUMNS[2])?);
+        let (mut table, plan) = examine::open(path, Purpose::Named(COLUMNS), &self.options)?;
+        let (ends, answer) = (plan.ends(), plan.the(Role::Value));
         let (mut answers, mut open) = (Vec::new(), 0);
         while table.advance()? {
             let node = |side: Side| {

@@ -185,6 +185,17 @@ impl Cause {
         })
     }
 
+    pub(crate) fn malformed(format: &'static str, problem: impl ToString) -> Self {
+        Self::Malformed {
+            format,
+            problem: shortened(&problem.to_string(), 200).replace(char::is_control, " "),
+        }
+    }
+
+    pub(crate) fn bad_value(what: &'static str, value: &str, expected: &'static str) -> Self {
+        Self::BadValue { what, value: excerpt(value), expected }
+    }
+
     /// This cause, as the fault of a file.
     pub fn in_file(self, path: &Path) -> FileError {
         FileError { path: path.into(), line: None, hint: self.hint().map(Box::new), cause: Box::new(self) }
@@ -210,10 +221,10 @@ impl<T, E: Into<Cause>> Locate<T> for Result<T, E> {
 
 /// The start of a text, short enough for a message.
 pub(crate) fn excerpt(text: &str) -> String {
-    excerpt_up_to(text, 60)
+    shortened(text, 60)
 }
 
-fn excerpt_up_to(text: &str, characters: usize) -> String {
+fn shortened(text: &str, characters: usize) -> String {
     match text.char_indices().nth(characters) {
         Some((end, _)) => format!("{}…", &text[..end]),
         None => text.into(),
@@ -234,9 +245,5 @@ pub(crate) fn listed<S: AsRef<str>>(names: impl IntoIterator<Item = S>) -> Strin
 /// The start of a name, short enough for a message and without the control characters that a terminal
 /// would act on.
 pub fn printable(text: &str) -> String {
-    printable_up_to(text, 60)
-}
-
-pub(crate) fn printable_up_to(text: &str, characters: usize) -> String {
-    excerpt_up_to(text, characters).replace(char::is_control, " ")
+    excerpt(text).replace(char::is_control, " ")
 }

@@ -3,12 +3,12 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use graphmate_graph::{Graph, GraphError, Groups, Member, Names};
+use graphmate_graph::{Graph, Groups, Member, Names};
 
 use crate::error::{Result, excerpt, listed};
-use crate::source::{Grid, Sheets, Source};
-use crate::table::{Table, find_column, is_missing_word};
-use crate::{Cause, FileReport, Output, ReadOptions, Reader, counted};
+use crate::examine::{self, Purpose};
+use crate::table::{Table, is_missing_word};
+use crate::{Cause, FileReport, Output, Reader, Role, counted};
 
 const HEADER: [&str; 4] = ["group", "graph", "node", "score"];
 /// The most graphs that a file may speak of.
@@ -83,7 +83,7 @@ impl Listing<'_> {
             let line = self.seen[&(other.graph, other.node)].1;
             return Err(conflict("one of two from its graph in a group", line));
         }
-        self.seen.insert((member.graph, member.node), (group, table.line()));
+        self.seen.insert((member.graph, member.node), (group, table.line));
         self.groups[group].push(member);
         Ok(())
     }
@@ -95,33 +95,25 @@ impl Listing<'_> {
         while self.table.advance()? {
             let table = &self.table;
             let place = table.required(graph, "graph")?;
-            let place = place.parse().ok().filter(|place| (1..=most).contains(place)).ok_or_else(|| {
+            let number = place.trim_end_matches(".0").parse().ok();
+            let place = number.filter(|place| (1..=most).contains(place)).ok_or_else(|| {
                 table.bad_value("graph", place, "the place of one of the graphs, counted from 1")
             })?;
             let score = score.map_or(Ok(1.0), |column| table.finite(column, "score"))?;
             table.required(node, "node")?;
-            let group = labels.intern(table.required(group, "group")?);
+            let group = match table.required(group, "group")? {
+                gap if is_missing_word(gap) => return Err(table.bad_value("group", gap, "a group's name")),
+                label => labels.intern(label),
+            };
             self.add(group as usize, place - 1, node, score)?;
         }
         Ok(())
     }
 
-    /// Reads rows of a group each, from the current one on. Rows that share a node are one group.
-    fn read_rows(&mut self, header: Option<bool>) -> Result<()> {
+    /// Reads rows of a group each, with the graphs' columns from the `first` on. Rows that share a node are one group.
+    fn read_rows(&mut self, first: usize) -> Result<()> {
         let graphs = self.nodes.sizes.len();
-        // pandas and R put a nameless column of row numbers first.
-        let first = usize::from(self.table.len() == graphs + 1 && self.table.cell(0).is_empty());
-        let is_data = (0..graphs).any(|graph| self.nodes.known(graph, self.table.cell(graph)).is_some());
-        let is_numbered = (0..graphs).all(|graph| self.table.cell(graph) == graph.to_string())
-            && (0..graphs).any(|graph| self.nodes.known(graph, self.table.cell(graph)).is_none());
-        if header.unwrap_or(first == 1 || !is_data || is_numbered) {
-            let names = listed((first..self.table.len()).map(|column| self.table.cell(column)));
-            self.table.note(format!("header: {names}"));
-            if !self.table.advance()? {
-                return Ok(());
-            }
-        }
-        loop {
+        while self.table.advance()? {
             let table = &self.table;
             if table.len() > first + graphs {
                 let (row, found) = (excerpt(table.written()), table.len() - first);
@@ -138,28 +130,9 @@ impl Listing<'_> {
             for graph in Vec::from_iter((0..graphs).filter(|&graph| !is_gap(graph))) {
                 self.add(group, graph, first + graph, 1.0)?;
             }
-            if !self.table.advance()? {
-                return Ok(());
-            }
         }
+        Ok(())
     }
-}
-
-fn open(path: &Path, options: &ReadOptions) -> Result<Table> {
-    Table::new(Source::open(path, options, Sheets::Usual(&[]))?.into_text(options)?, options, None)
-}
-
-fn column(table: &Table, name: &str) -> Option<usize> {
-    (0..table.len()).find(|&column| table.cell(column).eq_ignore_ascii_case(name))
-}
-
-/// The columns of group, graph and node, if the current row is such a header.
-fn member_columns(table: &Table) -> Option<[usize; 3]> {
-    Some([column(table, HEADER[0])?, column(table, HEADER[1])?, column(table, HEADER[2])?])
-}
-
-pub(crate) fn is_header_of_groups(header: &[String]) -> bool {
-    HEADER[..3].iter().all(|name| find_column(header, &[name]).is_some())
 }
 
 impl Reader {
@@ -177,10 +150,8 @@ impl Reader {
 
     /// Whether a file starts with the header that [`Output::write_groups`] writes. A pipe is not looked at.
     pub fn holds_groups(&self, path: &Path) -> bool {
-        path.is_file()
-            && open(path, &self.options).is_ok_and(|mut table| {
-                table.advance().is_ok_and(|is_there| is_there) && member_columns(&table).is_some()
-            })
+        let examined = || examine::open(path, Purpose::Groups(0, &|_, _| false), &self.options);
+        path.is_file() && examined().is_ok_and(|(_, plan)| plan.column(Role::Group).is_some())
     }
 
     /// Reads what [`Output::write_groups`] wrote, without the graphs.
@@ -209,19 +180,16 @@ impl Reader {
         nodes: Nodes<'_>,
         refuses_unknown: bool,
     ) -> Result<(Groups, Vec<Names>)> {
-        let table = open(path, &self.options)?;
+        let has_node = |graph: usize, name: &str| nodes.known(graph, name).is_some();
+        let (table, plan) =
+            examine::open(path, Purpose::Groups(nodes.sizes.len(), &has_node), &self.options)?;
         let mut listing = Listing { table, nodes, refuses_unknown, groups: Vec::new(), seen: HashMap::new() };
-        let has_rows = listing.table.advance()?;
-        match has_rows.then(|| member_columns(&listing.table)).flatten() {
-            Some(columns) => listing.read_members(columns, column(&listing.table, HEADER[3]))?,
-            None if listing.nodes.is_open => {
-                return Err(Cause::Empty("header of group, graph and node").in_file(path));
+        match [Role::Group, Role::Graph, Role::Id].map(|role| plan.column(role)) {
+            [Some(group), Some(graph), Some(node)] => {
+                listing.read_members([group, graph, node], plan.column(Role::Score))?
             }
-            None if has_rows => listing.read_rows(match listing.table.grid() {
-                Some(&Grid::Typed { has_header, .. }) => Some(has_header),
-                _ => self.options.header,
-            })?,
-            None => {}
+            [.., Some(first)] => listing.read_rows(first)?,
+            _ => return Err(Cause::Empty("header of group, graph and node").in_file(path)),
         }
         let Listing { table, nodes, groups, .. } = listing;
         if groups.is_empty() && (refuses_unknown || nodes.is_open) {
@@ -254,11 +222,7 @@ impl Output {
     /// Writes each member as `group graph node score`. Groups and graphs count from 1.
     pub fn write_groups(&self, groups: &Groups, graphs: &[&Graph]) -> Result<()> {
         for (at, found) in groups.sizes().into_iter().enumerate() {
-            let nodes = graphs.get(at).map_or(0, |graph| graph.node_count());
-            if found != nodes {
-                let error = GraphError::Count { what: "grouped nodes", found, nodes };
-                return Err(Cause::Graph(error).in_file(self.path()));
-            }
+            self.check_count("grouped nodes", found, graphs.get(at).map_or(0, |graph| graph.node_count()))?;
         }
         self.write_table(&HEADER, |table| {
             for (group, members) in (1u32..).zip(groups.iter()) {

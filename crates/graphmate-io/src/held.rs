@@ -4,38 +4,34 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use graphmate_graph::{Fields, Names, SparseMatrix};
-
-use crate::Cause;
+use graphmate_graph::{Fields, Graph, Names, SparseMatrix};
 
 /// Inputs in memory, each under a name that a [`Reader`](crate::Reader) then takes for that of a file. They
 /// follow the same rules as files, and the two can be mixed.
 ///
 /// ```
-/// use graphmate_graph::{Field, Fields};
-/// use graphmate_io::{Held, HeldEdges, HeldInput, HeldTable, ProblemFiles, ReadOptions, Reader};
+/// use graphmate_graph::{Field, Fields, Graph};
+/// use graphmate_io::{Held, HeldInput, HeldTable, ProblemFiles, ReadOptions, Reader};
 ///
-/// let path = |names: [&str; 3]| {
-///     HeldInput::Edges(HeldEdges { nodes: names.iter().collect(), ends: vec![(0, 1), (1, 2)], ..Default::default() })
-/// };
+/// let path = |[a, b, c]: [&str; 3]| Graph::from_named_edges([(a, b), (b, c)]).map(HeldInput::Graph);
 /// let fields = Fields::new(1, vec![Field::text("source", 1, [(0, "a")])?, Field::text("target", 1, [(0, "z")])?])?;
 /// let anchors = HeldInput::Fields(HeldTable { fields, has_header: true, ..Default::default() });
-/// let held = Held::new([("old", path(["a", "b", "c"])), ("new", path(["x", "y", "z"])), ("known", anchors)]);
+/// let held = Held::new([("old", path(["a", "b", "c"])?), ("new", path(["x", "y", "z"])?), ("known", anchors)]);
 ///
 /// let files = ProblemFiles { anchors: Some("known".into()), ..ProblemFiles::new("old", "new") };
 /// let (problem, _) = Reader::new(ReadOptions { held, ..Default::default() }).problem(&files)?;
 /// assert_eq!(problem.anchors(), [(0, 2)]);
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
-#[derive(Debug, Clone, Default)]
-pub struct Held(Option<Arc<HashMap<PathBuf, HeldInput>>>);
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Held(Arc<HashMap<PathBuf, HeldInput>>);
 
 /// One input in memory.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum HeldInput {
     /// A graph.
-    Edges(HeldEdges),
+    Graph(Graph),
     /// An adjacency matrix, or features with a row a node.
     Matrix(HeldMatrix),
     /// Any table, as typed columns with a node for each row. An error's line is the row, from 1.
@@ -43,7 +39,7 @@ pub enum HeldInput {
 }
 
 /// A table of typed columns.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct HeldTable {
     /// The columns.
     pub fields: Fields,
@@ -58,23 +54,8 @@ pub struct HeldTable {
     pub directed: Option<bool>,
 }
 
-/// A graph as lists.
-#[derive(Debug, Clone, Default)]
-pub struct HeldEdges {
-    /// The nodes.
-    pub nodes: Names,
-    /// Each edge's ends, as numbers among the `nodes`.
-    pub ends: Vec<(u32, u32)>,
-    /// Each edge's weight, or nothing.
-    pub weights: Vec<f32>,
-    /// The types' names and each edge's number among them. A number past the last name is no type.
-    pub types: Option<(Names, Vec<u32>)>,
-    /// Whether each edge has a direction. One value holds for all, and none leaves it to the options.
-    pub directed: Vec<bool>,
-}
-
 /// A matrix, whose rows and columns go by their numbers from 0 unless they have names.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct HeldMatrix {
     /// The values. Among features, NaN is an unknown one.
     pub values: SparseMatrix,
@@ -82,32 +63,16 @@ pub struct HeldMatrix {
     pub names: [Option<Names>; 2],
 }
 
-impl PartialEq for Held {
-    fn eq(&self, other: &Self) -> bool {
-        self.0.as_ref().map(Arc::as_ptr) == other.0.as_ref().map(Arc::as_ptr)
-    }
-}
-
 impl Eq for Held {}
 
 impl Held {
     /// These inputs, by their names.
     pub fn new(inputs: impl IntoIterator<Item = (impl Into<PathBuf>, HeldInput)>) -> Self {
-        Self(Some(Arc::new(inputs.into_iter().map(|(name, input)| (name.into(), input)).collect())))
+        Self(Arc::new(inputs.into_iter().map(|(name, input)| (name.into(), input)).collect()))
     }
 
     /// The input of a name.
     pub fn get(&self, name: &Path) -> Option<&HeldInput> {
-        self.0.as_ref()?.get(name)
-    }
-}
-
-impl HeldInput {
-    /// The columns of a table, and whether it has a header.
-    pub(crate) fn to_table(&self) -> Result<(Fields, bool), Cause> {
-        match self {
-            Self::Fields(table) => Ok((table.fields.clone(), table.has_header)),
-            _ => Err(Cause::Unclear("it is not a table".into())),
-        }
+        self.0.get(name)
     }
 }

@@ -27,6 +27,10 @@ impl Hint {
         Self::value("to weigh the edges", "columns", format!("weight={column}"))
     }
 
+    pub(crate) fn to_direct(reason: &str) -> Self {
+        Self::switch(format!("{reason}: if the edges have directions"), "directed")
+    }
+
     pub(crate) fn to_insist() -> Self {
         Self::value("if it is an edge list after all", "format", "edges")
     }

@@ -25,16 +25,14 @@ pub(crate) struct Array<R> {
 /// A value with all its digits.
 #[derive(Clone, Copy)]
 pub(crate) enum Number {
-    Signed(i64),
-    Unsigned(u64),
+    Whole(i128),
     Float(f64),
 }
 
 impl Number {
     pub(crate) fn float(self) -> f64 {
         match self {
-            Self::Signed(whole) => whole as f64,
-            Self::Unsigned(whole) => whole as f64,
+            Self::Whole(whole) => whole as f64,
             Self::Float(number) => number,
         }
     }
@@ -42,8 +40,7 @@ impl Number {
     /// The value as the number of a node. A float must hold it exactly.
     pub(crate) fn whole(self) -> Result<i128, Cause> {
         match self {
-            Self::Signed(whole) => Ok(whole.into()),
-            Self::Unsigned(whole) => Ok(whole.into()),
+            Self::Whole(whole) => Ok(whole),
             Self::Float(number) if number.fract() != 0.0 => {
                 Err(malformed(format!("{number} is not the number of a node")))
             }
@@ -66,8 +63,8 @@ pub(crate) fn from_half(bits: u64) -> f64 {
     }
 }
 
-fn malformed(problem: impl Into<String>) -> Cause {
-    Cause::Malformed { format: "NumPy data", problem: problem.into() }
+fn malformed(problem: impl ToString) -> Cause {
+    Cause::malformed("NumPy data", problem)
 }
 
 fn fill(bytes: &mut impl Read, buffer: &mut [u8]) -> Result<(), Cause> {
@@ -121,8 +118,8 @@ impl<R: Read> Array<R> {
         }
         let (bits, unused) = (u64::from_le_bytes(word), 64 - 8 * size);
         match (kind, size) {
-            (b'b' | b'u', _) => Ok(Number::Unsigned(bits)),
-            (b'i', _) => Ok(Number::Signed((bits << unused).cast_signed() >> unused)),
+            (b'b' | b'u', _) => Ok(Number::Whole(bits.into())),
+            (b'i', _) => Ok(Number::Whole(((bits << unused).cast_signed() >> unused).into())),
             (_, 2) => Ok(Number::Float(from_half(bits))),
             (_, 4) => Ok(Number::Float(f32::from_bits(bits as u32).into())),
             (_, 8) => Ok(Number::Float(f64::from_bits(bits))),
@@ -146,7 +143,7 @@ impl<R: Read> Array<R> {
 
     fn unusable_type(&self) -> Cause {
         let expected = "a boolean, integer or float type: convert it with astype";
-        Cause::BadValue { what: "dtype", value: crate::error::excerpt(&self.dtype), expected }
+        Cause::bad_value("dtype", &self.dtype, expected)
     }
 }
 

@@ -63,18 +63,21 @@ pub struct BadOption {
     expected: String,
 }
 
-/// A format of graph files.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// A format of graph files. It parses from the name that `--format` takes.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 #[non_exhaustive]
 pub enum Format {
     /// A table with an edge a row. Unless the header or the options say otherwise, the first two columns
     /// are the ends, whatever they look like.
+    #[strum(serialize = "edges")]
     EdgeList,
     /// A table of head, relation and tail.
     Triples,
     /// An adjacency matrix in a table, with or without names.
     Matrix,
     /// Matrix Market.
+    #[strum(serialize = "mtx")]
     MatrixMarket,
     /// A NumPy array: an adjacency matrix, or two rows or columns of ends.
     Npy,
@@ -100,40 +103,6 @@ pub enum Format {
     RdfXml,
     /// OBO, the flat format of the biomedical ontologies.
     Obo,
-}
-
-impl Format {
-    /// Every format, with the name that it parses from.
-    pub const NAMED: &[(&str, Self)] = &[
-        ("edges", Self::EdgeList),
-        ("triples", Self::Triples),
-        ("matrix", Self::Matrix),
-        ("mtx", Self::MatrixMarket),
-        ("npy", Self::Npy),
-        ("npz", Self::Npz),
-        ("graphml", Self::Graphml),
-        ("gexf", Self::Gexf),
-        ("gml", Self::Gml),
-        ("json", Self::Json),
-        ("leda", Self::Leda),
-        ("sif", Self::Sif),
-        ("ntriples", Self::NTriples),
-        ("turtle", Self::Turtle),
-        ("rdfxml", Self::RdfXml),
-        ("obo", Self::Obo),
-    ];
-}
-
-impl FromStr for Format {
-    type Err = BadOption;
-
-    fn from_str(name: &str) -> Result<Self, BadOption> {
-        let found = Self::NAMED.iter().find(|named| named.0.eq_ignore_ascii_case(name));
-        found.map(|named| named.1).ok_or_else(|| {
-            let names: Vec<&str> = Self::NAMED.iter().map(|named| named.0).collect();
-            BadOption { given: name.into(), expected: format!("one of {}", names.join(", ")) }
-        })
-    }
 }
 
 /// Columns of an edge list, each by name or by number from 1. What is `None` is looked for as usual.

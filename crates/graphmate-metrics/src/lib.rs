@@ -50,7 +50,8 @@ pub use structure::StructureScores;
 pub use truth::Truth;
 
 /// `part / whole`, or 0 if there is no whole.
-fn share(part: f64, whole: usize) -> f64 {
+#[doc(hidden)]
+pub fn share(part: f64, whole: usize) -> f64 {
     // Adding 0 turns the -0 of an empty sum into 0.
     if whole == 0 { 0.0 } else { part / whole as f64 + 0.0 }
 }

@@ -66,7 +66,7 @@ pub enum AlignError {
         needs: &'static str,
     },
     /// The method was given an input that it cannot use.
-    #[error("{method} cannot use {input}: leave that out, or use the belief aligner")]
+    #[error("{method} cannot use {input}: leave that out, or use the default aligner")]
     UnusableInput {
         /// The method's name.
         method: String,
@@ -76,7 +76,7 @@ pub enum AlignError {
     /// A method that holds dense tables would not fit in memory.
     #[error(
         "{method} would need about {:.1} GB of memory for these graphs, past the limit of {:.1} GB: \
-         use the belief aligner, whose memory is linear",
+         use the default aligner, whose memory is linear",
         *estimate as f64 / 1e9, *limit as f64 / 1e9
     )]
     TooLarge {

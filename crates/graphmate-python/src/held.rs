@@ -1,7 +1,7 @@
 //! The classes of `graphmate._held`, as the library's inputs.
 
-use graphmate::graph::{self as library, Field, Fields, Names, SparseMatrix};
-use graphmate::io::{HeldEdges, HeldInput, HeldMatrix, HeldTable};
+use graphmate::graph::{self as library, Field, Fields, SparseMatrix};
+use graphmate::io::{HeldInput, HeldMatrix, HeldTable};
 use pyo3::buffer::{Element, PyBuffer};
 use pyo3::prelude::*;
 
@@ -76,7 +76,7 @@ impl Copied {
     pub(crate) fn into_input(self) -> Result<HeldInput> {
         Ok(match self {
             Self::Table(columns) => HeldInput::Fields(columns.into_table()?),
-            Self::Graph(graph) => HeldInput::Edges(edges_of(graph.get())),
+            Self::Graph(graph) => HeldInput::Graph(graph.get().clone()),
             Self::Matrix(Matrix { shape, values, sparse, names }) => HeldInput::Matrix(HeldMatrix {
                 values: match sparse {
                     Some((starts, columns)) => compressed(shape, &starts.0, &columns.0, &values.0)?,
@@ -85,30 +85,6 @@ impl Copied {
                 names: names.map(|names| names.map(Cells::into_names)),
             }),
         })
-    }
-}
-
-/// A graph's edges, with its self-loops among them.
-pub(crate) fn all_edges(graph: &library::Graph) -> impl Iterator<Item = library::Edge> + Clone {
-    let directed = graph.is_directed();
-    let as_edge =
-        move |&(node, weight)| library::Edge { weight, directed, ..library::Edge::undirected(node, node) };
-    graph.typed_edges().chain(graph.loops().iter().map(as_edge))
-}
-
-fn edges_of(graph: &library::Graph) -> HeldEdges {
-    let edges = all_edges(graph);
-    HeldEdges {
-        nodes: graph.nodes().map(|node| graph.name(node)).collect::<Names>(),
-        ends: edges.clone().map(|edge| (edge.from, edge.to)).collect(),
-        weights: edges.clone().filter(|_| graph.is_weighted()).map(|edge| edge.weight).collect(),
-        types: graph
-            .relations()
-            .map(|names| (names.clone(), edges.clone().map(|edge| edge.relation).collect())),
-        directed: match graph.is_directed() {
-            true if edges.clone().all(|edge| edge.directed) => vec![true],
-            is_directed => edges.filter(|_| is_directed).map(|edge| edge.directed).collect(),
-        },
     }
 }
 

@@ -12,7 +12,6 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::errors::{Result, exception};
-use crate::held::all_edges;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
@@ -53,7 +52,7 @@ impl StoredGraph {
         let parts = |edge: Edge| (edge.from, edge.to, edge.relation, edge.weight, edge.directed);
         Self {
             names: graph.nodes().map(|node| graph.name(node).into()).collect(),
-            edges: all_edges(graph).map(parts).collect(),
+            edges: graph.edges_and_loops().map(parts).collect(),
             types: graph.relations().map(|types| types.iter().map(Into::into).collect()),
             is_weighted: graph.is_weighted(),
         }

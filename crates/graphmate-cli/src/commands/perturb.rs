@@ -2,7 +2,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use graphmate::graph::Noise;
-use graphmate::io::{Content, is_truth_of_a_copy};
+use graphmate::io::Content;
 use graphmate::jobs::describe_copy;
 
 use crate::Result;
@@ -46,7 +46,7 @@ impl Perturb {
             [&self.graph].into_iter().chain(&self.tuning.config),
         )?;
         let truth = session.add_output(Some(&self.truth), Content::Table)?.expect("a path was given");
-        if truth.replaces().is_some_and(|old| !is_truth_of_a_copy(old)) {
+        if truth.would_replace_other_truth() {
             let path = self.truth.display();
             return Err(format!("{path}: perturb writes --truth, and would replace a file that it did not write: choose another name, or delete it").into());
         }

@@ -150,3 +150,16 @@ fn a_signal_leaves_the_old_output_and_nothing_else_unless_it_is_ignored() {
     }
     assert!(signalled("ignore", "INT").success());
 }
+
+#[test]
+fn a_page_that_parquet_panics_on_gives_only_an_error() {
+    let (sandbox, mut bytes) =
+        (Sandbox::new(), *include_bytes!("../../../graphmate-io/tests/files/data/types.parquet"));
+    bytes[35] = 0;
+    sandbox.write("t.parquet", bytes);
+    let message = sandbox.command("info --records t.parquet").output().unwrap().stderr;
+    assert_eq!(
+        String::from_utf8_lossy(&message),
+        "error: t.parquet: it is not valid Parquet: it is damaged\n"
+    );
+}

@@ -19,15 +19,9 @@ fn report_with_markup(sandbox: &Sandbox) -> String {
 #[test]
 fn the_page_has_every_part_and_names_stay_text() {
     let page = report_with_markup(&Sandbox::new());
-    for part in [
-        "What was read",
-        "Confidence",
-        "Hits@k",
-        "Reliability",
-        "class=\"conserved\"",
-        "Runners-up",
-        "&lt;img",
-    ] {
+    for part in
+        ["What was read", "Scores", "Hits@k", "Reliability", "class=\"conserved\"", "Runners-up", "&lt;img"]
+    {
         assert!(page.contains(part), "{part} is missing");
     }
     for banned in ["<img", "<b>", "<link", " href=", "NaN"] {

@@ -154,7 +154,7 @@ impl Field {
         } else if let Some(dates) = all_as(cells.clone(), date).filter(|dates| !dates.is_empty()) {
             Self::dates(name, nodes, dates)
         } else {
-            Self::text(name, nodes, cells.map(|(node, value)| (node, value.to_string())))
+            Self::text(name, nodes, cells.map(|(node, value)| (node, value.to_text())))
         }
     }
 

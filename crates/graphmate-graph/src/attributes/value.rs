@@ -1,5 +1,6 @@
 //! One cell of a [`Field`](crate::Field).
 
+use std::borrow::Cow;
 use std::fmt;
 
 /// One value in a column. It prints as a table would hold it.
@@ -15,7 +16,12 @@ pub enum Value<'a> {
     Date(Date),
 }
 
-impl Value<'_> {
+impl<'a> Value<'a> {
+    /// The value as it prints. Text is not copied.
+    pub fn to_text(self) -> Cow<'a, str> {
+        if let Self::Text(text) = self { text.into() } else { self.to_string().into() }
+    }
+
     /// The value as a number, if it is stored as one.
     pub fn as_number(self) -> Option<f64> {
         match self {

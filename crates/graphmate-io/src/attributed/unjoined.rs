@@ -6,10 +6,11 @@ use graphmate_graph::{Field, Graph, GraphBuilder, Kinds};
 
 use super::files::GraphFiles;
 use crate::error::{Locate, Result, listed};
+use crate::examine::About;
 use crate::features::{FeatureFile, Nameless};
 use crate::graph::{Contents, GraphFile, is_document};
 use crate::nodes::read_kinds;
-use crate::records::{Purpose, Records};
+use crate::records::Records;
 use crate::source::{NODE_SHEETS, NUMPY_MAGIC, Source, Text};
 use crate::{Cause, FileReport, HeldInput, Hint, ReadOptions};
 
@@ -49,15 +50,15 @@ impl Unjoined {
             kind_attribute.map(|name| attributes.find_field(name)).transpose().in_file(path)?;
         let (literals, builder) = (std::mem::take(&mut file.contents.literals), &mut file.contents.builder);
 
-        let mut records = |path: &Path, purpose| {
-            let source = match alone.filter(|_| purpose == Purpose::Records) {
+        let mut records = |path: &Path, about| {
+            let source = match alone.filter(|_| about == About::Records) {
                 Some(_) => Source::chosen(path, options, &["nodes", "vertices"])?,
                 None => Source::open(path, options, NODE_SHEETS)?,
             };
-            read_records(source.into_text(options)?, purpose, options, builder)
+            read_records(source.into_text(options)?, about, options, builder)
         };
-        let table = files.table.as_ref().map(|table| records(table, Purpose::Records)).transpose()?;
-        let text = files.text.as_ref().map(|text| records(text, Purpose::Text)).transpose()?.or(own_text);
+        let table = files.table.as_ref().map(|table| records(table, About::Records)).transpose()?;
+        let text = files.text.as_ref().map(|text| records(text, About::Text)).transpose()?.or(own_text);
         let features = match own_features {
             Some(records) => Some(FeatureFile::Table(records)),
             None => files.features.as_ref().map(|path| read_features(path, options, builder)).transpose()?,
@@ -81,11 +82,11 @@ impl Unjoined {
 /// Reads a table, and adds to the graph the nodes that only it names.
 fn read_records(
     text: Text,
-    purpose: Purpose,
+    about: About,
     options: &ReadOptions,
     graph: &mut GraphBuilder,
 ) -> Result<Records> {
-    Records::read(text, purpose, options, &|name| graph.contains(name))?.added_to(graph)
+    Records::read(text, about, options, &|name| graph.contains(name))?.added_to(graph)
 }
 
 /// The same for a file of features.
@@ -104,7 +105,7 @@ fn read_features(path: &Path, options: &ReadOptions, graph: &mut GraphBuilder) -
             source => match source.into_text(options)? {
                 text if Nameless::is_svmlight(&text) => Nameless::of_svmlight(text, options)?,
                 text => {
-                    return read_records(text, Purpose::Features, options, graph).map(FeatureFile::Table);
+                    return read_records(text, About::Features, options, graph).map(FeatureFile::Table);
                 }
             },
         },

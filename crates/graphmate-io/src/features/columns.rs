@@ -1,10 +1,9 @@
 //! Turns the typed columns of several tables into the same features.
 
-use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
-use graphmate_graph::{Column, Field, Fields, Graph, Names, SparseMatrix, Value};
+use graphmate_graph::{Column, Field, Fields, Graph, Names, SparseMatrix, Storage, Value};
 
 use super::Values;
 use crate::error::{Result, listed};
@@ -51,7 +50,9 @@ pub(super) fn encode(tables: &[(&Records, &Graph)], prose: Prose) -> Result<(Vec
         let (columns, start) = (|| sides.iter().map(|side| &side.columns()[index]), names.len() as u32);
         let name = sides[0].columns()[index].name();
         let values = || columns().flat_map(Field::entries).map(|entry| entry.1);
-        let has_words = |column: &Field| column.entries().any(|entry| number(entry.1).is_none());
+        let has_words = |it: &Field| {
+            it.storage() != Storage::Number && it.entries().any(|entry| number(entry.1).is_none())
+        };
         let mut categories = None;
         if is_told || columns().any(has_words) {
             let is_numeric = |column: &Field| column.entries().next().is_some() && !has_words(column);
@@ -59,14 +60,14 @@ pub(super) fn encode(tables: &[(&Records, &Graph)], prose: Prose) -> Result<(Vec
                 return Err(Cause::MixedColumn(name.into()).in_file(&tables[at].0.path));
             }
             let distinct =
-                |column: &Field| Names::from_iter(column.entries().map(|entry| word(entry.1))).len();
+                |column: &Field| Names::from_iter(column.entries().map(|entry| entry.1.to_text())).len();
             let distinct: usize = columns().map(distinct).sum();
             let is_prose = 2 * distinct > values().count() && distinct >= FEWEST_TEXTS * sides.len();
             if is_prose && prose == Prose::SetApart && !is_told {
                 slots.push(None);
                 continue;
             }
-            let words: Names = BTreeSet::from_iter(values().map(word)).iter().collect();
+            let words: Names = BTreeSet::from_iter(values().map(Value::to_text)).iter().collect();
             names.extend(words.iter().map(|word| Column { name: name.into(), category: Some(word.into()) }));
             categories = Some(words);
         } else {
@@ -87,7 +88,7 @@ fn values(fields: &Fields, slots: &[Option<Slot>], width: usize) -> Values {
     let matrix = SparseMatrix::build(fields.node_count(), width, |node, row| {
         for (column, Slot { features, categories }) in encoded() {
             let cells = (0..).zip(column.values(node as u32)).filter_map(|(place, value)| match categories {
-                Some(categories) => Some((categories.find(&word(value))?, 1.0)),
+                Some(categories) => Some((categories.find(&value.to_text())?, 1.0)),
                 None => Some((place, number(value).filter(|number| number.abs() > 0.0)?)),
             });
             row.extend(cells.map(|(place, value)| (features.start + place, value)));
@@ -117,10 +118,6 @@ fn number(value: Value<'_>) -> Option<f32> {
         Value::Text(cell) => cell.parse().ok().filter(|number: &f32| number.is_finite()),
         value => value.as_number().map(|number| number as f32),
     }
-}
-
-fn word(value: Value<'_>) -> Cow<'_, str> {
-    if let Value::Text(text) = value { text.into() } else { value.to_string().into() }
 }
 
 /// Where each of the first table's columns stands in another table.

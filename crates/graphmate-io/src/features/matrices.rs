@@ -88,13 +88,13 @@ impl Nameless {
             let row = nodes.intern(table.required(0, "node")?) as usize;
             if row == lines.len() {
                 rows.push(cells.iter().copied());
-                lines.push(table.line());
+                lines.push(table.line);
             } else if rows.row(row) != cells {
                 let (name, what) = (excerpt(table.cell(0)), "given different features");
                 return Err(table.fault(Cause::Conflict { name, what, first_line: lines[row] }));
             }
         }
-        let report = FileReport { format: "svmlight".into(), plan: None, ..table.report("") };
+        let report = FileReport { format: "svmlight".into(), ..table.report("") };
         Ok(Self { path: table.path().into(), nodes, rows, width: 0, indices: Some(indices), report })
     }
 

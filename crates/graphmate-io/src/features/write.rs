@@ -1,8 +1,8 @@
-use graphmate_graph::{Graph, GraphError, Matrix};
+use graphmate_graph::{Graph, Matrix};
 
 use crate::error::Result;
 use crate::source::extension;
-use crate::{Cause, Content, Output, numpy};
+use crate::{Content, Output, numpy};
 
 impl Output {
     /// Writes a row of numbers for each node, as a table of `node` and the named `columns`.
@@ -11,10 +11,7 @@ impl Output {
     /// order of the nodes, which is that of their names.
     pub fn write_features(&self, graph: &Graph, columns: &[&str], values: &Matrix) -> Result<()> {
         self.check(Content::Vectors)?;
-        if values.rows() != graph.node_count() {
-            let error = GraphError::Count { what: "rows", found: values.rows(), nodes: graph.node_count() };
-            return Err(Cause::Graph(error).in_file(self.path()));
-        }
+        self.check_count("rows", values.rows(), graph.node_count())?;
         if extension(self.path()) == "npy" {
             return self.write(|sink| numpy::write(sink, values));
         }

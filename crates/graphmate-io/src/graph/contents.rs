@@ -2,7 +2,7 @@ use graphmate_graph::GraphBuilder;
 
 use crate::limits::{MAX_EDGES, MAX_NODES, within};
 use crate::records::NodeValues;
-use crate::{Cause, FileReport, Hint};
+use crate::{Cause, FileReport};
 
 /// What comes before the names of a bipartite graph's two sides.
 pub(super) const SIDES: [&str; 2] = ["L", "R"];
@@ -40,11 +40,4 @@ impl Contents {
 pub(super) fn check_size(builder: &GraphBuilder) -> Result<(), Cause> {
     within("nodes", builder.node_count() as u64, MAX_NODES)?;
     within("edges", builder.edge_count() as u64, MAX_EDGES).map(drop)
-}
-
-/// Points out, once, that edges which are read as undirected may be meant otherwise.
-pub(super) fn suggest_directions(report: &mut FileReport, reason: &str) {
-    if report.hints.iter().all(|hint| hint.option != "directed") {
-        report.hints.push(Hint::switch(format!("{reason}: if the edges have directions"), "directed"));
-    }
 }

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::source::{NUMPY_MAGIC, Source, ZIP_MAGIC};
 use crate::{Cause, Format};
 
-const EXPORT: &str = "export the graph as GraphML or as an edge list";
+pub(super) const EXPORT: &str = "export the graph as GraphML or as an edge list";
 pub(super) const CONVERT_OWL: &str = "save it as RDF/XML or Turtle, as with Protégé or robot convert";
 const DIMACS_PROBLEMS: &[&str] =
     &["edge", "edges", "col", "clq", "sp", "max", "min", "asn", "mat", "tw", "ds"];

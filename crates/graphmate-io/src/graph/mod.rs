@@ -12,9 +12,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use contents::Contents;
 pub(crate) use detect::{format as format_of, is_document};
-#[cfg(feature = "rdf")]
-pub(crate) use document::{Metered, declared_encoding};
-use graphmate_graph::{Graph, GraphError};
+use graphmate_graph::{Graph, GraphBuilder, GraphError};
 
 use crate::error::{Locate, Result, printable};
 use crate::source::Source;
@@ -30,8 +28,8 @@ pub(crate) struct GraphFile {
 impl GraphFile {
     pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Self> {
         let contents = match options.held.get(path) {
-            Some(HeldInput::Edges(edges)) => list::held::read(edges, path, options),
-            Some(HeldInput::Matrix(matrix)) => matrix::held::read(matrix, path, options),
+            Some(HeldInput::Graph(graph)) => of_held(graph, path, options),
+            Some(HeldInput::Matrix(matrix)) => matrix::entries::of_held(matrix, path, options),
             Some(HeldInput::Fields(table)) => {
                 let mut told = options.clone();
                 if table.node_columns == 2 {
@@ -105,8 +103,9 @@ impl GraphFile {
         report.note_count(cleanup.self_loops, "self-loop", "kept apart from the edges");
         report.notes.extend(graph.names().and_then(|names| lookalike::note(names, "name")));
         // A file that does not say whether its edges have directions may show it by how it lists them.
-        if cleanup.repetition.looks_directed && !says_directions && self.options.directed.is_none() {
-            contents::suggest_directions(&mut report, "some pairs are listed both ways, and not all alike");
+        let is_open = !says_directions && report.hints.iter().all(|hint| hint.option != "directed");
+        if cleanup.repetition.looks_directed && is_open && self.options.directed.is_none() {
+            report.hints.push(Hint::to_direct("some pairs are listed both ways, and not all alike"));
         }
         if self.options.directed == Some(true) && !graph.is_directed() && graph.edge_count() > 0 {
             report.notes.push("the file says that its edges are undirected, so they stay so".into());
@@ -122,6 +121,15 @@ impl GraphFile {
         }
         Ok((graph, report))
     }
+}
+
+fn of_held(graph: &Graph, name: &Path, options: &ReadOptions) -> Result<Contents, Cause> {
+    let names =
+        graph.names().cloned().unwrap_or_else(|| graph.nodes().map(|node| graph.name(node)).collect());
+    let (types, is_weighted) =
+        (graph.relations().cloned().unwrap_or_default(), graph.is_weighted() && !options.unweighted);
+    let builder = GraphBuilder::from_numbered(names, &types, is_weighted, graph.edges_and_loops())?;
+    Ok(Contents::new(builder, FileReport::new(name, "edges"), graph.is_directed()))
 }
 
 fn describe(graph: &Graph) -> String {

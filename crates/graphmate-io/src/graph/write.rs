@@ -4,10 +4,11 @@ use std::io::{self, Write};
 
 use graphmate_graph::{Edge, Graph, GraphBuilder, Names};
 
+use super::GraphFile;
 use super::document::graphml;
 use super::matrix::market;
-use super::{GraphFile, list};
 use crate::error::{Locate, Result, excerpt};
+use crate::examine::own_banner;
 use crate::source::{Origin, Source, extension};
 use crate::table::LOOK_AHEAD_ROWS;
 use crate::{Cause, Content, Output, ReadOptions, Separator, TableWriter};
@@ -30,7 +31,7 @@ impl Output {
             "ncol" | "triples" => layout.write(sink, Separator::Tab, layout.is_triples, rows(graph)),
             _ => {
                 if graph.is_directed() || layout.has_types || !layout.reads_back() {
-                    sink.write_all(list::own_banner(graph.is_directed(), &layout.columns()).as_bytes())?;
+                    sink.write_all(own_banner(graph.is_directed(), &layout.columns()).as_bytes())?;
                 }
                 layout.write(sink, Separator::Tab, false, rows(graph))
             }
@@ -38,19 +39,12 @@ impl Output {
     }
 }
 
-fn self_loop(graph: &Graph, node: u32, weight: f32) -> Edge {
-    Edge { directed: graph.is_directed(), weight, ..Edge::undirected(node, node) }
-}
-
-/// The edges, then the self-loops, which a graph keeps apart and a file does not.
-pub(super) fn edges_and_loops(graph: &Graph) -> impl Iterator<Item = Edge> {
-    graph.typed_edges().chain(graph.loops().iter().map(|&(node, weight)| self_loop(graph, node, weight)))
-}
-
 /// What the graph holds, then a self-loop for each isolated node, which is how every reader of edge lists keeps it.
 fn rows(graph: &Graph) -> impl Iterator<Item = Edge> {
     let isolated = graph.nodes().filter(|&node| graph.degree(node) == 0);
-    edges_and_loops(graph).chain(isolated.map(|node| self_loop(graph, node, 1.0)))
+    graph
+        .edges_and_loops()
+        .chain(isolated.map(|node| Edge { directed: graph.is_directed(), ..Edge::undirected(node, node) }))
 }
 
 /// The columns of a graph's edge list.

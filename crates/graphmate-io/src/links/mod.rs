@@ -17,9 +17,10 @@ pub(crate) use iri::OBO;
 pub(crate) use write::LinkFormat;
 
 use crate::error::{Result, excerpt, listed};
+use crate::examine::{Purpose, examine};
 use crate::source::{Sheets, Source};
-use crate::table::{Subject, Table};
-use crate::{Cause, FileReport, Format, ReadOptions, TruePairs, counted};
+use crate::table::Table;
+use crate::{Cause, FileReport, Format, Plan, ReadOptions, TruePairs, counted};
 
 /// The column of a resource's labels and synonyms.
 pub(crate) const NAME: &str = "name";
@@ -53,13 +54,12 @@ fn says_same(predicate: &str) -> Option<bool> {
 
 /// A file of pairs.
 pub(crate) enum PairFile {
-    Table(Box<Table>),
+    Table(Box<(Table, Plan)>),
     Links(Box<Links>),
 }
 
 impl PairFile {
     pub(crate) fn open(path: &Path, options: &ReadOptions) -> Result<Self> {
-        let subject = Subject::Pairs(&[]);
         let source = Source::open(path, options, Sheets::Usual(&[]))?;
         let links = match crate::graph::format_of(&source).ok().flatten() {
             #[cfg(feature = "rdf")]
@@ -74,9 +74,7 @@ impl PairFile {
             }
             _ if sssom::is_at_start(&source) => sssom::read(source, options)?,
             _ => {
-                return Ok(Self::Table(
-                    Table::new(source.into_text(options)?, options, Some(subject))?.into(),
-                ));
+                return Ok(Self::Table(examine(source.into_text(options)?, Purpose::Pairs, options)?.into()));
             }
         };
         Ok(Self::Links(links.into()))

@@ -6,10 +6,10 @@ use graphmate_graph::Side;
 
 use super::{Links, iri, says_same};
 use crate::error::Result;
+use crate::examine::{Purpose, examine};
 use crate::limits::{MAX_ENTITY_BYTES, within};
 use crate::source::{Source, Text, stem};
-use crate::table::{Subject, Table};
-use crate::{Cause, ReadOptions};
+use crate::{ReadOptions, Role};
 
 /// The prefixes that a file need not declare.
 pub(super) const BUILT_IN: [(&str, &str); 6] = [
@@ -39,16 +39,10 @@ pub(super) fn read(source: Source, options: &ReadOptions) -> Result<Links> {
     let mut links = Links::new(source.path(), "SSSOM");
     let mut text = source.into_text(options)?;
     let prefixes = prefixes(&mut text)?;
-    let options = ReadOptions { header: Some(true), ..options.clone() };
-    let mut table = Table::new(text, &options, Some(Subject::Pairs(&[])))?;
-    let header = table.header.clone().unwrap_or_default();
-    let column = |name: &str| header.iter().position(|found| found == name);
-    let required = |name: &str| {
-        let known = format!("SSSOM needs it, and this has {}", crate::error::listed(&header));
-        column(name).ok_or_else(|| Cause::NoSuchColumn { wanted: name.into(), known }.in_file(&links.path))
-    };
-    let (ends, predicate) = ([required("subject_id")?, required("object_id")?], required("predicate_id")?);
-    let (modifier, confidence) = (column("predicate_modifier"), column("confidence"));
+    let (mut table, plan) =
+        examine(text, Purpose::Named(["subject_id", "object_id", "predicate_id"]), options)?;
+    let (ends, predicate) = (plan.ends(), plan.the(Role::Value));
+    let (modifier, confidence) = (table.named(&["predicatemodifier"]), table.named(&["confidence"]));
     let expanded =
         |id: &str| match id.split_once(':').and_then(|(prefix, rest)| Some((prefixes.get(prefix)?, rest))) {
             Some((namespace, rest)) => format!("{namespace}{rest}"),
@@ -62,11 +56,8 @@ pub(super) fn read(source: Source, options: &ReadOptions) -> Result<Links> {
             Some(true) if is_denied => Some(false),
             said => said.filter(|_| !is_denied),
         };
-        let confidence = match confidence.map_or("", |column| table.cell(column)) {
-            "" => 1.0,
-            cell => (table.notation.parse::<f32>(cell).filter(|number| number.is_finite()))
-                .ok_or_else(|| table.bad_value("confidence", cell, "a finite number"))?,
-        };
+        let confidence = confidence.filter(|&column| !table.cell(column).is_empty());
+        let confidence = confidence.map_or(Ok(1.0), |column| table.finite(column, "confidence"))?;
         links.add(ids.map(&expanded).each_ref().map(String::as_str), is_same, confidence);
     }
     Ok(links)

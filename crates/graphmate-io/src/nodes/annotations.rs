@@ -5,21 +5,9 @@ use std::path::Path;
 use graphmate_graph::{Graph, Names};
 
 use crate::error::{Result, excerpt};
-use crate::source::{NODE_SHEETS, Source};
-use crate::table::{Subject, Table, is_missing_word};
+use crate::examine::{self, About, Purpose};
+use crate::table::is_missing_word;
 use crate::{Cause, FileReport, Reader, Role, counted};
-
-/// The last two are UniProt's and BioMart's.
-#[rustfmt::skip]
-const COLUMN_NAMES: &[&str] = &[
-    "term", "terms", "annotation", "annotations", "go", "goid", "goterm", "geneontologyids",
-    "gotermaccession",
-];
-
-/// In a GO annotation file, the columns of the accession and the symbol, the relation, and the term.
-const GAF_NODES: [usize; 2] = [1, 2];
-const GAF_QUALIFIER: usize = 3;
-const GAF_TERM: usize = 4;
 
 impl Reader {
     /// Reads rows of a node and a term as `(node, term)`, numbering the terms in `terms`, which two tables
@@ -32,22 +20,14 @@ impl Reader {
         terms: &mut Names,
     ) -> Result<Vec<(u32, u32)>> {
         let (path, is_node) = (path.as_ref(), |name: &str| graph.find(name).is_some());
-        let mut text = Source::open(path, &self.options, NODE_SHEETS)?.into_text(&self.options)?;
-        let is_gaf = text.rest().starts_with("!gaf-version") || text.origin.extension() == "gaf";
-        while is_gaf && (!text.rest().is_empty() || text.extend()?) && text.rest().starts_with('!') {
-            text.skip_line();
-        }
-        let mut table = Table::new(text, &self.options, (!is_gaf).then_some(Subject::Nodes(&is_node)))?;
-        let node_column = match is_gaf {
-            true => GAF_NODES.into_iter().find(|&at| table.sampled(at).any(is_node)).unwrap_or(GAF_NODES[0]),
-            false => table.name_column(&is_node),
-        };
-        let term_column = if is_gaf { GAF_TERM } else { table.column_beside(node_column, COLUMN_NAMES) };
-        table.assign([(Some(node_column), Role::Id), (Some(term_column), Role::Value)]);
+        let (mut table, plan) = examine::open(path, Purpose::Nodes(About::Terms, &is_node), &self.options)?;
+        let (node_column, term_column, relations) =
+            (plan.the(Role::Id), plan.the(Role::Value), plan.column(Role::Type));
 
         let (mut rows, mut skipped, mut first_unknown) = (Vec::new(), 0, None);
         while table.advance()? {
-            if is_gaf && (table.cell(0).starts_with('!') || table.cell(GAF_QUALIFIER).starts_with("NOT")) {
+            if relations.is_some_and(|at| table.cell(0).starts_with('!') || table.cell(at).starts_with("NOT"))
+            {
                 continue;
             }
             let name = table.node(node_column, "node")?;

@@ -6,7 +6,8 @@ use std::path::Path;
 use graphmate_graph::{Graph, GraphBuilder, Names, Split};
 
 use crate::error::{Result, excerpt, listed};
-use crate::records::{NodeValues, Purpose, Records};
+use crate::examine::About;
+use crate::records::{NodeValues, Records};
 use crate::source::{NODE_SHEETS, Source};
 use crate::{Cause, FileReport, ReadOptions, Reader, counted, lookalike};
 
@@ -33,7 +34,7 @@ fn read_words(
     is_node: &dyn Fn(&str) -> bool,
 ) -> Result<Records> {
     let text = Source::open(path, options, NODE_SHEETS)?.into_text(options)?;
-    let words = Records::read(text, Purpose::Word(names), options, is_node)?;
+    let words = Records::read(text, About::Word(names), options, is_node)?;
     words.check_agreement("given two values").map(|()| words)
 }
 
@@ -83,10 +84,7 @@ impl Reader {
                 "train" | "training" => 0,
                 "val" | "valid" | "validation" | "dev" => 1,
                 "test" | "testing" => 2,
-                _ => {
-                    let (value, expected) = (excerpt(word), "train, val or test");
-                    return Err(Cause::BadValue { what: "part", value, expected }.at(path, line));
-                }
+                _ => return Err(Cause::bad_value("part", word, "train, val or test").at(path, line)),
             };
             parts[part].insert(known(graph, name, path, line)?);
         }

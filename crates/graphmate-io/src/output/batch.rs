@@ -5,12 +5,10 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use tempfile::TempPath;
+use tempfile::NamedTempFile;
 
 use crate::error::Result;
 use crate::{Cause, FileError};
-
-const PREFIX: &str = ".graphmate-";
 
 /// The temporary files that have not yet been moved into place.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
@@ -55,20 +53,17 @@ struct Waiting {
 
 #[derive(Debug)]
 struct Staged {
-    temporary: TempPath,
-    /// It takes the temporary file off the list when that is moved or deleted.
-    _listed: Listed,
+    temporary: PathBuf,
     place: PathBuf,
     /// The path as it was given.
     given: PathBuf,
 }
 
-#[derive(Debug)]
-struct Listed(PathBuf);
-
-impl Drop for Listed {
+impl Drop for Staged {
     fn drop(&mut self) {
-        lock(&UNFINISHED).retain(|path| *path != self.0);
+        // The file is gone if it was moved.
+        fs::remove_file(&self.temporary).ok();
+        lock(&UNFINISHED).retain(|path| *path != self.temporary);
     }
 }
 
@@ -81,18 +76,10 @@ impl Batch {
         fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
     ) -> io::Result<()> {
         let mut paths = lock(&UNFINISHED);
-        let file = tempfile::Builder::new()
-            .prefix(PREFIX)
-            .make_in(folder_of(place), |path| File::create_new(path))?;
-        paths.push(file.path().into());
+        let (mut file, temporary) = beside(place, |path| File::create_new(path))?.keep()?;
+        paths.push(temporary.clone());
         drop(paths);
-        let (mut file, temporary) = file.into_parts();
-        let staged = Staged {
-            _listed: Listed(temporary.to_path_buf()),
-            temporary,
-            place: place.into(),
-            given: given.into(),
-        };
+        let staged = Staged { temporary, place: place.into(), given: given.into() };
         if let Ok(old) = fs::metadata(place) {
             file.set_permissions(old.permissions())?;
         }
@@ -115,9 +102,7 @@ impl Batch {
         let mut moved = Vec::new();
         let failure = files.iter().find_map(|file| {
             let was_there = file.place.exists();
-            let second_name = |path: &Path| fs::hard_link(&file.place, path);
-            let old =
-                tempfile::Builder::new().prefix(PREFIX).make_in(folder_of(&file.place), second_name).ok();
+            let old = beside(&file.place, |path| fs::hard_link(&file.place, path)).ok();
             let error = fs::rename(&file.temporary, &file.place).err();
             moved.extend(error.is_none().then_some((&file.place, was_there, old)));
             error.map(|error| Cause::Write(error).in_file(&file.given))
@@ -133,6 +118,7 @@ impl Batch {
     }
 }
 
-fn folder_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(file)
+/// What `make` makes under a new name in a file's folder.
+fn beside<F>(file: &Path, make: impl FnMut(&Path) -> io::Result<F>) -> io::Result<NamedTempFile<F>> {
+    tempfile::Builder::new().prefix(".graphmate-").make_in(file.parent().unwrap_or(file), make)
 }

@@ -2,6 +2,7 @@
 
 mod batch;
 mod content;
+mod copy;
 mod fields;
 mod place;
 
@@ -13,6 +14,7 @@ pub use batch::{Batch, discard_unfinished_outputs};
 pub use content::Content;
 use flate2::Compression;
 use flate2::write::GzEncoder;
+use graphmate_graph::GraphError;
 use place::Place;
 use same_file::Handle;
 
@@ -46,15 +48,12 @@ impl Output {
         }
         let place = Place::of(path).map_err(|error| Cause::Write(error).in_file(path))?;
         // Comparing opens both files, and opening a pipe would wait for its writer.
-        let is_same = |input: &&Path| match *input == Path::new("-") {
-            true => {
-                path.is_file()
-                    && Handle::stdin()
-                        .is_ok_and(|stdin| Handle::from_path(path).is_ok_and(|file| file == stdin))
-            }
-            false => input.is_file() && same_file::is_same_file(input, path).unwrap_or(false),
+        let opened = |file: &Path| match file == Path::new("-") {
+            true => Handle::stdin().ok(),
+            false => file.is_file().then(|| Handle::from_path(file).ok())?,
         };
-        if matches!(place, Place::File(_)) && inputs.iter().any(is_same) {
+        let old = matches!(place, Place::File(_)).then(|| opened(path)).flatten();
+        if old.is_some() && inputs.iter().any(|input| opened(input) == old) {
             return Err(Cause::OverInput.in_file(path));
         }
         Ok(Self { path: path.into(), place, batch: None })
@@ -70,9 +69,13 @@ impl Output {
         content.check(&self.path).in_file(&self.path)
     }
 
-    /// The file that is already there, and that writing would replace.
-    pub fn replaces(&self) -> Option<&Path> {
-        if let Place::File(path) = &self.place { path.exists().then_some(path) } else { None }
+    /// An error unless a result has one of something for each of a graph's nodes.
+    pub(crate) fn check_count(&self, what: &'static str, found: usize, nodes: usize) -> Result<()> {
+        if found == nodes {
+            Ok(())
+        } else {
+            Err(GraphError::Count { what, found, nodes }).in_file(&self.path)
+        }
     }
 
     /// The path as it was given.

@@ -18,7 +18,7 @@ impl HeldInput {
         let HeldTable { fields, has_header, node_columns: 0, .. } = (match self {
             Self::Matrix(matrix) => return Some(Cow::Borrowed(matrix)),
             Self::Fields(table) => table,
-            Self::Edges(_) => return None,
+            Self::Graph(_) => return None,
         }) else {
             return None;
         };
@@ -75,15 +75,12 @@ impl Reader {
             Ok(nodes)
         };
         let (sources, targets) = (nodes(0, matrix.values.rows())?, nodes(1, matrix.values.cols())?);
-        let mut row_of = vec![None; graphs[0].node_count()];
-        for (at, source) in sources.into_iter().enumerate() {
-            source.into_iter().for_each(|source| row_of[source as usize] = Some(at));
-        }
-        let prior = SparseMatrix::build(row_of.len(), graphs[1].node_count(), |source, row| {
-            let known =
-                row_of[source].iter().flat_map(|&at| matrix.values.row(at)).filter(|cell| !cell.1.is_nan());
-            row.extend(known.filter_map(|&(column, value)| Some((targets[column as usize]?, value))));
+        let known = matrix.values.triplets().filter(|cell| !cell.2.is_nan());
+        let cells = known.filter_map(|(row, column, value)| {
+            Some((sources[row as usize]?, targets[column as usize]?, value))
         });
+        let prior = SparseMatrix::from_triplets(graphs[0].node_count(), graphs[1].node_count(), cells)
+            .expect("they are nodes");
         self.record(FileReport { content: counted(prior.entries().items().len(), "prior pair"), ..report });
         Ok(prior)
     }

@@ -10,9 +10,10 @@ use graphmate_graph::{Cardinality, Graph, Side};
 use graphmate_metrics::Truth;
 
 use crate::error::{Result, excerpt, listed};
+use crate::examine::{self, Purpose};
 use crate::links::PairFile;
-use crate::table::{Subject, Table};
-use crate::{Cause, FileError, FileReport, Hint, Reader, counted, lookalike};
+use crate::table::Table;
+use crate::{Cause, FileError, FileReport, Hint, Plan, Reader, Role, counted, lookalike};
 
 pub(crate) const GRAPHS: [&str; 2] = ["source graph", "target graph"];
 const FORBIDDEN: &str = "forbidden pair";
@@ -50,17 +51,13 @@ struct PairTable<'a> {
 }
 
 impl<'a> PairTable<'a> {
-    fn of_ends(table: Table, graphs: [&'a Graph; 2]) -> Result<Self> {
-        let columns = table.end_columns()?;
-        Ok(Self::new(table, columns, graphs))
+    fn new((table, plan): (Table, Plan), graphs: [&'a Graph; 2]) -> Self {
+        let (columns, ranks, scores) = (plan.ends(), plan.column(Role::Rank), plan.column(Role::Score));
+        Self { table, columns, graphs, ranks, scores, rows: 0 }
     }
 
-    fn new(table: Table, columns: [usize; 2], graphs: [&'a Graph; 2]) -> Self {
-        let is_chance =
-            |cell| table.notation.parse(cell).is_none_or(|score: f32| (0.0..=1.0).contains(&score));
-        let scores = table.named(&["score"]).filter(|&at| table.sampled(at).all(is_chance));
-        let ranks = table.named(&["rank"]);
-        Self { table, columns, graphs, ranks, scores, rows: 0 }
+    fn report(&self, count: usize, noun: &str) -> FileReport {
+        FileReport { content: counted(count, noun), ..self.table.report("pairs") }
     }
 
     /// The next row's nodes, each if its graph has it.
@@ -153,7 +150,7 @@ impl Reader {
         skips_any: bool,
     ) -> Result<Vec<(u32, u32)>> {
         let mut pairs = match PairFile::open(path, &self.options)? {
-            PairFile::Table(table) => PairTable::of_ends(*table, graphs)?,
+            PairFile::Table(table) => PairTable::new(*table, graphs),
             PairFile::Links(links) => return links.anchors(graphs).map(|read| self.recorded(read)),
         };
         let mut partners: [BTreeMap<u32, (u32, u64)>; 2] = Default::default();
@@ -166,7 +163,7 @@ impl Reader {
                 [Some(source), Some(target)] => {
                     for side in limited_sides.clone() {
                         let ([node, partner], line) =
-                            (Side::BOTH[side].pair(source, target), pairs.table.line());
+                            (Side::BOTH[side].pair(source, target), pairs.table.line);
                         let &mut (first, first_line) = partners[side].entry(node).or_insert((partner, line));
                         if first != partner {
                             let (name, what) = (excerpt(pairs.names()[side]), "anchored to two nodes");
@@ -191,8 +188,7 @@ impl Reader {
         if anchors.is_empty() && guesses == 0 && (pairs.rows > 0 || !skips_any) {
             return Err(pairs.nothing_usable());
         }
-        let mut report =
-            FileReport { content: counted(anchors.len(), "anchor"), ..pairs.table.report("pairs") };
+        let mut report = pairs.report(anchors.len(), "anchor");
         let repeated = pairs.rows - anchors.len() - unknown.len() - guesses;
         report.note_count(repeated, "repeated pair", "or runner-up skipped");
         report.note_count(guesses, "pair", GUESSES);
@@ -221,7 +217,7 @@ impl Reader {
     /// `fate` says what becomes of a pair with an unknown name.
     fn lenient_pairs(&self, path: &Path, graphs: [&Graph; 2], noun: &str, fate: &str) -> Result<TruePairs> {
         let mut table = match PairFile::open(path, &self.options)? {
-            PairFile::Table(table) => PairTable::of_ends(*table, graphs)?,
+            PairFile::Table(table) => PairTable::new(*table, graphs),
             PairFile::Links(links) => {
                 return links.pairs(graphs, noun != FORBIDDEN, noun, fate).map(|read| self.recorded(read));
             }
@@ -242,8 +238,7 @@ impl Reader {
         }
         pairs.sort_unstable();
         pairs.dedup();
-        let mut report = table.table.report("pairs");
-        report.content = counted(pairs.len() + unknown.len(), noun);
+        let mut report = table.report(pairs.len() + unknown.len(), noun);
         let rest = format!("with an unknown name ({}) {fate}{}", listed(examples), table.swap_hint());
         report.note_count(unknown.len(), "pair", &rest);
         self.record(report);
@@ -253,7 +248,7 @@ impl Reader {
     /// Reads pairs of one graph's nodes, in the file's order. An unknown name is an error.
     pub fn node_pairs(&self, path: impl AsRef<Path>, graph: &Graph) -> Result<Vec<(u32, u32)>> {
         let mut table =
-            PairTable::of_ends(Table::open(path.as_ref(), &self.options, Subject::Pairs(&[]))?, [graph; 2])?;
+            PairTable::new(examine::open(path.as_ref(), Purpose::Pairs, &self.options)?, [graph; 2]);
         let mut pairs = Vec::new();
         while let Some(nodes) = table.next()? {
             let [Some(a), Some(b)] = nodes else { return Err(table.unknown_name(nodes, ["graph"; 2]).0) };
@@ -262,7 +257,7 @@ impl Reader {
         if pairs.is_empty() {
             return Err(table.nothing_usable());
         }
-        self.record(FileReport { content: counted(pairs.len(), "pair"), ..table.table.report("pairs") });
+        self.record(table.report(pairs.len(), "pair"));
         Ok(pairs)
     }
 }

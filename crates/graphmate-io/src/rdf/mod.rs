@@ -3,7 +3,6 @@
 //! Each syntax gives [`Statements`]. [`roles`] says what each resource is, and [`flatten`] makes a graph of
 //! the things that the authors describe, without the scaffolding that RDF needs to describe them.
 
-mod budget;
 mod columns;
 mod flatten;
 mod obo;
@@ -16,7 +15,7 @@ mod xml;
 pub(crate) use statements::{Object, Statements};
 pub(crate) use xml::PlainXml;
 
-use crate::error::Result;
+use crate::error::{Locate, Result};
 use crate::graph::Contents;
 use crate::source::Source;
 use crate::{FileReport, Format, ReadOptions};
@@ -24,7 +23,7 @@ use crate::{FileReport, Format, ReadOptions};
 pub(crate) fn read(source: Source, format: Format, options: &ReadOptions) -> Result<Contents> {
     let path = source.path().to_owned();
     let statements = statements(source, format, options)?;
-    flatten::contents(&statements, FileReport::new(&path, name(format))).map_err(|cause| cause.in_file(&path))
+    flatten::contents(&statements, FileReport::new(&path, name(format))).in_file(&path)
 }
 
 pub(crate) fn statements(source: Source, format: Format, options: &ReadOptions) -> Result<Statements> {

@@ -3,13 +3,12 @@
 use std::collections::HashMap;
 
 use super::statements::Statements;
-use super::syntax::malformed;
 use super::vocabulary::{OBO_IN_OWL, OWL, RDF, RDFS, spelling};
+use crate::Cause;
 use crate::error::{Result, excerpt};
 use crate::limits::{MAX_ENTITY_BYTES, within};
 use crate::links::OBO;
 use crate::source::Text;
-use crate::{Cause, Format};
 
 pub(super) fn read(mut text: Text) -> Result<Statements> {
     let (path, mut file) = (text.path().to_owned(), File::default());
@@ -162,7 +161,7 @@ impl File {
 }
 
 fn bad(line: &str, problem: &str) -> Cause {
-    malformed(Format::Obo, &format!("{:?} {problem}", excerpt(line)))
+    Cause::malformed("OBO", format!("{:?} {problem}", excerpt(line)))
 }
 
 /// Text that is copied into every statement that uses it.

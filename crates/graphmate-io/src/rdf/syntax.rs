@@ -8,12 +8,11 @@ use oxrdf::{NamedOrBlankNodeRef, Quad, TermRef, Triple, TripleRef};
 use oxrdfxml::{RdfXmlParseError, RdfXmlParser};
 use oxttl::{NQuadsParser, TriGParser, TurtleParseError};
 
-use super::budget::Budget;
 use super::statements::{BLANK, Statements};
 use super::vocabulary::spelling;
 use super::xml::PlainXml;
-use crate::error::{Result, printable_up_to};
-use crate::source::Source;
+use crate::error::{Locate, Result};
+use crate::source::{Allowance, Source};
 use crate::{Cause, Format, ReadOptions};
 
 /// The base of a file that declares none. It is taken off again, so that a relative IRI stays as it was
@@ -27,8 +26,9 @@ const USUAL_IRI_BYTES: usize = 256;
 // The parsers are lenient, since public dumps are full of IRIs that break the rules.
 
 pub(super) fn read_turtle(source: Source, format: Format, options: &ReadOptions) -> Result<Statements> {
-    let (path, mut sink) = (source.path().to_owned(), Sink::default());
-    let bytes = sink.budget.earned_by(source.decode(options.encoding.as_deref())?.0);
+    let (path, mut sink) =
+        (source.path().to_owned(), Sink { allowance: Allowance::for_abbreviations(), ..Sink::default() });
+    let bytes = sink.allowance.earned_by(source.decode(options.encoding.as_deref())?.0);
     let quads: Box<dyn Iterator<Item = Result<Quad, TurtleParseError>>> = match format {
         Format::NTriples => Box::new(NQuadsParser::new().lenient().for_reader(bytes)),
         _ => Box::new(TriGParser::new().lenient().with_base_iri(NO_BASE).expect(VALID).for_reader(bytes)),
@@ -39,11 +39,10 @@ pub(super) fn read_turtle(source: Source, format: Format, options: &ReadOptions)
                 Cause::LongLine.in_file(&path)
             }
             TurtleParseError::Io(error) => Cause::from(error).in_file(&path),
-            TurtleParseError::Syntax(error) => {
-                malformed(format, error.message()).at(&path, error.location().start.line + 1)
-            }
+            TurtleParseError::Syntax(error) => Cause::malformed(super::name(format), error.message())
+                .at(&path, error.location().start.line + 1),
         })?;
-        sink.add(quad.as_ref().into()).map_err(|cause| cause.in_file(&path))?;
+        sink.add(quad.as_ref().into()).in_file(&path)?;
     }
     Ok(sink.statements)
 }
@@ -51,12 +50,12 @@ pub(super) fn read_turtle(source: Source, format: Format, options: &ReadOptions)
 pub(super) fn read_xml(source: Source, options: &ReadOptions) -> Result<Statements> {
     let path = source.path().to_owned();
     let mut xml = PlainXml::open(source, options)?;
-    let mut sink = Sink { budget: xml.budget.clone(), ..Sink::default() };
+    let mut sink = Sink { allowance: xml.allowance.clone(), ..Sink::default() };
     let parser = RdfXmlParser::new().lenient().with_base_iri(NO_BASE).expect(VALID);
     let added = parser.for_reader(&mut xml).try_for_each(|triple: Result<Triple, _>| match triple {
         Ok(triple) => sink.add(triple.as_ref()),
         Err(RdfXmlParseError::Io(error)) => Err(Cause::from(error)),
-        Err(RdfXmlParseError::Syntax(error)) => Err(malformed(Format::RdfXml, &error.to_string())),
+        Err(RdfXmlParseError::Syntax(error)) => Err(Cause::malformed("RDF/XML", error)),
     });
     added.map_err(|cause| cause.at(&path, xml.line()))?;
     Ok(sink.statements)
@@ -64,14 +63,10 @@ pub(super) fn read_xml(source: Source, options: &ReadOptions) -> Result<Statemen
 
 const VALID: &str = "the base is an IRI";
 
-pub(super) fn malformed(format: Format, problem: &str) -> Cause {
-    Cause::Malformed { format: super::name(format), problem: printable_up_to(problem, 200) }
-}
-
 #[derive(Default)]
 struct Sink {
     statements: Statements,
-    budget: Budget,
+    allowance: Allowance,
 }
 
 impl Sink {
@@ -85,7 +80,7 @@ impl Sink {
             TermRef::Literal(_) => "".into(),
         };
         for (names, name) in [(resources, &*subject), (predicates, predicate), (resources, &*resource)] {
-            self.budget.spend(name.len() * if is_new(names, name) { COST_OF_KEEPING } else { 1 })?;
+            self.allowance.spend(name.len() * if is_new(names, name) { COST_OF_KEEPING } else { 1 })?;
         }
         match object {
             TermRef::Literal(it) => {

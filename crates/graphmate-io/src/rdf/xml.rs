@@ -2,29 +2,24 @@
 
 use std::collections::HashMap;
 use std::io::{self, Read};
-use std::sync::Arc;
 
-use encoding_rs::{Encoding, UTF_8};
 use quick_xml::escape::escape;
 use quick_xml::events::Event;
 
-use super::budget::Budget;
-use super::syntax::malformed;
 use crate::error::{Result, excerpt};
-use crate::graph::{Metered, declared_encoding};
-use crate::limits::{MAX_DEPTH, MAX_ENTITY_BYTES, MAX_LINE_BYTES, within};
-use crate::source::Source;
-use crate::{Cause, Format, ReadOptions};
+use crate::limits::{MAX_ENTITY_BYTES, MAX_LINE_BYTES, within};
+use crate::source::xml::{self, Xml};
+use crate::source::{Allowance, Source};
+use crate::{Cause, ReadOptions};
+
+const FORMAT: &str = "RDF/XML";
 
 /// Passes a document on one tag at a time, so that [`line`](Self::line) is where its reader stands. It opens
 /// nothing that the document refers to.
 pub(crate) struct PlainXml {
-    parser: quick_xml::Reader<Metered>,
-    encoding: &'static Encoding,
-    pub(super) budget: Budget,
+    xml: Xml,
+    pub(super) allowance: Allowance,
     entities: Entities,
-    depth: u64,
-    buffer: Vec<u8>,
     /// The last tag and the text before it, and how much of that has been passed on.
     ready: String,
     passed: usize,
@@ -32,66 +27,37 @@ pub(crate) struct PlainXml {
 
 impl PlainXml {
     pub(crate) fn open(source: Source, options: &ReadOptions) -> Result<Self> {
-        let budget = Budget::default();
-        let encoding = options.encoding.clone().or_else(|| declared_encoding(&source));
-        let (bytes, encoding) = source.decode(encoding.as_deref())?;
-        let parser = quick_xml::Reader::from_reader(Metered::new(budget.earned_by(bytes)));
-        let (entities, depth, buffer, ready, passed) = Default::default();
-        Ok(Self { parser, encoding, budget, entities, depth, buffer, ready, passed })
+        let (allowance, (bytes, encoding)) = (Allowance::for_abbreviations(), xml::decode(source, options)?);
+        let xml = Xml::new(allowance.earned_by(bytes), encoding, FORMAT);
+        Ok(Self { xml, allowance, entities: Entities::default(), ready: String::new(), passed: 0 })
     }
 
     pub(crate) fn line(&self) -> u64 {
-        self.parser.get_ref().line
+        self.xml.line()
     }
 
     /// Moves to the next tag. At the end of the file, nothing is ready.
     fn advance(&mut self) -> Result<(), Cause> {
-        let Self { parser, encoding, budget, entities, depth, buffer, ready, passed } = self;
+        let Self { xml, allowance, entities, ready, passed } = self;
         ready.clear();
         *passed = 0;
-        loop {
-            buffer.clear();
-            parser.get_ref().taken.set(0);
-            let event = parser.read_event_into(buffer).map_err(|error| match error {
-                quick_xml::Error::Encoding(_) => Cause::Encoding(encoding.name()),
-                quick_xml::Error::Io(error) => Arc::try_unwrap(error).map_or_else(not_xml, Cause::from),
-                error => not_xml(error),
-            })?;
-            if *encoding != UTF_8 && event.contains(char::REPLACEMENT_CHARACTER) {
-                return Err(Cause::Encoding(encoding.name()));
-            }
-            let (before, after) = match &event {
-                Event::Start(_) => {
-                    *depth += 1;
-                    within("levels of XML", *depth, MAX_DEPTH)?;
-                    ("<", ">")
+        while ready.len() <= MAX_LINE_BYTES {
+            match &xml.next()? {
+                tag @ (Event::Start(_) | Event::End(_)) => {
+                    ready.push_str(if matches!(tag, Event::Start(_)) { "<" } else { "</" });
+                    entities.expand(tag, ready)?;
+                    ready.push('>');
+                    return allowance.spend(ready.len());
                 }
-                Event::End(_) => {
-                    *depth = depth.saturating_sub(1);
-                    ("</", ">")
-                }
-                Event::Empty(_) => ("<", "/>"),
-                Event::Eof if *depth > 0 => return Err(not_xml("it is cut off")),
+                Event::Text(text) => ready.push_str(text),
+                Event::CData(text) => ready.push_str(&escape(&**text)),
+                Event::GeneralRef(name) => entities.expand(&format!("&{};", &**name), ready)?,
+                Event::DocType(text) => entities.declare(text, allowance)?,
                 Event::Eof => return Ok(()),
-                other => {
-                    match other {
-                        Event::Text(text) => ready.push_str(text),
-                        Event::CData(text) => ready.push_str(&escape(&**text)),
-                        Event::GeneralRef(name) => entities.expand(&format!("&{};", &**name), ready)?,
-                        Event::DocType(text) => entities.declare(text, budget)?,
-                        _ => {}
-                    }
-                    if ready.len() > MAX_LINE_BYTES {
-                        return Err(Cause::LongLine);
-                    }
-                    continue;
-                }
-            };
-            ready.push_str(before);
-            entities.expand(&event, ready)?;
-            ready.push_str(after);
-            return budget.spend(ready.len());
+                _ => {}
+            }
         }
+        Err(Cause::LongLine)
     }
 }
 
@@ -112,14 +78,14 @@ impl Read for PlainXml {
 struct Entities(HashMap<String, Option<String>>);
 
 impl Entities {
-    fn declare(&mut self, doctype: &str, budget: &Budget) -> Result<(), Cause> {
+    fn declare(&mut self, doctype: &str, allowance: &mut Allowance) -> Result<(), Cause> {
         let outside_comments = doctype.split("<!--").enumerate().map(|(at, part)| match at {
             0 => part,
             _ => part.split_once("-->").map_or("", |parts| parts.1),
         });
         for declaration in outside_comments.flat_map(|part| part.split("<!ENTITY").skip(1)) {
             let Some((name, rest)) = declaration.trim_start().split_once(char::is_whitespace) else {
-                return Err(not_xml("an entity has no value"));
+                return Err(Cause::malformed(FORMAT, "an entity has no value"));
             };
             let rest = rest.trim_start();
             let quoted =
@@ -130,7 +96,7 @@ impl Entities {
                 let mut text = String::new();
                 self.expand(&value, &mut text)?;
                 within("bytes in an XML entity", text.len() as u64, MAX_ENTITY_BYTES)?;
-                budget.spend(text.len()).map(|()| text)
+                allowance.spend(text.len()).map(|()| text)
             });
             self.0.entry(name.into()).or_insert(text.transpose()?);
         }
@@ -158,8 +124,4 @@ impl Entities {
         }
         Ok(())
     }
-}
-
-fn not_xml(problem: impl ToString) -> Cause {
-    malformed(Format::RdfXml, &problem.to_string())
 }

@@ -1,6 +1,5 @@
 //! What tables and graph files say of the nodes, as typed columns.
 
-mod plan;
 mod spelled;
 mod table;
 mod values;
@@ -8,7 +7,6 @@ mod values;
 use std::path::{Path, PathBuf};
 
 use graphmate_graph::{Field, Graph, GraphBuilder, GraphError, Names, Rows, Value};
-pub(crate) use plan::Purpose;
 use rayon::prelude::*;
 pub(crate) use values::NodeValues;
 

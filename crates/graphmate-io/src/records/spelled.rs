@@ -39,15 +39,7 @@ impl Spelled {
         rows: usize,
         notation: Option<Notation>,
     ) -> Result<Field, GraphError> {
-        // A leading zero or plus is part of a code, and so are more digits than a number keeps.
-        let is_code = |cell: &str| {
-            is_whole(cell.trim_start_matches('+'))
-                && (cell.len() > 1 && cell.starts_with(['0', '+'])
-                    || cell.len() > 18 && cell.parse::<i64>().is_err())
-        };
-        if let Some(notation) =
-            notation.filter(|_| self.parsed(|cell| (!is_code(cell)).then_some(())).is_some())
-        {
+        if let Some(notation) = notation {
             if let Some(wholes) = self.parsed(|cell| cell.parse().ok()) {
                 return Field::wholes(name, rows, wholes);
             }
@@ -69,12 +61,22 @@ impl Spelled {
         Field::text(name, rows, self.iter().filter(|cell| has_na || !is_missing_word(cell.1)))
     }
 
-    /// The values, if there are some and all of them parse.
+    /// The values, if there are some and all that are not missing parse. None may be a code.
     fn parsed<T>(&self, parse: impl Fn(&str) -> Option<T>) -> Option<Vec<(u32, T)>> {
-        let values = self
-            .iter()
-            .filter(|cell| !is_missing(cell.1) && !is_error_cell(cell.1))
-            .map(|(row, cell)| Some((row, parse(cell)?)));
-        values.collect::<Option<Vec<_>>>().filter(|values| !values.is_empty())
+        // A leading zero or plus is part of a code, and so are more digits than a number keeps.
+        let is_code = |cell: &str| {
+            let is_marked = || cell.len() > 1 && cell.starts_with(['0', '+']);
+            is_whole(cell.trim_start_matches('+'))
+                && (is_marked() || cell.len() > 18 && cell.parse::<i64>().is_err())
+        };
+        let mut values = Vec::with_capacity(self.rows.len());
+        for (row, cell) in self.iter() {
+            match parse(cell) {
+                Some(value) if !is_code(cell) => values.push((row, value)),
+                None if is_missing(cell) || is_error_cell(cell) => {}
+                _ => return None,
+            }
+        }
+        (!values.is_empty()).then_some(values)
     }
 }

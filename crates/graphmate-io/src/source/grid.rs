@@ -8,52 +8,33 @@ use graphmate_graph::{Fields, Value};
 pub(crate) const EXACT_FLOATS: f64 = (1u64 << 53) as f64;
 
 #[derive(Debug)]
-pub(crate) enum Grid {
-    /// A workbook's sheet, in which the header is still to be found.
-    #[cfg_attr(not(feature = "excel"), expect(dead_code))]
-    Sheet { name: String, width: usize, rows: Vec<SheetRow>, notes: Vec<String> },
-    /// Typed columns. Their names are the first row, if they have a header.
-    Typed { format: &'static str, fields: Fields, has_header: bool },
+pub(crate) struct Grid {
+    pub(crate) format: String,
+    pub(crate) fields: Fields,
+    /// Whether the columns' names are the first row. A workbook's sheet has text in which that is still to be found.
+    pub(crate) has_header: Option<bool>,
+    pub(crate) notes: Vec<String>,
 }
 
-/// A row's number from 1, and the `(column, text)` of its cells that are not empty, in order.
-pub(crate) type SheetRow = (u64, Vec<(usize, String)>);
-
 impl Grid {
-    /// The number of rows and of columns.
-    pub(crate) fn size(&self) -> (usize, usize) {
-        match self {
-            Self::Sheet { rows, width, .. } => (rows.len(), *width),
-            Self::Typed { fields, has_header, .. } => {
-                (fields.node_count() + usize::from(*has_header), fields.columns().len())
-            }
-        }
+    pub(crate) fn rows(&self) -> usize {
+        self.fields.node_count() + usize::from(self.has_header == Some(true))
     }
 
-    /// What a message calls a row.
+    /// What a message calls a row. Those of the `fields` count from 1.
     pub(crate) fn line(&self, row: usize) -> u64 {
-        match self {
-            Self::Sheet { rows, .. } => rows[row].0,
-            Self::Typed { has_header, .. } => row as u64 + u64::from(!has_header),
-        }
+        row as u64 + u64::from(self.has_header != Some(true))
     }
 
-    /// Adds a cell's text to `text`.
-    pub(crate) fn spell(&self, row: usize, column: usize, text: &mut String) {
-        match self {
-            Self::Sheet { rows, .. } => {
-                let cells = &rows[row].1;
-                text.extend(cells.binary_search_by_key(&column, |cell| cell.0).map(|at| &*cells[at].1));
-            }
-            Self::Typed { fields, has_header, .. } => {
-                let field = &fields.columns()[column];
-                match row.checked_sub(usize::from(*has_header)).map(|row| field.first(row as u32)) {
-                    None => text.push_str(field.name()),
-                    Some(None) => {}
-                    Some(Some(Value::Number(number))) => spell_float(number, EXACT_FLOATS, text),
-                    Some(Some(value)) => write!(text, "{value}").expect("a string takes any text"),
-                }
-            }
+    /// Adds a cell's text to `text` or, unless it is wanted `in_full`, a mark for it.
+    pub(crate) fn spell(&self, row: usize, column: usize, in_full: bool, text: &mut String) {
+        let field = &self.fields.columns()[column];
+        match self.line(row).checked_sub(1).map(|row| field.first(row as u32)) {
+            None => text.push_str(field.name()),
+            Some(None) => {}
+            Some(Some(_)) if !in_full => text.push('…'),
+            Some(Some(Value::Number(number))) => spell_float(number, EXACT_FLOATS, text),
+            Some(Some(value)) => write!(text, "{value}").expect("a string takes any text"),
         }
     }
 }

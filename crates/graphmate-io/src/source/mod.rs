@@ -5,31 +5,34 @@ mod archive;
 mod columnar;
 mod foreign;
 mod grid;
+mod metered;
 mod origin;
 mod text;
 mod unpack;
 #[cfg(feature = "excel")]
 mod workbook;
+pub(crate) mod xml;
 
 use std::fs::File;
 use std::io::{self, Cursor, Read};
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
-use archive::Archive;
 #[cfg(feature = "parquet")]
 pub(crate) use columnar::write_parquet;
 use encoding_rs::{Encoding, UTF_8};
 use encoding_rs_io::DecodeReaderBytesBuilder;
 pub(crate) use foreign::{NUMPY_MAGIC, ZIP_MAGIC};
 pub(crate) use grid::{EXACT_FLOATS, Grid};
+pub(crate) use metered::Metered;
 pub(crate) use origin::{Origin, PACKED, extension, stem};
 pub(crate) use text::{Text, count_line_ends, line_end, line_end_length};
-use unpack::{Allowance, Bytes};
+pub(crate) use unpack::{Allowance, Bytes};
 
 use crate::error::{Locate, Result};
 use crate::limits::{MAX_PACKINGS, within};
-use crate::{Cause, Hint, ReadOptions};
+use crate::{Cause, HeldInput, HeldTable, Hint, ReadOptions};
 
 const PEEK_BYTES: u64 = 8 << 10;
 
@@ -56,19 +59,14 @@ pub(crate) struct Source {
 impl Source {
     /// Opens a file, or the table in memory that stands in for it.
     pub(crate) fn open(path: &Path, options: &ReadOptions, sheets: Sheets<'_>) -> Result<Self> {
-        let open = || {
-            if let Some(held) = options.held.get(path) {
-                let (fields, has_header) = held.to_table()?;
-                return Ok(Self::of_grid(
-                    Origin::new(path),
-                    Grid::Typed { format: "in memory", fields, has_header },
-                ));
+        match options.held.get(path) {
+            Some(HeldInput::Fields(HeldTable { fields, has_header, .. })) => {
+                let (format, fields, has_header) = ("in memory".into(), fields.clone(), Some(*has_header));
+                Ok(Self::of_grid(Origin::new(path), Grid { format, fields, has_header, notes: Vec::new() }))
             }
-            let bytes: Bytes =
-                if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
-            Self::unpacked(Origin::new(path), bytes, sheets)
-        };
-        open().in_file(path)
+            Some(_) => Err(Cause::Unclear("it is not a table".into()).in_file(path)),
+            None => Self::unpacked(path, sheets).in_file(path),
+        }
     }
 
     /// As [`open`](Self::open), for a file whose sheet the options may choose.
@@ -90,23 +88,21 @@ impl Source {
         Self::of_bytes(Origin { grid: Some(Arc::new(grid)), ..origin }, Vec::new())
     }
 
-    fn unpacked(origin: Origin, bytes: Bytes, sheets: Sheets<'_>) -> Result<Self, Cause> {
+    fn unpacked(path: &Path, sheets: Sheets<'_>) -> Result<Self, Cause> {
+        let bytes: Bytes =
+            if path == Path::new("-") { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
         let allowance = Allowance::default();
-        let mut source = Self::peek(origin, allowance.earned_by(bytes))?;
+        let mut source = Self::peek(Origin::new(path), allowance.earned_by(bytes))?;
         for packings in 1.. {
-            let Self { mut origin, start, bytes } = source;
+            let Self { origin, start, bytes } = source;
             source = if start.starts_with(ZIP_MAGIC) {
-                match Archive::open(bytes, &allowance, sheets)? {
-                    Archive::Arrays(bytes) => return Ok(Self::of_bytes(origin, bytes)),
-                    Archive::Sheet(grid) => return Ok(Self::of_grid(origin, grid)),
-                    Archive::Member { name, bytes } => {
-                        origin.name = name.into();
-                        Self::of_bytes(origin, bytes)
-                    }
+                match archive::open(origin, bytes, &allowance, sheets)? {
+                    ControlFlow::Continue(member) => member,
+                    ControlFlow::Break(source) => return Ok(source),
                 }
             } else if foreign::is_columnar(&start) {
                 #[cfg(feature = "parquet")]
-                return Ok(Self::of_grid(origin, columnar::read(archive::hold(bytes)?, &allowance)?));
+                return Ok(Self::of_grid(origin, columnar::read(archive::hold(bytes)?, allowance)?));
                 #[cfg(not(feature = "parquet"))]
                 return Err(Cause::NotBuilt { found: "Parquet or Arrow", feature: "parquet" });
             } else if let Some(decoder) = unpack::decoder_for(&start)? {

@@ -7,11 +7,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use flate2::read::MultiGzDecoder;
 
 use crate::Cause;
-use crate::limits::{FREELY_UNPACKED_BYTES, MAX_EXPANSION};
+use crate::limits::{FREELY_UNPACKED_BYTES, MAX_ABBREVIATION, MAX_EXPANSION, within};
 
 pub(crate) type Bytes = Box<dyn Read + Send>;
 
 type Decoder = fn(Bytes) -> io::Result<Bytes>;
+type Count = io::Result<usize>;
 
 /// What unpacks bytes that start like this, if they are compressed.
 pub(super) fn decoder_for(start: &[u8]) -> Result<Option<Decoder>, Cause> {
@@ -20,7 +21,7 @@ pub(super) fn decoder_for(start: &[u8]) -> Result<Option<Decoder>, Cause> {
     let is_xz = start.starts_with(b"\xfd7zXZ");
     let is_zstd = matches!(start, [0x28, 0xb5, 0x2f, 0xfd, ..] | [0x50..=0x5f, 0x2a, 0x4d, 0x18, ..]);
     Ok(Some(match () {
-        () if start.starts_with(b"\x1f\x8b") => |bytes| Named::boxed("gzip", MultiGzDecoder::new(bytes)),
+        () if start.starts_with(b"\x1f\x8b") => |bytes| named("gzip", MultiGzDecoder::new(bytes)),
         () if !(is_bzip2 || is_xz || is_zstd) => return Ok(None),
         #[cfg(not(feature = "compression"))]
         () => {
@@ -30,80 +31,83 @@ pub(super) fn decoder_for(start: &[u8]) -> Result<Option<Decoder>, Cause> {
             });
         }
         #[cfg(feature = "compression")]
-        () if is_bzip2 => |bytes| Named::boxed("bzip2", bzip2::read::MultiBzDecoder::new(bytes)),
+        () if is_bzip2 => |bytes| named("bzip2", bzip2::read::MultiBzDecoder::new(bytes)),
         #[cfg(feature = "compression")]
         () if is_xz => |bytes| {
             let kibibytes = (crate::limits::MAX_WINDOW_BYTES >> 10) as u32;
-            Named::boxed(
-                "xz",
-                lzma_rust2::XzReader::new_mem_limit(io::BufReader::new(bytes), true, kibibytes),
-            )
+            named("xz", lzma_rust2::XzReader::new_mem_limit(io::BufReader::new(bytes), true, kibibytes))
         },
         #[cfg(feature = "compression")]
         () => |bytes| {
             let mut decoder = zstd::Decoder::new(bytes)?;
             decoder.window_log_max(crate::limits::MAX_WINDOW_BYTES.ilog2())?;
-            Named::boxed("zstd", decoder)
+            named("zstd", decoder)
         },
     }))
 }
 
 /// A decoder whose errors name its format.
-struct Named<R>(&'static str, R);
-
-impl<R: Read + Send + 'static> Named<R> {
-    fn boxed(format: &'static str, decoder: R) -> io::Result<Bytes> {
-        Ok(Box::new(Self(format, decoder)))
-    }
+fn named(format: &'static str, decoder: impl Read + Send + 'static) -> io::Result<Bytes> {
+    let name = move |error: io::Error| match Cause::from(error) {
+        Cause::Read(error) if error.raw_os_error().is_some() => error,
+        Cause::Read(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
+            Cause::malformed(format, "the file is cut off").into()
+        }
+        Cause::Read(error) => Cause::malformed(format, error).into(),
+        cause => cause.into(),
+    };
+    Ok(Box::new(Watched(decoder, move |read: Count| read.map_err(name))))
 }
 
-impl<R: Read> Read for Named<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.1.read(buffer).map_err(|error| match Cause::from(error) {
-            Cause::Read(error) if error.raw_os_error().is_some() => error,
-            Cause::Read(error) => {
-                let is_cut = error.kind() == io::ErrorKind::UnexpectedEof;
-                let problem = if is_cut { "the file is cut off".into() } else { error.to_string() };
-                Cause::Malformed { format: self.0, problem }.into()
-            }
-            cause => cause.into(),
-        })
-    }
-}
-
-/// How many bytes a file may unpack to. It grows with the bytes that the file itself has yielded.
+/// How many bytes a file may stand for. It grows with the bytes that the file itself has yielded. A clone shares
+/// that count, and spends on its own.
 #[derive(Clone, Default)]
-pub(crate) struct Allowance(Arc<AtomicU64>);
+pub(crate) struct Allowance {
+    earned: Arc<AtomicU64>,
+    spent: u64,
+    /// Whether it is for prefixes and entities, rather than for compression.
+    is_for_abbreviations: bool,
+}
 
 impl Allowance {
-    pub(super) fn earned_by(&self, file: Bytes) -> Bytes {
-        let packed = self.0.clone();
-        Box::new(Watched(file, move |count| {
-            packed.fetch_add(count, Relaxed);
-            Ok(())
+    #[cfg(feature = "rdf")]
+    pub(crate) fn for_abbreviations() -> Self {
+        Self { is_for_abbreviations: true, ..Self::default() }
+    }
+
+    pub(crate) fn earned_by(&self, file: Bytes) -> Bytes {
+        let earned = self.earned.clone();
+        Box::new(Watched(file, move |read: Count| {
+            read.inspect(|&count| _ = earned.fetch_add(count as u64, Relaxed))
         }))
     }
 
     pub(super) fn spent_by<'a>(&self, unpacked: impl Read + Send + 'a) -> Box<dyn Read + Send + 'a> {
-        let (allowance, mut total) = (self.clone(), 0);
-        Box::new(Watched(unpacked, move |count| {
-            total += count;
-            Ok(allowance.check(total)?)
+        let mut own = self.clone();
+        Box::new(Watched(unpacked, move |read: Count| {
+            read.and_then(|count| Ok(own.spend(count).map(|()| count)?))
         }))
     }
 
-    pub(crate) fn check(&self, unpacked: u64) -> Result<(), Cause> {
-        let limit = FREELY_UNPACKED_BYTES as u64 + MAX_EXPANSION as u64 * self.0.load(Relaxed);
-        if unpacked <= limit { Ok(()) } else { Err(Cause::Expansion) }
+    pub(crate) fn spend(&mut self, bytes: usize) -> Result<(), Cause> {
+        self.spent = self.spent.saturating_add(bytes as u64);
+        let most = |ratio: usize| FREELY_UNPACKED_BYTES + ratio * self.earned.load(Relaxed) as usize;
+        match self.is_for_abbreviations {
+            true => {
+                within("bytes that its prefixes and entities stand for", self.spent, most(MAX_ABBREVIATION))
+                    .map(drop)
+            }
+            false if self.spent > most(MAX_EXPANSION) as u64 => Err(Cause::Expansion),
+            false => Ok(()),
+        }
     }
 }
 
-/// A reader that tells a function how many bytes each read gave.
+/// A reader whose every result passes through a function.
 struct Watched<R, F>(R, F);
 
-impl<R: Read, F: FnMut(u64) -> io::Result<()>> Read for Watched<R, F> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let count = self.0.read(buffer)?;
-        self.1(count as u64).map(|()| count)
+impl<R: Read, F: FnMut(Count) -> Count> Read for Watched<R, F> {
+    fn read(&mut self, buffer: &mut [u8]) -> Count {
+        self.1(self.0.read(buffer))
     }
 }

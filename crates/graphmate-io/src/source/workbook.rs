@@ -4,13 +4,14 @@ use std::collections::BTreeMap;
 use std::io::Cursor;
 
 use calamine::{DataRef, Reader, SheetType, SheetVisible, Xlsx};
+use graphmate_graph::{Date, Field, Fields};
 
 use super::Sheets;
-use super::grid::{Grid, SheetRow, spell_float};
+use super::grid::{Grid, spell_float};
 use super::unpack::Allowance;
-use crate::error::{excerpt, listed};
+use crate::error::{excerpt, listed, printable};
 use crate::limits::{MAX_HELD_BYTES, within};
-use crate::{Cause, counted};
+use crate::{Cause, FileReport};
 
 /// Excel keeps 15 digits of a number.
 const EXACT: f64 = 1e15;
@@ -54,39 +55,35 @@ fn sheet(workbook: &mut Workbook<'_>, name: &str, allowance: &Allowance) -> Resu
     }
     drop(formulas);
     // A cell that spans rows holds for each of them. One that spans columns is a title, and stays one cell.
-    let (last_row, mut copied) = (cells.last_key_value().map_or(0, |cell| cell.0.0), 0);
+    let (last_row, mut for_copies) = (cells.last_key_value().map_or(0, |cell| cell.0.0), allowance.clone());
     for merged in workbook.merge_cells_by_sheet_name(name).map_err(malformed)? {
         let Some(text) = cells.get(&merged.start).cloned() else { continue };
         for row in (merged.start.0..=merged.end.0.min(last_row)).skip(1) {
-            copied += (text.len() + size_of::<(u64, String)>()) as u64;
-            allowance.check(copied)?;
+            for_copies.spend(text.len() + size_of::<(u64, String)>())?;
             cells.insert((row, merged.start.1), text.clone());
         }
     }
 
-    cells.retain(|_, text| !text.is_empty());
-    let columns = || cells.keys().map(|place| place.1 as usize);
-    let first = columns().min().unwrap_or(0);
-    let (width, mut rows) = (columns().max().map_or(0, |last| last + 1 - first), Vec::<SheetRow>::new());
-    for ((row, column), text) in cells {
-        let (line, cell) = (u64::from(row) + 1, (column as usize - first, text));
-        match rows.last_mut() {
-            Some(last) if last.0 == line => last.1.push(cell),
-            _ => rows.push((line, vec![cell])),
-        }
+    let (mut columns, mut rows) = (BTreeMap::<u32, Vec<_>>::new(), 0);
+    for ((row, column), text) in cells.into_iter().filter(|cell| !cell.1.is_empty()) {
+        columns.entry(column).or_default().push((row, text));
+        rows = row as usize + 1;
     }
-    allowance.check(within("cells", rows.len() as u64 * width as u64, MAX_HELD_BYTES)? as u64)?;
-    let notes = [
-        (errors, "error cell", "such as #N/A taken as empty"),
-        (
-            unsaved,
-            "formula",
-            "without a stored value taken as empty: save the workbook in a spreadsheet program",
-        ),
-    ];
-    let notes = notes.iter().filter(|note| note.0 > 0);
-    let notes = notes.map(|(count, noun, rest)| format!("{} {rest}", counted(*count, noun))).collect();
-    Ok(Grid::Sheet { name: name.into(), width, rows, notes })
+    let span =
+        columns.keys().next().zip(columns.keys().last()).map_or(0..0, |(&first, &last)| first..last + 1);
+    allowance.clone().spend(within("cells", rows as u64 * span.len() as u64, MAX_HELD_BYTES)?)?;
+    let columns = span.map(|at| Field::text(at.to_string(), rows, columns.remove(&at).unwrap_or_default()));
+    let (fields, mut report) =
+        (Fields::new(rows, columns.collect::<Result<_, _>>()?)?, FileReport::default());
+    report.note_count(errors, "error cell", "such as #N/A taken as empty");
+    let advice = "without a stored value taken as empty: save the workbook in a spreadsheet program";
+    report.note_count(unsaved, "formula", advice);
+    Ok(Grid {
+        format: format!("Excel sheet {}", printable(name)),
+        fields,
+        has_header: None,
+        notes: report.notes,
+    })
 }
 
 /// The first cells that hold a value, and how many of them are errors, whose text is empty.
@@ -97,7 +94,7 @@ fn cells(
     allowance: &Allowance,
 ) -> Result<(Cells, usize), Cause> {
     let mut reader = workbook.worksheet_cells_reader(sheet).map_err(malformed)?;
-    let (mut cells, mut errors, mut total) = (Cells::new(), 0, 0);
+    let (mut cells, mut errors, mut left) = (Cells::new(), 0, allowance.clone());
     while cells.len() < most
         && let Some(cell) = reader.next_cell().map_err(malformed)?
     {
@@ -115,13 +112,12 @@ fn cells(
             DataRef::DateTime(time) if time.is_datetime() && (0.0..3e6).contains(&time.as_f64()) => {
                 let (year, month, day, hour, minute, second, _) = time.to_ymd_hms_milli();
                 let second = 3600 * u32::from(hour) + 60 * u32::from(minute) + u32::from(second);
-                text = graphmate_graph::Date { year: year.into(), month, day, second }.to_string();
+                text = Date { year: year.into(), month, day, second }.to_string();
             }
             DataRef::DateTime(time) => text = time.as_f64().to_string(),
         }
         // Many cells may share one long string.
-        total += text.len() as u64;
-        allowance.check(total)?;
+        left.spend(text.len())?;
         if most > 1 || !text.is_empty() {
             cells.insert(cell.get_position(), text);
         }
@@ -130,5 +126,5 @@ fn cells(
 }
 
 fn malformed(problem: impl ToString) -> Cause {
-    Cause::Malformed { format: ".xlsx", problem: problem.to_string() }
+    Cause::malformed(".xlsx", problem)
 }

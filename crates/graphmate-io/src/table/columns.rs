@@ -2,16 +2,11 @@
 
 use graphmate_graph::Names;
 
-use super::number::{is_whole, looks_numeric};
-use super::vocabulary::{self, VALUE_NAMES, find_column, is_index, names_ids, node_column, plain};
+use super::number::looks_numeric;
+use super::vocabulary::{self, VALUE_NAMES, find_column, is_index, plain};
 use super::{Separator, Table};
+use crate::Cause;
 use crate::error::{Result, excerpt, listed};
-use crate::{Cause, Role};
-
-/// Of some chosen columns, those that are chosen by name.
-pub(crate) fn wanted_names<'a>(chosen: impl IntoIterator<Item = Option<&'a String>>) -> Vec<&'a str> {
-    chosen.into_iter().flatten().map(String::as_str).filter(|name| name.parse::<usize>().is_err()).collect()
-}
 
 impl Table {
     /// The number of columns, as far as the header and the first rows show.
@@ -105,42 +100,6 @@ impl Table {
         [0, 1].into_iter().any(|start| (0..3).all(|at| is_named(at, start + at)))
     }
 
-    /// The column of node names: the first, unless the header names another that holds as many nodes.
-    pub(crate) fn name_column(&self, is_node: &dyn Fn(&str) -> bool) -> usize {
-        let nodes = |at: usize| self.sample.iter().filter(|row| is_node(row.cell(at))).count();
-        let Some(header) = &self.header else { return 0 };
-        // Beside other columns, `name` is as often the nodes' text, so it must be seen to hold nodes.
-        let named = node_column(header).filter(|&at| plain(&header[at]) != "name" || nodes(at) > 0);
-        // Row numbers can pass for the names of numbered nodes, so ids after them come first.
-        let has_ids_next = || {
-            let is_key =
-                header.len() > 2 && names_ids(&header[1]) && 2 * self.distinct(1) > self.sample.len();
-            is_key && self.sampled(0).all(is_whole) && (nodes(1) > 0 || nodes(0) == 0)
-        };
-        // Ids from 1 beside row numbers from 0 are nodes about as often.
-        let has_nodes_next = || {
-            let is_key =
-                header.len() > 2 && self.distinct(1) == self.sample.len() && nodes(0) < self.sample.len();
-            nodes(1) > 0 && (nodes(0) == 0 || (is_key && 10 * nodes(1) >= 9 * nodes(0)))
-        };
-        match named {
-            Some(named) if nodes(named) >= nodes(0) => named,
-            Some(named) if is_index(&header[0]) && nodes(named) > 0 => named,
-            _ if is_index(&header[0]) && (has_ids_next() || has_nodes_next()) => 1,
-            _ => 0,
-        }
-    }
-
-    /// The column that says something of the nodes: that with the earliest of some plain names, or else
-    /// the first other one.
-    pub(crate) fn column_beside(&self, nodes: usize, names: &[&str]) -> usize {
-        let named = |header: &Vec<String>| {
-            let other = || (0..header.len()).find(|&at| at != nodes && !is_index(&header[at]));
-            find_column(header, names).filter(|&at| at != nodes).or_else(other)
-        };
-        self.header.as_ref().and_then(named).unwrap_or(nodes + 1)
-    }
-
     /// The column that has the earliest of some plain names.
     pub(crate) fn named(&self, names: &[&str]) -> Option<usize> {
         find_column(self.header.as_ref()?, names)
@@ -170,20 +129,6 @@ impl Table {
             widths.sort_unstable();
             self.width =
                 widths.get(widths.len().saturating_sub(1) / 2).map_or(0, |&usual| usual).max(always_allowed);
-        }
-    }
-
-    /// Settles what the columns are for, and notes those that hold something and are for nothing.
-    pub(crate) fn assign(&mut self, roles: impl IntoIterator<Item = (Option<usize>, Role)>) {
-        self.roles = vec![Role::Unused; self.column_count()];
-        for (column, role) in roles {
-            column.and_then(|at| self.roles.get_mut(at)).into_iter().for_each(|unused| *unused = role);
-        }
-        let width = self.widths().max().unwrap_or(0);
-        let unused =
-            listed((0..width).filter(|&at| self.roles[at] == Role::Unused).map(|at| self.label_of(at)));
-        if !unused.is_empty() {
-            self.notes.push(format!("not used: {unused}"));
         }
     }
 }

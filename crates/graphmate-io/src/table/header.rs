@@ -3,8 +3,8 @@
 use super::number::{is_missing, looks_numeric};
 use super::sample::SampleRow;
 use super::vocabulary::{
-    DESCRIPTION_NAMES, ID_NAMES, TYPE_NAMES, end_columns, find_column, is_index, names_ids, node_column,
-    plain, sort_of,
+    DESCRIPTION_NAMES, ID_NAMES, TYPE_NAMES, end_columns, find_column, is_index, names_ids, names_members,
+    node_column, plain, sort_of,
 };
 
 /// How many rows of title may stand above a header.
@@ -22,6 +22,8 @@ pub(crate) enum Subject<'a> {
     Nodes(&'a dyn Fn(&str) -> bool),
     /// The same, where the rows need not name their nodes.
     Records(&'a dyn Fn(&str) -> bool),
+    /// A member of a group a row, or a node of each of so many graphs. The function tells whether a graph has a node.
+    Groups(usize, &'a dyn Fn(usize, &str) -> bool),
 }
 
 /// A name without its digits, which is the same for `node1` and `node7`.
@@ -38,6 +40,12 @@ pub(super) fn find(rows: &[SampleRow], subject: Subject<'_>) -> Option<usize> {
         let at = candidates()
             .find(|&at| widths[(widths.len() - 1) / 2] <= rows[at].cells.len() && !is_title(&rows[at..]))?;
         return has_usual_names(&rows[at..], subject).then_some(at);
+    }
+    if let Subject::Groups(graphs, has_node) = subject {
+        let is_data = |at: usize| (0..graphs).any(|graph| has_node(graph, rows[at].cell(graph)));
+        let first = candidates().find(|&at| is_data(at) || rows[at].filled() > 1);
+        let of_members = candidates().find(|&at| names_members(&rows[at].cells));
+        return of_members.or(first.filter(|&at| has_usual_names(&rows[at..], subject)));
     }
     let is_placed = |at: usize| {
         let (header, title) = (&rows[at], &rows[..at]);
@@ -87,6 +95,13 @@ pub(super) fn has_usual_names(rows: &[SampleRow], subject: Subject<'_>) -> bool 
                 && below.iter().all(|row| stem(row.cell(0)) != stem(&header[0]));
             (describes || node_column(header).is_some_and(|at| header.len() >= 2 && !is_node(&header[at])))
                 && (!is_node(&header[0]) || header[0] == "0")
+        }
+        Subject::Groups(graphs, has_node) => {
+            let known = (0..graphs).filter(|&graph| has_node(graph, rows[0].cell(graph))).count();
+            let is_numbered = (0..graphs).all(|graph| rows[0].cell(graph) == graph.to_string());
+            known == 0
+                || (is_numbered && known < graphs)
+                || (header.len() == graphs + 1 && is_index(&header[0]))
         }
         Subject::Pairs(wanted)
             if !wanted.is_empty()
@@ -149,6 +164,7 @@ fn is_unusual_header(rows: &[SampleRow], subject: Subject<'_>) -> bool {
                     && ((has_words && (above_numbers || names_sorts || names_type || breaks_pattern))
                         || is_alone))
         }
+        Subject::Groups(..) => false,
         Subject::Nodes(is_node) | Subject::Records(is_node) => {
             let counts_up =
                 header.len() > 3 && (0..).zip(&header[1..]).all(|(n, cell)| cell.parse() == Ok(n));

@@ -46,7 +46,7 @@ impl Layout {
         let mut layout =
             Self { separator, title: Vec::new(), header: None, data: rows_from(0, has_tags), has_tags };
         let (Some(subject), rows) = (subject, &mut layout.data) else { return Ok(layout) };
-        if let Some(Grid::Typed { fields, has_header, .. }) = grid {
+        if let Some(Grid { fields, has_header: Some(has_header), .. }) = grid {
             let cells = fields.columns().iter().map(|field| field.name().into()).collect();
             let header = has_header.then_some(SampleRow { cells, after_blank: false, span: 0..1 });
             return Ok(Self { header, data: rows_from(usize::from(*has_header), false), ..layout });
@@ -108,6 +108,7 @@ fn commented_header(
                     .iter()
                     .any(|usual| find_column(names, usual).is_some())
         }
+        Subject::Groups(..) => vocabulary::names_members(names),
         Subject::Nodes(_) | Subject::Records(_) => separator != Separator::Space,
     };
     // Between tabs, the last columns may be empty in all of the first rows.

@@ -1,12 +1,13 @@
 //! The one table reader behind edge lists, anchors, truth, priors, features and labels.
 
 mod columns;
+pub(crate) mod dictionary;
 mod header;
 mod layout;
 mod number;
-mod numbered;
 mod overlap;
 mod parallel;
+mod plain_rows;
 mod sample;
 mod split;
 pub(crate) mod vocabulary;
@@ -14,7 +15,6 @@ mod writer;
 
 use std::path::Path;
 
-pub(crate) use columns::wanted_names;
 pub(crate) use header::{Subject, stem};
 use layout::Layout;
 pub(crate) use number::{
@@ -23,23 +23,24 @@ pub(crate) use number::{
 use number::{as_whole, is_rounded};
 pub(crate) use overlap::{LOOK_AHEAD_ROWS, Overlap};
 use sample::{Ahead, SampleRow, is_comment};
+use split::Cells;
 pub use split::Separator;
 pub(crate) use split::is_dictionary;
-use split::{Cells, Fault};
-pub(crate) use vocabulary::{find_column, is_index};
+pub(crate) use vocabulary::is_index;
 pub use writer::TableWriter;
 
 use crate::error::{Result, excerpt, listed, printable};
 use crate::limits::MAX_LINE_BYTES;
-use crate::source::{Grid, NODE_SHEETS, Sheets, Source, Text, count_line_ends};
-use crate::{Cause, FileError, FileReport, Hint, Plan, ReadOptions, Role};
+use crate::report::display_name;
+use crate::source::{Grid, Text, count_line_ends};
+use crate::{Cause, FileError, FileReport, Hint, ReadOptions};
 
 /// A file of rows. [`advance`](Self::advance) moves to the next row, which the other methods describe.
 #[derive(Default)]
 pub(crate) struct Table {
-    text: Text,
+    pub(crate) text: Text,
     cells: Cells,
-    line: u64,
+    pub(crate) line: u64,
     pub(crate) separator: Separator,
     pub(crate) header: Option<Vec<String>>,
     /// The header as it was written, to know it again where files were joined.
@@ -57,18 +58,14 @@ pub(crate) struct Table {
     pub(crate) sample: Vec<SampleRow>,
     /// The most cells that a row may have.
     pub(crate) width: usize,
-    /// What each column is for, once that is settled.
-    roles: Vec<Role>,
-    notes: Vec<String>,
+    /// The one column of a grid that is read from its rows, if the others are taken whole.
+    pub(crate) only: Option<usize>,
+    /// What has been found out so far.
+    pub(crate) report: FileReport,
     comments: usize,
 }
 
 impl Table {
-    pub(crate) fn open(path: &Path, options: &ReadOptions, subject: Subject<'_>) -> Result<Self> {
-        let sheets = if matches!(subject, Subject::Pairs(_)) { Sheets::Usual(&[]) } else { NODE_SHEETS };
-        Self::new(Source::open(path, options, sheets)?.into_text(options)?, options, Some(subject))
-    }
-
     /// A table without a title or a header, whose format has its own separator.
     pub(crate) fn headless(text: Text, options: &ReadOptions, separator: Separator) -> Result<Self> {
         Self::new(text, &ReadOptions { separator: Some(separator), ..options.clone() }, None)
@@ -80,16 +77,14 @@ impl Table {
         let (skipped, grid) =
             (header.as_ref().or(title.last()).map_or(0, |row| row.span.end), text.origin.grid.clone());
         let mut table = Self { separator, has_tags, next_row: skipped, width: usize::MAX, ..Self::default() };
-        if let Some(Grid::Sheet { notes, .. }) = grid.as_deref() {
-            table.notes.clone_from(notes);
-        }
+        table.report.notes.extend(grid.iter().flat_map(|grid| grid.notes.clone()));
         if let Some(first) = title.first() {
             let more = if title.len() > 1 { format!(" ({} rows)", title.len()) } else { String::new() };
-            table.note(format!("title skipped: {}{more}", printable(first.cells.join(" ").trim())));
+            table.report.note_list("title skipped", printable(first.cells.join(" ").trim()) + &more);
         }
         if let Some(SampleRow { mut cells, span, .. }) = header {
-            if !matches!(grid.as_deref(), Some(Grid::Typed { .. })) {
-                table.note(format!("header: {}", listed(cells.iter().filter(|name| !name.is_empty()))));
+            if grid.as_ref().is_none_or(|grid| grid.has_header.is_none()) {
+                table.report.note_list("header", listed(cells.iter().filter(|name| !name.is_empty())));
             }
             table.header_text = if grid.is_some() { cells.join(", ") } else { text.rest()[span].into() };
             if subject.is_some_and(|subject| header::lacks_corner(&cells, &table.header_text, &data, subject))
@@ -101,7 +96,7 @@ impl Table {
                 data.iter().map(|row| row.cells.len()).min().filter(|_| separator != Separator::Space);
             (table.width, table.header) = (cells.len().max(narrowest.unwrap_or(0)), Some(cells));
         } else if grid.is_none() && !has_tags && separator != Separator::Space {
-            table.notes.extend(row_like_comment(text.rest(), separator, &data));
+            table.report.notes.extend(row_like_comment(text.rest(), separator, &data));
         }
         if grid.is_none() {
             text.line += count_line_ends(&text.rest().as_bytes()[..skipped]);
@@ -163,18 +158,16 @@ impl Table {
             }
             match self.cells.split(&text.block, text.position, self.separator) {
                 Ok(next) => text.position = next,
-                Err(Fault::OpenQuote) if text.rest().len() <= MAX_LINE_BYTES && text.extend()? => continue,
-                Err(Fault::OpenQuote) => return Err(self.fault(Cause::OpenQuote)),
-                Err(Fault::TooManyCells) => return Err(self.fault(Cause::WideRow)),
-                Err(Fault::Nul) => return Err(self.fault(Cause::Binary)),
+                Err(Cause::OpenQuote) if text.rest().len() <= MAX_LINE_BYTES && text.extend()? => continue,
+                Err(cause) => return Err(self.fault(cause)),
             }
             text.line += 1 + self.cells.inner_lines;
             return Ok(true);
         }
-        let Some(grid) = self.text.origin.grid.as_ref().filter(|grid| self.next_row < grid.size().0) else {
+        let Some(grid) = self.text.origin.grid.as_ref().filter(|grid| self.next_row < grid.rows()) else {
             return Ok(false);
         };
-        self.cells.fill(grid, self.next_row);
+        self.cells.fill(grid, self.next_row, self.only);
         (self.line, self.next_row) = (grid.line(self.next_row), self.next_row + 1);
         Ok(true)
     }
@@ -263,7 +256,7 @@ impl Table {
 
     #[cold]
     pub(crate) fn bad_value(&self, what: &'static str, value: &str, expected: &'static str) -> FileError {
-        self.fault(Cause::BadValue { what, value: excerpt(value), expected })
+        self.fault(Cause::bad_value(what, value, expected))
     }
 
     /// An error about the whole table.
@@ -277,16 +270,8 @@ impl Table {
         cause.at(self.path(), self.line)
     }
 
-    pub(crate) fn line(&self) -> u64 {
-        self.line
-    }
-
     pub(crate) fn path(&self) -> &Path {
         self.text.path()
-    }
-
-    pub(crate) fn extension(&self) -> String {
-        self.text.origin.extension()
     }
 
     /// Whether the sample holds every row. Ask before the first row is read.
@@ -299,24 +284,13 @@ impl Table {
         self.text.is_all_here() && ended.is_ok() && rows == self.sample.len()
     }
 
-    pub(crate) fn note(&mut self, note: String) {
-        self.notes.push(note);
-    }
-
     /// The start of a report on this file, with what the table skipped.
     pub(crate) fn report(&self, format: &str) -> FileReport {
-        let layout = match self.grid() {
-            Some(Grid::Sheet { name, .. }) => format!("Excel sheet {}", printable(name)),
-            Some(Grid::Typed { format, .. }) => (*format).into(),
-            None => format!("{} separated", self.separator.name()),
-        };
-        let mut report = FileReport::new(self.path(), format!("{format}, {layout}"));
-        report.notes.clone_from(&self.notes);
-        report.plan = Some(Plan {
-            separator: self.grid().is_none().then(|| self.separator.name()),
-            has_header: self.header.is_some(),
-            columns: self.roles.iter().enumerate().map(|(at, &role)| (self.label_of(at), role)).collect(),
-        });
+        let layout = self
+            .grid()
+            .map_or_else(|| format!("{} separated", self.separator.name()), |grid| grid.format.clone());
+        let (file, format) = (display_name(self.path()), format!("{format}, {layout}"));
+        let mut report = FileReport { file, format, ..self.report.clone() };
         report.note_count(self.comments, "comment line", "skipped");
         report
     }

@@ -59,8 +59,8 @@ impl Table {
     fn detach_block(&mut self) -> Self {
         let (text, header_text, floats) =
             (self.text.detach_block(), self.header_text.clone(), self.floats.clone());
-        let (cells, sample, roles, notes) = Default::default();
+        let (cells, sample, report) = Default::default();
         let header = self.header.as_ref().map(|_| Vec::new());
-        Self { text, cells, header, header_text, sample, floats, roles, notes, comments: 0, ..*self }
+        Self { text, cells, header, header_text, sample, floats, report, comments: 0, ..*self }
     }
 }

@@ -1,6 +1,7 @@
 //! A look at a table's first rows.
 
-use super::split::{Cells, Fault, Separator};
+use super::split::{Cells, Separator};
+use crate::Cause;
 use crate::source::{Grid, line_end, line_end_length};
 
 const SAMPLE_ROWS: usize = 100;
@@ -68,7 +69,7 @@ impl Ahead<'_> {
             rows.len() < SAMPLE_ROWS && (cell_count < SAMPLE_CELLS || rows.len() < FEWEST_SAMPLE_ROWS)
         });
         // One full row stands for one that is too wide, so that this separator is chosen and the fault reported.
-        if ended == Err(Fault::TooManyCells) && rows.is_empty() {
+        if matches!(ended, Err(Cause::WideRow)) && rows.is_empty() {
             rows.push(SampleRow { cells: vec!["0".into(); 2], ..SampleRow::default() });
         }
         rows
@@ -76,11 +77,11 @@ impl Ahead<'_> {
 
     /// Shows `visit` each row that is neither blank nor a comment, the text that it lies in, and whether a
     /// blank row precedes it, for as long as it returns true.
-    pub(super) fn visit(self, mut visit: impl FnMut(&Cells, &str, bool) -> bool) -> Result<(), Fault> {
+    pub(super) fn visit(self, mut visit: impl FnMut(&Cells, &str, bool) -> bool) -> Result<(), Cause> {
         let (mut cells, mut after_blank) = (Cells::default(), false);
         let (text, mut at, end) = match self {
             Self::Text(text, ..) => (text, 0, text.len()),
-            Self::Grid(grid, first) => ("", first, grid.size().0),
+            Self::Grid(grid, first) => ("", first, grid.rows()),
         };
         while at < end {
             match self {
@@ -93,8 +94,7 @@ impl Ahead<'_> {
                 }
                 Self::Text(_, separator, _) => at = cells.split(text, at, separator)?,
                 Self::Grid(grid, _) => {
-                    cells.fill(grid, at);
-                    after_blank |= at > 0 && grid.line(at) > grid.line(at - 1) + 1;
+                    cells.fill(grid, at, None);
                     at += 1;
                 }
             }

@@ -5,50 +5,36 @@
 
 use std::ops::Range;
 
+use crate::Cause;
 use crate::limits::MAX_ROW_CELLS;
 use crate::source::{Grid, count_line_ends, line_end, line_end_length};
 
 /// What stands between the cells of a table.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, strum::EnumString, strum::IntoStaticStr, strum::VariantNames,
+)]
+#[strum(serialize_all = "lowercase")]
+#[repr(u8)]
 pub enum Separator {
     /// One tab.
     #[default]
-    Tab,
-    /// One semicolon.
-    Semicolon,
+    Tab = b'\t',
     /// One comma.
-    Comma,
+    Comma = b',',
+    /// One semicolon.
+    Semicolon = b';',
     /// Any run of spaces and tabs.
-    Space,
+    Space = b' ',
 }
 
 impl Separator {
     pub(crate) fn byte(self) -> u8 {
-        match self {
-            Self::Tab => b'\t',
-            Self::Semicolon => b';',
-            Self::Comma => b',',
-            Self::Space => b' ',
-        }
+        self as u8
     }
 
     pub(crate) fn name(self) -> &'static str {
-        match self {
-            Self::Tab => "tab",
-            Self::Semicolon => "semicolon",
-            Self::Comma => "comma",
-            Self::Space => "space",
-        }
+        self.into()
     }
-}
-
-/// Why a row could not be split.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fault {
-    /// The text ends inside quotes.
-    OpenQuote,
-    Nul,
-    TooManyCells,
 }
 
 /// The cells of the latest row, as places in its text.
@@ -95,14 +81,14 @@ impl Cells {
         }
     }
 
-    /// Takes a row of a grid.
-    pub(super) fn fill(&mut self, grid: &Grid, row: usize) {
+    /// Takes a row of a grid. If `only` one column is wanted, the others just show whether they have a value.
+    pub(super) fn fill(&mut self, grid: &Grid, row: usize, only: Option<usize>) {
         self.spans.clear();
         self.unescaped.clear();
         self.row = row..row;
-        for column in 0..grid.size().1 {
+        for column in 0..grid.fields.columns().len() {
             let start = self.unescaped.len();
-            grid.spell(row, column, &mut self.unescaped);
+            grid.spell(row, column, only.is_none_or(|only| only == column), &mut self.unescaped);
             self.spans.push((start..self.unescaped.len(), true));
             self.unescaped.push_str(", ");
         }
@@ -116,7 +102,7 @@ impl Cells {
 
     /// Splits the row at `start`, and returns where the next one starts.
     #[inline]
-    pub(super) fn split(&mut self, text: &str, start: usize, separator: Separator) -> Result<usize, Fault> {
+    pub(super) fn split(&mut self, text: &str, start: usize, separator: Separator) -> Result<usize, Cause> {
         let (bytes, between) = (text.as_bytes(), separator.byte());
         let on_blanks = separator == Separator::Space;
         let is_padding = |byte: u8| byte == b' ' || (byte == b'\t' && separator != Separator::Tab);
@@ -149,7 +135,7 @@ impl Cells {
             }
             match bytes.get(at) {
                 None | Some(b'\n' | b'\r') => break,
-                _ if self.spans.len() >= MAX_ROW_CELLS => return Err(Fault::TooManyCells),
+                _ if self.spans.len() >= MAX_ROW_CELLS => return Err(Cause::WideRow),
                 _ => at += 1,
             }
         }
@@ -159,7 +145,7 @@ impl Cells {
 
     /// Takes the quoted cell at `at`, unless more text follows its closing quote: `"Big" Al` is plain.
     #[cold]
-    fn take_quoted(&mut self, text: &str, at: &mut usize, separator: Separator) -> Result<bool, Fault> {
+    fn take_quoted(&mut self, text: &str, at: &mut usize, separator: Separator) -> Result<bool, Cause> {
         let (bytes, first) = (text.as_bytes(), *at + 1);
         // Many programs write tabs and never quote, so a quote that would swallow rows is part of the text.
         let is_stray = |end: usize| separator == Separator::Tab && spans_rows(&text[first..end]);
@@ -168,7 +154,7 @@ impl Cells {
             let quote = memchr::memchr(b'"', &bytes[end..]);
             end = quote.map_or(bytes.len(), |length| end + length);
             if quote.is_none() {
-                return if is_stray(end) { Ok(false) } else { Err(Fault::OpenQuote) };
+                return if is_stray(end) { Ok(false) } else { Err(Cause::OpenQuote) };
             }
             if bytes.get(end + 1) != Some(&b'"') {
                 break;
@@ -222,7 +208,7 @@ fn ends_cell(byte: u8, between: u8) -> bool {
 
 /// Where the unquoted cell at `at` ends. It tests eight bytes at a time, so that most cells cost no loop.
 #[inline]
-fn cell_end(bytes: &[u8], mut at: usize, between: u8) -> Result<usize, Fault> {
+fn cell_end(bytes: &[u8], mut at: usize, between: u8) -> Result<usize, Cause> {
     const ONES: u64 = u64::MAX / 255;
     // The top bit of each byte under the bound. Only the lowest such bit is exact, and only it is used.
     let under = |word: u64, bound: u64| word.wrapping_sub(ONES * bound) & !word & (ONES * 0x80);
@@ -236,7 +222,7 @@ fn cell_end(bytes: &[u8], mut at: usize, between: u8) -> Result<usize, Fault> {
             }
         }
         match bytes.get(at) {
-            Some(0) => return Err(Fault::Nul),
+            Some(0) => return Err(Cause::Binary),
             Some(&byte) if !ends_cell(byte, between) => at += 1,
             _ => return Ok(at),
         }

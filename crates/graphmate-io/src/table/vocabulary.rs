@@ -81,6 +81,8 @@ pub(crate) const ID_NAMES: &[&str] = &["id", "nodeid", "node", "recordid", "reci
 pub(crate) const RECORD_WORDS: &[&str] = &[
     "name", "surname", "address", "street", "email", "phone", "dob", "born", "birth", "title", "description",
 ];
+/// The columns of a table with a row for each member of a group.
+pub(crate) const MEMBER_NAMES: [&str; 3] = ["group", "graph", "node"];
 const NODE_NAMES: &[&str] =
     &["id", "nodeid", "node", "nodename", "name", "vertex", "userid", "user", "gene", "protein"];
 /// Names of what a table says about each node.
@@ -123,8 +125,13 @@ pub(crate) fn find_column(header: &[String], names: &[&str]) -> Option<usize> {
 }
 
 /// The column of node names, if the header has a usual name for it.
-pub(super) fn node_column(header: &[String]) -> Option<usize> {
+pub(crate) fn node_column(header: &[String]) -> Option<usize> {
     find_column(header, NODE_NAMES)
+}
+
+/// Whether a header is that of the members of groups.
+pub(crate) fn names_members(header: &[String]) -> bool {
+    MEMBER_NAMES.iter().all(|name| find_column(header, &[name]).is_some())
 }
 
 /// Whether a name is that of ids, as `paper_id` and `bodyId` are.

@@ -125,3 +125,20 @@ fn groups_are_not_taken_for_an_alignment() {
     let groups = folder.file("groups", "group\tgraph\tnode\tscore\n1\t1\ta\t0.9\n1\t2\tx\t0.9\n");
     assert_fails(Reader::default().alignment(&groups, None, None), &["members of groups", "`groups`"]);
 }
+
+#[test]
+fn groups_are_read_as_people_save_them() {
+    let graph = |a, b| Graph::from_named_edges([(a, b)]).unwrap();
+    let (folder, graphs) = (Folder::new(), [graph("a", "b"), graph("p", "q"), graph("x", "y")]);
+    let read = |text: &str| Reader::default().known_groups(folder.file("g.csv", text), &graphs.each_ref());
+    let expected = read("a,q,x\nb,,y\n").unwrap();
+    assert_eq!(expected.iter().map(<[_]>::len).collect::<Vec<_>>(), [3, 2]);
+    for text in [
+        "Known groups\n\nfirst,second,third\na,q,x\nb,,y\n",
+        ",0,1,2\n0,a,q,x\n1,b,,y\n",
+        "Exported,today\n\nNode,Graph,Group\na,1,1\nq,2,1\nx,3,1\nb,1.0,2\ny,3.0,2\n",
+    ] {
+        assert_eq!(read(text).unwrap(), expected, "{text}");
+    }
+    assert_fails(read("group,graph,node\nNaN,1,a\nNaN,2,p\n"), &["line 2", "group \"NaN\""]);
+}

@@ -1,7 +1,7 @@
 //! Tables that are more, or other, than two columns of ends.
 
-use graphmate_graph::Repeats;
-use graphmate_io::{Columns, Format, PriorColumns};
+use graphmate_graph::{Field, Fields, GraphBuilder, Repeats};
+use graphmate_io::{Columns, Format, Held, HeldInput, HeldTable, PriorColumns, ReadOptions, Reader};
 
 use crate::{assert_fails, assert_reads, outcome, read, remarks};
 
@@ -145,7 +145,7 @@ fn what_is_not_an_edge_list_is_refused_by_name() {
         ("0 1 2 3\n1 2 3\n2 3\n", "adjacency list"),
         ("#script.py\n# GMT Mon\n# \n0 2\n1 {}\n2 {}\n", "adjacency list"),
         (",p,q,r\np,0,1,0\nq,#REF!,0,1\nr,0,1,0\n", "\"#REF!\" is not a number"),
-        (",p,q,r\np,0,2,0\nq,2,0,1\nr,0,1,0\nTotal,2,3,1\n", "rows do not match"),
+        (",p,q,r\np,0,2,0\nq,2,0,1\nr,0,1,0\nTotal,2,3,1\n", "row \"Total\" has no column"),
         (&"0 7 0 2 0 3\n".repeat(7), "rows do not match"),
         ("p;q;0,5\nq;r;1.200\n", "\"1.200\""),
         ("3 4\n1 2\n2 3\n3 1\n2 1\n", "`header`"),
@@ -201,5 +201,36 @@ fn a_first_column_of_other_numbers_is_told_from_a_third_at_any_size() {
             let read = table(edges, &|row, a, b| format!("{a} {b} {}\n", 1 + scatter(row) % heaviest));
             assert_eq!(read.unwrap().edge_count(), sorted.len());
         }
+    }
+}
+
+#[test]
+fn typed_columns_give_the_graph_of_their_text() {
+    // Numbers of every length, some negative, beside words. Every ninth edge has no weight.
+    let source = |row: u32| i64::from(row % 40).pow(row % 12) - 2;
+    let weight = |row: u32| (!row.is_multiple_of(9)).then(|| f64::from(row) / 8.0);
+    let numbers = |row: u32| (row % 50).to_string();
+    let words = |row: u32| format!("{}{}", ["0", "n", "a+", ""][row as usize % 4], row % 50);
+    for target in [&numbers as &dyn Fn(u32) -> String, &words] {
+        let cell = |row| weight(row).map_or(String::new(), |weight| weight.to_string());
+        let rows = (0..300).map(|row| format!("{},{},{}\n", source(row), target(row), cell(row)));
+        let text = format!("source,target,weight\n{}", String::from_iter(rows));
+        let columns = [
+            Field::wholes("source", 300, (0..300).map(|row| (row, source(row)))),
+            Field::text("target", 300, (0..300).map(|row| (row, target(row)))),
+            Field::numbers("weight", 300, (0..300).filter_map(|row| Some((row, weight(row)?)))),
+        ];
+        let fields = Fields::new(300, columns.map(Result::unwrap).into()).unwrap();
+        let table = HeldInput::Fields(HeldTable { fields, has_header: true, ..Default::default() });
+        let reader = Reader::new(ReadOptions { held: Held::new([("t", table)]), ..Default::default() });
+
+        let mut builder = GraphBuilder::default();
+        for row in 0..300 {
+            builder
+                .add_weighted_edge(&source(row).to_string(), &target(row), weight(row).unwrap_or(1.0) as f32)
+                .unwrap();
+        }
+        let expected = builder.build().unwrap().0;
+        assert!(reader.graph("t").unwrap() == expected && read("t.csv", text).unwrap() == expected);
     }
 }

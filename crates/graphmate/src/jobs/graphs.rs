@@ -1,8 +1,9 @@
 use graphmate_graph::{Attributes, Graph, NoisyCopy, Storage};
 use graphmate_io::{FileReport, counted};
+use graphmate_metrics::share;
 use serde_json::json;
 
-use crate::summary::{Summary, percent, share};
+use crate::summary::{Summary, percent};
 
 /// A graph's size, degrees, components and weights.
 pub fn describe_graph(graph: &Graph, attributes: &Attributes<'_>) -> Summary {
@@ -27,7 +28,7 @@ pub fn describe_graph(graph: &Graph, attributes: &Attributes<'_>) -> Summary {
     let mut degrees: Vec<usize> = graph.nodes().map(|node| graph.degree(node)).collect();
     degrees.sort_unstable();
     let (least, median, most) = (degrees[0], degrees[nodes / 2], degrees[nodes - 1]);
-    let (mean, isolated) = (share(2 * edges, nodes), degrees.partition_point(|&degree| degree == 0));
+    let (mean, isolated) = (share(2.0 * edges as f64, nodes), degrees.partition_point(|&degree| degree == 0));
     summary.say(format!(
         "Degrees run from {least} to {most}, with a median of {median} and a mean of {mean:.2}."
     ));
@@ -40,7 +41,7 @@ pub fn describe_graph(graph: &Graph, attributes: &Attributes<'_>) -> Summary {
             counted(count, "component"),
             counted(isolated, "isolated node"),
             counted(largest, "node"),
-            percent(share(largest, nodes))
+            percent(share(largest as f64, nodes))
         ),
     });
     summary.set_all(json!({

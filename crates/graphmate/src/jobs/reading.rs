@@ -5,6 +5,7 @@ use std::str::FromStr;
 
 use graphmate_graph::Repeats;
 use graphmate_io::{Format, ReadOptions, Separator};
+use strum::VariantNames;
 
 /// One of the [`ReadOptions`], for a front end to offer.
 ///
@@ -34,7 +35,7 @@ pub enum Takes {
     /// One value, which the help calls so.
     One(&'static str),
     /// One of a few names.
-    Choice(fn() -> Vec<&'static str>),
+    Choice(&'static [&'static str]),
     /// Any number of columns, each set on its own.
     Columns,
     /// Any number of names, which a command line separates by commas.
@@ -44,17 +45,14 @@ pub enum Takes {
 impl ReadOption {
     /// Sets it, or adds to it if it takes several values. The error says what the value should be.
     pub fn set(&self, options: &mut ReadOptions, value: &str) -> Result<(), String> {
-        (self.set)(options, value)
+        (self.set)(options, value).map_err(|error| match self.takes {
+            Takes::Choice(names) => format!("{value:?} is not one of {}", names.join(", ")),
+            _ => error,
+        })
     }
 }
 
-const SEPARATORS: &[(&str, Separator)] = &[
-    ("tab", Separator::Tab),
-    ("comma", Separator::Comma),
-    ("semicolon", Separator::Semicolon),
-    ("space", Separator::Space),
-];
-const REPEATS: &[(&str, Repeats)] = &[("largest", Repeats::Largest), ("sum", Repeats::Sum)];
+const REPEATS: &[&str] = &["largest", "sum"];
 
 /// Lists `field: what it takes, how a value is stored, help`.
 macro_rules! options {
@@ -70,7 +68,7 @@ macro_rules! options {
 
 /// Every option for reading, in the order of the program's help.
 pub const READ_OPTIONS: &[ReadOption] = options! {
-    format: Takes::Choice(|| names(Format::NAMED)), some,
+    format: Takes::Choice(Format::VARIANTS), some,
         "The format of graph files [default: found from the content and the name]";
     columns: Takes::One("CHOICE"), plain,
         "An edge list's columns, by name or by number from 1: source=A,target=B,weight=C,type=D";
@@ -79,11 +77,11 @@ pub const READ_OPTIONS: &[ReadOption] = options! {
     sheet: Takes::One("NAME"), some, "The sheet of a workbook that holds the edges or the records";
     header: Takes::Switch(Some(["no_header", "Take the first row of every table as data"])), some,
         "Take the first row of every table as a header";
-    separator: Takes::Choice(|| names(SEPARATORS)), separator,
+    separator: Takes::Choice(Separator::VARIANTS), separator,
         "What separates the cells of tables [default: found from the first rows]";
     encoding: Takes::One("NAME"), some,
         "The encoding of text without a byte-order mark, such as windows-1252 [default: utf-8]";
-    repeats: Takes::Choice(|| names(REPEATS)), |field, name| chosen(field, name, REPEATS),
+    repeats: Takes::Choice(REPEATS), repeats,
         "Of repeated edges, keep the weight that is farthest from 0, or add the weights up \
          [default: largest, unless the format has a rule]";
     unweighted: Takes::Switch(None), plain, "Ignore edge weights";
@@ -119,15 +117,11 @@ fn pushed(field: &mut Vec<String>, value: &str) -> Result<(), String> {
 
 fn separator(field: &mut Option<Separator>, name: &str) -> Result<(), String> {
     let spelled = ["\t", ",", ";", " "].iter().position(|&sign| sign == name);
-    chosen(field, spelled.map_or(name, |at| SEPARATORS[at].0), SEPARATORS)
+    some(field, spelled.map_or(name, |at| Separator::VARIANTS[at]))
 }
 
-fn chosen<T: Copy>(field: &mut Option<T>, name: &str, named: &[(&'static str, T)]) -> Result<(), String> {
-    let found = named.iter().find(|known| known.0 == name);
-    *field = Some(found.ok_or_else(|| format!("{name:?} is not one of {}", names(named).join(", ")))?.1);
+fn repeats(field: &mut Option<Repeats>, name: &str) -> Result<(), String> {
+    let at = REPEATS.iter().position(|known| *known == name).ok_or(name)?;
+    *field = Some([Repeats::Largest, Repeats::Sum][at]);
     Ok(())
-}
-
-fn names<T>(named: &[(&'static str, T)]) -> Vec<&'static str> {
-    named.iter().map(|known| known.0).collect()
 }

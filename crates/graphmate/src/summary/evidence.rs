@@ -20,9 +20,12 @@ pub(super) fn used(assessment: &Assessment<'_>, summary: &mut Summary) {
     ];
     let of_edges: Vec<&str> =
         of_edges.into_iter().filter_map(|(name, is_used)| is_used.then_some(name)).collect();
-    let names = match problem.naming() {
-        Naming::Text => Some("the nodes' names as text".into()),
-        _ => (equal_names > 0).then(|| counted(equal_names, "equal name")),
+    let mut compared =
+        assessment.alignment().findings().columns.iter().flat_map(|it| &it.columns[Side::Source]);
+    let compares_names = compared.any(|name| name == "node name");
+    let names = match compares_names || problem.naming() == Naming::Text {
+        true => Some("the nodes' names as text".into()),
+        false => (equal_names > 0).then(|| counted(equal_names, "equal name")),
     };
     let others = [
         (InputKind::Fields, "columns", Some("columns".into())),

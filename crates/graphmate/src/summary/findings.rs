@@ -2,15 +2,16 @@
 
 use graphmate_graph::{Cardinality, Fork, RelationMatch, Side, Verdict};
 use graphmate_io::{counted, grouped};
+use graphmate_metrics::share;
 use serde_json::json;
 
 use super::assessment::Assessment;
-use super::statements::{NAMED, Summary, first_few, percent, quoted, share, without_namespace};
+use super::statements::{NAMED, Summary, first_few, percent, quoted, without_namespace};
 
 pub(super) fn overlap(assessment: &Assessment<'_>, summary: &mut Summary) {
     let Some(overlap) = assessment.alignment().findings().overlap else { return };
     let (sizes, nodes) = (assessment.problem().sizes(), overlap.round() as usize);
-    let [of_source, of_target] = sizes.map(|size| percent(share(nodes.min(size), size)));
+    let [of_source, of_target] = sizes.map(|size| percent(share(nodes.min(size) as f64, size)));
     summary.set("overlap", overlap);
     // Where nothing was found, the estimate says no more than the verdict.
     if assessment.verdict() != Verdict::Unrelated {

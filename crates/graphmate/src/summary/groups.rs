@@ -3,11 +3,11 @@
 use graphmate_graph::{Groups, StopReason, Verdict};
 use graphmate_io::{counted, grouped};
 use graphmate_many::ManyAlignment;
-use graphmate_metrics::GroupTruth;
+use graphmate_metrics::{GroupTruth, share};
 use serde_json::json;
 
 use super::scores::{CONFIDENT, LIKELY};
-use super::statements::{Summary, percent, share};
+use super::statements::{Summary, percent};
 
 /// What was found among several graphs, and how far to trust it. `labels` name the graphs, in their order.
 pub fn summarize_many(found: &ManyAlignment, labels: &[String], truth: Option<&GroupTruth>) -> Summary {
@@ -98,7 +98,7 @@ fn against_truth(groups: &Groups, truth: &GroupTruth, summary: &mut Summary) {
         json!({ "complete_truth": truth.is_complete(), "confident_right": right, "confident_wrong": wrong }),
     );
     if right + wrong > 0 {
-        let precision = share(right, right + wrong);
+        let precision = share(right as f64, right + wrong);
         let covered = if truth.is_complete() { "" } else { " that the truth covers" };
         summary.say(format!(
             "Right: {} of the {}{covered}.",

@@ -34,7 +34,5 @@ pub use groups::{evaluate_groups, summarize_many};
 pub use scores::{CONFIDENT, LIKELY, evaluate};
 pub use statements::Summary;
 #[cfg(feature = "report")]
-pub(crate) use statements::without_namespace;
-#[cfg(feature = "report")]
-pub(crate) use statements::{percent, share};
+pub(crate) use statements::{percent, without_namespace};
 pub use table::{Cell, Table};

@@ -123,11 +123,6 @@ pub(crate) fn percent(share: f64) -> String {
     }
 }
 
-/// `part / whole`, or 0 if there is no whole.
-pub(crate) fn share(part: usize, whole: usize) -> f64 {
-    part as f64 / whole.max(1) as f64
-}
-
 /// `a`, `a and b`, or `a, b and c`.
 pub(super) fn series<S: std::borrow::Borrow<str>>(items: &[S]) -> String {
     match items {

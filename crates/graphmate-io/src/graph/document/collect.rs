@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
-use graphmate_graph::{GraphBuilder, Names};
+use graphmate_graph::{Edge, GraphBuilder, Names};
 
 use crate::error::{Locate, Result, excerpt, listed};
 use crate::graph::contents::Contents;
 use crate::limits::{FREELY_UNPACKED_BYTES, MAX_ATTRIBUTES, MAX_DEFAULT_BYTES, MAX_EDGES, MAX_NODES, within};
 use crate::records::NodeValues;
+use crate::source::xml::Tag;
 use crate::table::vocabulary::{TYPE_NAMES, VALUE_NAMES, plain};
 use crate::table::{is_missing, is_whole, looks_numeric, says_directed};
 use crate::{Cause, FileReport, Hint, ReadOptions};
@@ -72,6 +73,20 @@ pub(super) struct Rules {
     pub(super) name_attributes: &'static [&'static str],
     /// Whether an edge may end at a node that is not listed.
     pub(super) allows_unlisted: bool,
+}
+
+/// How a format in XML reads the elements.
+pub(super) trait Dialect {
+    fn rules(&self) -> &'static Rules;
+
+    fn start(&mut self, document: &mut Document, tag: &Tag<'_>) -> Result<(), Cause>;
+
+    /// `text` is what stands between the last tag and this end.
+    fn end(&mut self, document: &mut Document, text: &str) -> Result<(), Cause>;
+}
+
+pub(super) fn several_graphs() -> Cause {
+    Cause::WrongFormat { found: "a file of several graphs", advice: "keep one" }
 }
 
 impl Document {
@@ -206,14 +221,18 @@ impl Document {
         let name_attribute = self.rename(&mut names, &meant, rules, &mut report)?;
         let name = |id: u32| names[meant[id as usize] as usize];
 
-        let mut builder = GraphBuilder::default();
-        self.listed.iter().for_each(|&id| builder.add_node(name(id)));
-        for OpenEdge { ends: [from, to], directed, weight, relation } in &self.edges {
-            let directed = directed.or(self.directed).or(self.options.directed).unwrap_or(false);
-            let relation = relation.map(|relation| self.relations.get(relation));
-            builder.add_typed_edge(name(*from), name(*to), directed, relation, *weight)?;
-        }
+        let mut nodes = Names::default();
+        let numbers = Vec::from_iter((0..meant.len() as u32).map(|id| nodes.intern(name(id))));
+        let edges = self.edges.iter().map(|edge| Edge {
+            from: numbers[edge.ends[0] as usize],
+            to: numbers[edge.ends[1] as usize],
+            directed: edge.directed.or(self.directed).or(self.options.directed).unwrap_or(false),
+            relation: edge.relation.unwrap_or(u32::MAX),
+            weight: edge.weight.unwrap_or(1.0),
+        });
         let weightless = self.edges.iter().filter(|edge| edge.weight.is_none()).count();
+        let builder =
+            GraphBuilder::from_numbered(nodes, &self.relations, weightless < self.edges.len(), edges)?;
         let rest = "without a weight given the weight 1";
         report.note_count(weightless % self.edges.len().max(1), "edge", rest);
         let mut attributes = NodeValues::default();
@@ -264,7 +283,7 @@ impl Document {
         });
         let problem =
             format!("an edge ends at {:?}, which is not among its nodes", excerpt(ids.get(unlisted)));
-        if counts_places { Ok(meant) } else { Err(Cause::Malformed { format: rules.format, problem }) }
+        if counts_places { Ok(meant) } else { Err(Cause::malformed(rules.format, problem)) }
     }
 
     /// Replaces the ids by the values of an attribute, if one is chosen or the ids only count the nodes.

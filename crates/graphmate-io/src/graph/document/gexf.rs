@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
-use super::collect::{Document, OpenEdge, Rules};
-use super::xml::{Dialect, Tag, several_graphs};
+use super::collect::{Dialect, Document, OpenEdge, Rules, several_graphs};
 use crate::Cause;
 use crate::limits::{MAX_ATTRIBUTES, within};
+use crate::source::xml::Tag;
 
 const TIMES: [&str; 5] = ["start", "end", "timestamp", "timestamps", "intervals"];
 

@@ -1,9 +1,8 @@
 //! GML: keys with numbers, strings or lists in brackets.
 
-use quick_xml::escape::unescape;
+use html_escape::decode_html_entities;
 
-use super::collect::{Document, Rules};
-use super::xml::several_graphs;
+use super::collect::{Document, Rules, several_graphs};
 use crate::error::{Result, excerpt};
 use crate::graph::contents::Contents;
 use crate::limits::{MAX_DEPTH, MAX_LINE_BYTES, MAX_ROW_CELLS, within};
@@ -12,27 +11,14 @@ use crate::{Cause, FileError, ReadOptions};
 
 const RULES: Rules = Rules { format: "GML", name_attributes: &["label", "name"], allows_unlisted: false };
 
-/// The names of the characters from U+00A0 on, which GML writes as entities.
-const LATIN_1: &str = "\
-    nbsp iexcl cent pound curren yen brvbar sect uml copy ordf laquo not shy reg macr deg plusmn sup2 \
-    sup3 acute micro para middot cedil sup1 ordm raquo frac14 frac12 frac34 iquest Agrave Aacute Acirc \
-    Atilde Auml Aring AElig Ccedil Egrave Eacute Ecirc Euml Igrave Iacute Icirc Iuml ETH Ntilde Ograve \
-    Oacute Ocirc Otilde Ouml times Oslash Ugrave Uacute Ucirc Uuml Yacute THORN szlig agrave aacute \
-    acirc atilde auml aring aelig ccedil egrave eacute ecirc euml igrave iacute icirc iuml eth ntilde \
-    ograve oacute ocirc otilde ouml divide oslash ugrave uacute ucirc uuml yacute thorn yuml";
-
 enum Token {
     Open,
     Close,
     Word(String),
 }
 
-/// What follows a key.
-enum Value {
-    Plain(String),
-    /// Its entries come next.
-    List,
-}
+/// What follows a key: a plain value, or `None` for a list, whose entries come next.
+type Value = Option<String>;
 
 struct Parser {
     text: Text,
@@ -44,8 +30,8 @@ pub(crate) fn read(text: Text, options: &ReadOptions) -> Result<Contents> {
         (Parser { text, depth: 0 }, Document::new(options), false);
     while let Some((key, value)) = parser.entry()? {
         match (key.as_str(), value) {
-            ("graph", Value::List) if has_graph => return Err(parser.fault(several_graphs())),
-            ("graph", Value::List) => has_graph = parser.graph(&mut document).map(|()| true)?,
+            ("graph", None) if has_graph => return Err(parser.fault(several_graphs())),
+            ("graph", None) => has_graph = parser.graph(&mut document).map(|()| true)?,
             (_, value) => parser.skip(&value)?,
         }
     }
@@ -59,8 +45,8 @@ impl Parser {
     fn graph(&mut self, document: &mut Document) -> Result<()> {
         while let Some((key, value)) = self.entry()? {
             match (key.as_str(), value) {
-                ("directed", Value::Plain(value)) => document.directed = Some(value != "0"),
-                (key @ ("node" | "edge"), Value::List) => {
+                ("directed", Some(value)) => document.directed = Some(value != "0"),
+                (key @ ("node" | "edge"), None) => {
                     let (entries, add) =
                         (self.plain_entries()?, if key == "node" { add_node } else { add_edge });
                     add(document, &entries).map_err(|cause| self.fault(cause))?;
@@ -76,7 +62,7 @@ impl Parser {
         let mut entries = Vec::new();
         while let Some((key, value)) = self.entry()? {
             match value {
-                Value::Plain(value) => entries.push((key, value)),
+                Some(value) => entries.push((key, value)),
                 list => self.skip(&list)?,
             }
             within("entries of a list", entries.len() as u64, MAX_ROW_CELLS)
@@ -87,7 +73,7 @@ impl Parser {
 
     fn skip(&mut self, value: &Value) -> Result<()> {
         let depth = self.depth;
-        while matches!(value, Value::List) && self.depth >= depth {
+        while value.is_none() && self.depth >= depth {
             self.entry()?;
         }
         Ok(())
@@ -104,11 +90,11 @@ impl Parser {
             }
             Some(Token::Open | Token::Close) => "a bracket stands where it needs a key".into(),
             Some(Token::Word(key)) => match self.token()? {
-                Some(Token::Word(value)) => return Ok(Some((key, Value::Plain(value)))),
+                Some(Token::Word(value)) => return Ok(Some((key, Some(value)))),
                 Some(Token::Open) => {
                     self.depth += 1;
                     within("levels of GML", self.depth, MAX_DEPTH).map_err(|cause| self.fault(cause))?;
-                    return Ok(Some((key, Value::List)));
+                    return Ok(Some((key, None)));
                 }
                 _ => format!("the key {:?} has no value", excerpt(&key)),
             },
@@ -146,7 +132,7 @@ impl Parser {
     fn string(&mut self) -> Result<String> {
         loop {
             if let Some((inside, _)) = self.text.rest()[1..].split_once('"') {
-                let (length, string) = (inside.len() + 2, unescaped(inside));
+                let (length, string) = (inside.len() + 2, decode_html_entities(inside).into_owned());
                 self.take(length);
                 return Ok(string);
             }
@@ -164,20 +150,6 @@ impl Parser {
     fn fault(&self, cause: Cause) -> FileError {
         cause.at(self.text.path(), self.text.line)
     }
-}
-
-/// The text with each entity replaced. A bare `&` stays.
-fn unescaped(text: &str) -> String {
-    let mut parts = text.split('&');
-    let first = parts.next().unwrap_or("").to_owned();
-    parts.fold(first, |text, part| {
-        let replaced = part.split_once(';').and_then(|(name, rest)| {
-            let letter = LATIN_1.split_whitespace().zip('\u{a0}'..).find(|entity| entity.0 == name);
-            let letter = letter.map(|entity| entity.1.into());
-            Some(letter.or_else(|| Some(unescape(&format!("&{name};")).ok()?.into_owned()))? + rest)
-        });
-        text + &replaced.unwrap_or_else(|| format!("&{part}"))
-    })
 }
 
 fn required<'a>(entries: &'a [(String, String)], owner: &str, key: &str) -> Result<&'a str, Cause> {
@@ -199,6 +171,6 @@ fn add_edge(document: &mut Document, entries: &[(String, String)]) -> Result<(),
     document.edge(edge)
 }
 
-fn malformed(problem: impl Into<String>) -> Cause {
-    Cause::Malformed { format: "GML", problem: problem.into() }
+fn malformed(problem: impl ToString) -> Cause {
+    Cause::malformed("GML", problem)
 }

@@ -5,11 +5,10 @@ use std::io::{self, Write};
 use graphmate_graph::{Edge, Graph, Names};
 use quick_xml::escape::escape;
 
-use super::collect::{Document, OpenEdge, Rules};
-use super::xml::{Dialect, Tag, several_graphs};
+use super::collect::{Dialect, Document, OpenEdge, Rules, several_graphs};
 use crate::Cause;
-use crate::graph::write::edges_and_loops;
 use crate::limits::{MAX_ATTRIBUTES, within};
+use crate::source::xml::Tag;
 
 /// An open element, as far as it matters.
 enum Element {
@@ -158,7 +157,7 @@ pub(crate) fn write(sink: &mut dyn Write, graph: &Graph) -> io::Result<()> {
         graph.typed_edges().filter(is_marked).map(|edge| Edge { from: edge.to, to: edge.from, ..edge });
     writeln!(sink, r#"  <graph edgedefault="{}directed">"#, if graph.is_directed() { "" } else { "un" })?;
     ids.iter().try_for_each(|id| writeln!(sink, r#"    <node id="{id}"/>"#))?;
-    for edge in edges_and_loops(graph).chain(back) {
+    for edge in graph.edges_and_loops().chain(back) {
         write!(
             sink,
             r#"    <edge source="{}" target="{}">"#,

@@ -11,11 +11,10 @@ use serde::de::{DeserializeSeed, Deserializer, Error, IgnoredAny, MapAccess, Seq
 use serde_json::{Map, Value};
 
 use super::collect::{Document, OpenEdge, Rules};
-use super::metered::Metered;
-use crate::error::{Locate, Result, listed, printable_up_to};
+use crate::error::{Locate, Result, listed};
 use crate::graph::contents::Contents;
 use crate::limits::{MAX_NODES, within};
-use crate::source::Source;
+use crate::source::{Bytes, Metered, Source};
 use crate::table::vocabulary::end_columns;
 use crate::{Cause, ReadOptions};
 
@@ -55,7 +54,7 @@ pub(crate) fn read(source: Source, options: &ReadOptions) -> Result<Contents> {
         let line = error.line().max(1) as u64;
         let cause = state.fault.unwrap_or_else(|| match error.is_io() {
             true => io::Error::from(error).into(),
-            false => malformed(printable_up_to(&error.to_string(), 200)),
+            false => malformed(error),
         });
         return Err(cause.at(&path, line));
     }
@@ -70,7 +69,7 @@ pub(crate) fn read(source: Source, options: &ReadOptions) -> Result<Contents> {
 }
 
 /// Turns Python's `NaN`, which is not JSON, into an empty string of the same length.
-struct WithoutNan(Metered, Place);
+struct WithoutNan(Metered<Bytes>, Place);
 
 #[derive(Clone, Copy)]
 enum Place {
@@ -266,6 +265,6 @@ fn filled<'a>(id: &'a str, problem: &str) -> Result<&'a str, Cause> {
     if id.is_empty() { Err(malformed(format!("this {problem}"))) } else { Ok(id) }
 }
 
-fn malformed(problem: impl Into<String>) -> Cause {
-    Cause::Malformed { format: RULES.format, problem: problem.into() }
+fn malformed(problem: impl ToString) -> Cause {
+    Cause::malformed(RULES.format, problem)
 }

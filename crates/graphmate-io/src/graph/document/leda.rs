@@ -83,6 +83,6 @@ fn label(line: &str) -> Option<&str> {
     line.split_once("|{")?.1.strip_suffix("}|")
 }
 
-fn malformed(problem: String) -> Cause {
-    Cause::Malformed { format: "LEDA", problem }
+fn malformed(problem: impl ToString) -> Cause {
+    Cause::malformed("LEDA", problem)
 }

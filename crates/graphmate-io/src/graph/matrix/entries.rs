@@ -1,23 +1,16 @@
 //! From a matrix's entries to edges. Repeated entries add up, 0 is no edge, and a matrix that is not
 //! symmetric is directed from its rows to its columns.
 
-use graphmate_graph::{GraphBuilder, Names, Repeats, Rows};
+use std::path::Path;
 
-use crate::graph::contents::{Contents, SIDES, TWO_SIDES, suggest_directions};
+use graphmate_graph::{Edge, GraphBuilder, Names, Repeats, Rows};
+
+use crate::graph::contents::{Contents, SIDES, TWO_SIDES};
 use crate::limits::{MAX_EDGES, MAX_NODES, MAX_UNLISTED_NODES, within};
-use crate::{Cause, FileReport, ReadOptions};
+use crate::{Cause, FileReport, HeldMatrix, Hint, ReadOptions};
 
 /// Mirrored entries that differ by no more than this share are equal, as in a computed correlation matrix.
 const ROUNDING: f32 = 1e-5;
-
-/// What a file says about its matrix.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Symmetry {
-    /// Each entry stands for its mirror image too.
-    Declared,
-    Denied,
-    Unknown,
-}
 
 /// The entries of a matrix whose size a file has only declared.
 pub(super) struct Entries<'a> {
@@ -75,7 +68,7 @@ impl<'a> Entries<'a> {
     pub(super) fn finish(
         self,
         names: [Option<Names>; 2],
-        symmetry: Symmetry,
+        declared: Option<Symmetry>,
         mut report: FileReport,
     ) -> Result<Contents, Cause> {
         let Self { options, size, first, list, has_values } = self;
@@ -99,23 +92,34 @@ impl<'a> Entries<'a> {
             (names, shift) = (sides.collect(), size[0] as u32);
             report.notes.push(TWO_SIDES.into());
         }
-        let shape = Shape::of(&rows, symmetry, options);
+        let symmetry = if options.bipartite {
+            Symmetry::TwoSides
+        } else {
+            declared.unwrap_or_else(|| Symmetry::of(&rows, options))
+        };
         let has_edges = || rows.entries().any(|(row, entry)| row != entry.0);
-        if shape == Shape::Triangle && options.directed.is_none() && has_edges() {
+        if symmetry == Symmetry::Triangle && options.directed.is_none() && has_edges() {
             let reason = "only one triangle is filled, so the edges are taken as undirected";
-            suggest_directions(&mut report, reason);
+            report.hints.push(Hint::to_direct(reason));
         }
-        let kept = || rows.entries().filter(|(row, (column, _))| shape != Shape::Mirrored || row <= column);
-        let ends = kept().map(|(row, (column, _))| (row, column + shift)).collect();
-        let weights =
-            kept().filter(|_| has_values || repeats == Repeats::Sum).map(|entry| entry.1.1).collect();
-        let mut builder = GraphBuilder::from_numbered(names, ends, weights)?;
-        if shape == Shape::Directed {
-            builder.direct_all();
-        }
-        let says_directions = !matches!(shape, Shape::Triangle | Shape::TwoSides);
+        let kept =
+            rows.entries().filter(|(row, (column, _))| symmetry != Symmetry::Mirrored || row <= column);
+        let directed = symmetry == Symmetry::Directed;
+        let edges =
+            kept.map(|(from, (to, weight))| Edge { from, to: to + shift, directed, relation: 0, weight });
+        let is_weighted = has_values || repeats == Repeats::Sum;
+        let builder = GraphBuilder::from_numbered(names, &Names::default(), is_weighted, edges)?;
+        let says_directions = !matches!(symmetry, Symmetry::Triangle | Symmetry::TwoSides);
         Ok(Contents { sums_repeats: true, ..Contents::new(builder, report, says_directions) })
     }
+}
+
+pub(crate) fn of_held(matrix: &HeldMatrix, name: &Path, options: &ReadOptions) -> Result<Contents, Cause> {
+    let mut entries = Entries::new([matrix.values.rows() as u64, matrix.values.cols() as u64], 0, options)?;
+    for (row, column, value) in matrix.values.triplets() {
+        entries.add([row.into(), column.into()], Some(value))?;
+    }
+    entries.finish(matrix.names.clone(), None, FileReport::new(name, "matrix"))
 }
 
 /// Each row's distinct columns in rising order without zeros, and how many entries were repeats.
@@ -141,7 +145,7 @@ fn merged(rows: usize, list: Vec<(u32, (u32, f32))>, repeats: Repeats) -> (Rows<
 }
 
 #[derive(Clone, Copy, PartialEq)]
-enum Shape {
+pub(super) enum Symmetry {
     /// Each edge is stored once, as the file says.
     Undirected,
     /// Each edge is stored twice.
@@ -152,8 +156,8 @@ enum Shape {
     TwoSides,
 }
 
-impl Shape {
-    fn of(rows: &Rows<(u32, f32)>, symmetry: Symmetry, options: &ReadOptions) -> Self {
+impl Symmetry {
+    fn of(rows: &Rows<(u32, f32)>, options: &ReadOptions) -> Self {
         let has_mirror = |(row, (column, value)): (u32, (u32, f32))| {
             let other = rows.row(column as usize);
             let mirror = other.binary_search_by_key(&row, |entry| entry.0).map(|at| other[at].1);
@@ -167,13 +171,10 @@ impl Shape {
             let lead: i64 = rows.entries().map(|(row, (column, _))| row.cmp(&column) as i64).sum();
             lead == 0 && rows.entries().filter(|(row, (column, _))| row < column).all(has_mirror)
         };
-        match symmetry {
-            _ if options.bipartite => Self::TwoSides,
-            Symmetry::Declared => Self::Undirected,
-            Symmetry::Denied => Self::Directed,
-            Symmetry::Unknown if is_empty(true) || is_empty(false) => Self::Triangle,
-            Symmetry::Unknown if options.directed != Some(true) && is_mirrored() => Self::Mirrored,
-            Symmetry::Unknown => Self::Directed,
+        match () {
+            () if is_empty(true) || is_empty(false) => Self::Triangle,
+            () if options.directed != Some(true) && is_mirrored() => Self::Mirrored,
+            () => Self::Directed,
         }
     }
 }

@@ -10,7 +10,6 @@ use graphmate_graph::{Graph, Names};
 use super::entries::{Entries, Symmetry};
 use crate::error::{Result, excerpt};
 use crate::graph::contents::Contents;
-use crate::graph::write::edges_and_loops;
 use crate::limits::{MAX_EDGES, within};
 use crate::source::Text;
 use crate::table::Table;
@@ -22,8 +21,8 @@ const NAME_START: &str = "% name ";
 /// The comment that keeps a directed graph so, even if its matrix is symmetric or triangular.
 const DIRECTED: &str = "% graphmate directed edges";
 
-fn malformed(problem: impl Into<String>) -> Cause {
-    Cause::Malformed { format: "Matrix Market", problem: problem.into() }
+fn malformed(problem: impl ToString) -> Cause {
+    Cause::malformed("Matrix Market", problem)
 }
 
 /// What the first line says.
@@ -61,7 +60,7 @@ pub(crate) fn read(mut text: Text, options: &ReadOptions) -> Result<Contents> {
     let path = text.path().to_owned();
     let (line, first) = text.next_filled_line()?.unwrap_or_default();
     let banner = Banner::parse(first).map_err(|cause| cause.at(&path, line.max(1)))?;
-    let Preamble { names, is_directed, size_line, sizes } = read_preamble(&mut text)?;
+    let (names, is_directed, size_line, sizes) = read_preamble(&mut text)?;
     let at_sizes = |cause: Cause| cause.at(&path, size_line);
     let (size, declared) = match (&sizes[..], banner.is_dense) {
         (&[rows, columns, entries], false) => ([rows, columns], Some(entries)),
@@ -111,24 +110,15 @@ pub(crate) fn read(mut text: Text, options: &ReadOptions) -> Result<Contents> {
         return Err(at_sizes(malformed(format!("its comments name {} nodes, not {}", names.len(), size[0]))));
     }
     let format = if names.is_empty() { "Matrix Market, nodes from 1" } else { "Matrix Market" };
-    let symmetry = match banner.triangle {
-        Some(0) => Symmetry::Declared,
-        _ if is_directed => Symmetry::Denied,
-        _ => Symmetry::Unknown,
-    };
+    let symmetry = (banner.triangle == Some(0))
+        .then_some(Symmetry::Undirected)
+        .or(is_directed.then_some(Symmetry::Directed));
     let names = (!names.is_empty()).then_some(names);
     entries.finish([names.clone(), names], symmetry, FileReport::new(&path, format)).map_err(at_sizes)
 }
 
-/// What stands between the first line and the entries.
-struct Preamble {
-    names: Names,
-    is_directed: bool,
-    size_line: u64,
-    sizes: Vec<u64>,
-}
-
-fn read_preamble(text: &mut Text) -> Result<Preamble> {
+/// Reads up to the entries: any names, whether the edges are directed, and the number and the sizes of the last line.
+fn read_preamble(text: &mut Text) -> Result<(Names, bool, u64, Vec<u64>)> {
     let (path, mut names) = (text.path().to_owned(), Names::default());
     let (mut has_names, mut is_directed) = (false, false);
     while let Some((number, line)) = text.next_filled_line()? {
@@ -146,7 +136,7 @@ fn read_preamble(text: &mut Text) -> Result<Preamble> {
                 word.bytes().all(|byte| byte.is_ascii_digit()).then(|| word.parse().unwrap_or(u64::MAX))
             };
             let sizes = line.split_whitespace().map(size).collect::<Option<_>>().unwrap_or_default();
-            return Ok(Preamble { names, is_directed, size_line: number, sizes });
+            return Ok((names, is_directed, number, sizes));
         }
     }
     Err(malformed("it has no line of sizes").in_file(&path))
@@ -176,7 +166,7 @@ pub(crate) fn write(sink: &mut dyn Write, graph: &Graph) -> io::Result<()> {
         graph.nodes().try_for_each(|node| writeln!(sink, "{NAME_START}{}", escape(&graph.name(node))))?;
     }
     writeln!(sink, "{0} {0} {1}", graph.node_count(), graph.typed_edge_count() + graph.loops().len())?;
-    edges_and_loops(graph).try_for_each(|edge| {
+    graph.edges_and_loops().try_for_each(|edge| {
         // A symmetric matrix stores its lower triangle.
         let [row, column] = if edge.directed { [edge.from, edge.to] } else { [edge.to, edge.from] };
         match graph.is_weighted() {

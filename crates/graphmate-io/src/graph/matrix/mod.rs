@@ -1,7 +1,6 @@
 //! Adjacency matrices, in every format.
 
-mod entries;
-pub(super) mod held;
+pub(super) mod entries;
 pub(super) mod market;
 pub(super) mod npy;
 pub(super) mod npz;

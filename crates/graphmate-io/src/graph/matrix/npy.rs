@@ -3,7 +3,7 @@
 
 use graphmate_graph::GraphBuilder;
 
-use super::entries::{Entries, Symmetry};
+use super::entries::Entries;
 use crate::graph::contents::{Contents, SIDES, check_size};
 use crate::limits::{MAX_EDGES, within};
 use crate::numpy::{Array, Number};
@@ -27,7 +27,7 @@ pub(crate) fn read(source: Source, options: &ReadOptions) -> Result<Contents, Ca
             entries.add(place(at, array.is_column_major), Some(array.next()? as f32))?;
         }
         let report = FileReport::new(&path, "NumPy matrix, nodes from 0");
-        return entries.finish([None, None], Symmetry::Unknown, report);
+        return entries.finish([None, None], None, report);
     }
 
     let edges = within("edges", rows.max(columns), MAX_EDGES)?;

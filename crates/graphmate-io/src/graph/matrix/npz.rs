@@ -5,7 +5,7 @@ use std::io::{Cursor, Read};
 use zip::ZipArchive;
 use zip::result::ZipError;
 
-use super::entries::{Entries, Symmetry};
+use super::entries::Entries;
 use crate::graph::contents::Contents;
 use crate::limits::{MAX_EDGES, MAX_UNLISTED_NODES, within};
 use crate::numpy::Array;
@@ -19,10 +19,8 @@ pub(crate) fn read(mut source: Source, options: &ReadOptions) -> Result<Contents
     source.bytes.read_to_end(&mut bytes)?;
     let mut archive = ZipArchive::new(Cursor::new(&bytes[..])).map_err(malformed)?;
     let format = open(&mut archive, "format")?.word()?;
-    let size = {
-        let mut shape = open(&mut archive, "shape")?;
-        [shape.next_index()?, shape.next_index()?]
-    };
+    let size =
+        open(&mut archive, "shape").and_then(|mut shape| Ok([shape.next_index()?, shape.next_index()?]))?;
     let mut matrix = Entries::new(size, 0, options)?;
 
     // The three arrays are read side by side, each through its own handle on the archive.
@@ -60,7 +58,7 @@ pub(crate) fn read(mut source: Source, options: &ReadOptions) -> Result<Contents
     }
     let report =
         FileReport::new(source.path(), format!("SciPy {} matrix, nodes from 0", format.to_uppercase()));
-    matrix.finish([None, None], Symmetry::Unknown, report)
+    matrix.finish([None, None], None, report)
 }
 
 fn open<'a>(archive: &'a mut Archive<'_>, name: &str) -> Result<Array<impl Read + 'a>, Cause> {
@@ -72,5 +70,5 @@ fn open<'a>(archive: &'a mut Archive<'_>, name: &str) -> Result<Array<impl Read 
 }
 
 fn malformed(problem: impl ToString) -> Cause {
-    Cause::Malformed { format: "SciPy .npz", problem: problem.to_string() }
+    Cause::malformed("SciPy .npz", problem)
 }

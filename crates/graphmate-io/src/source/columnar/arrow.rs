@@ -12,7 +12,7 @@ use polars_arrow_format::ipc::{
     TimeUnit, Type,
 };
 
-use super::cells::{Budget, Cells, Unit, VALUE_BYTES, from_bytes};
+use super::cells::{Cells, Unit, VALUE_BYTES, from_bytes};
 use crate::Cause;
 use crate::error::excerpt;
 use crate::limits::{MAX_NODES, MAX_ROW_CELLS, within};
@@ -20,7 +20,7 @@ use crate::numpy::from_half;
 use crate::source::unpack::Allowance;
 
 fn malformed(problem: impl ToString) -> Cause {
-    Cause::Malformed { format: "Arrow", problem: problem.to_string() }
+    Cause::malformed("Arrow", problem)
 }
 
 fn damaged() -> Cause {
@@ -33,23 +33,22 @@ impl From<planus::Error> for Cause {
     }
 }
 
-pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<Vec<Field>, Cause> {
+pub(super) fn read(bytes: &[u8], allowance: &mut Allowance) -> Result<Vec<Field>, Cause> {
     let (schema, messages) =
         if bytes.starts_with(b"ARROW1") { parts_of_file(bytes)? } else { parts_of_stream(bytes)? };
     if schema.endianness()? == Endianness::Big {
         return Err(malformed("its numbers have the highest byte first"));
     }
     let (mut columns, mut rows) = (Vec::<(Column, Cells)>::new(), 0);
-    let mut budget = Budget(allowance, 0);
     for field in schema.fields()?.into_iter().flatten() {
         within("columns", columns.len() as u64, MAX_ROW_CELLS)?;
         let column = Column::of(field?, true)?;
-        budget.spend(column.name.len())?;
+        allowance.spend(column.name.len())?;
         columns.push((column, Cells::default()));
     }
     let mut dictionaries: HashMap<i64, Vec<Array<'_>>> = HashMap::new();
     for (message, body) in messages {
-        budget.spend(VALUE_BYTES * columns.len())?;
+        allowance.spend(VALUE_BYTES * columns.len())?;
         match message.header()? {
             Some(MessageHeaderRef::DictionaryBatch(batch)) => {
                 let id = batch.id()?;
@@ -59,7 +58,7 @@ pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<Vec<Field>, Ca
                     described.find(|column| column.dictionary.as_ref().is_some_and(|known| known.0 == id));
                 let values = Column { dictionary: None, ..column.ok_or_else(damaged)?.clone() };
                 let array = Batch::new(batch.data()?.ok_or_else(damaged)?.try_into()?, body)
-                    .array(&values, &mut budget)?;
+                    .array(&values, allowance)?;
                 let parts = dictionaries.entry(id).or_default();
                 parts.truncate(if batch.is_delta()? { parts.len() } else { 0 });
                 parts.push(array);
@@ -68,9 +67,9 @@ pub(super) fn read(bytes: &[u8], allowance: &Allowance) -> Result<Vec<Field>, Ca
                 let length = within("rows", batch.length()? as u64, MAX_NODES - rows)?;
                 let mut batch = Batch::new(batch.try_into()?, body);
                 for (column, cells) in &mut columns {
-                    let array = batch.array(column, &mut budget)?;
+                    let array = batch.array(column, allowance)?;
                     for at in 0..length {
-                        array.take(at, (rows + at) as u32, &dictionaries, cells, &mut budget)?;
+                        array.take(at, (rows + at) as u32, &dictionaries, cells, allowance)?;
                     }
                 }
                 rows += length;
@@ -219,7 +218,7 @@ impl<'a> Batch<'a> {
         }
     }
 
-    fn array(&mut self, column: &Column, budget: &mut Budget<'_>) -> Result<Array<'a>, Cause> {
+    fn array(&mut self, column: &Column, allowance: &mut Allowance) -> Result<Array<'a>, Cause> {
         let length = self.lengths.next().ok_or_else(damaged)?.length as usize;
         let count = match column.kind {
             _ if column.dictionary.is_some() => 2,
@@ -231,12 +230,13 @@ impl<'a> Batch<'a> {
             }
             _ => 2,
         };
-        let buffers = (0..count).map(|_| self.buffer(budget)).collect::<Result<_, _>>()?;
-        let items = column.items.as_ref().map(|items| self.array(items, budget).map(Box::new)).transpose()?;
+        let buffers = (0..count).map(|_| self.buffer(allowance)).collect::<Result<_, _>>()?;
+        let items =
+            column.items.as_ref().map(|items| self.array(items, allowance).map(Box::new)).transpose()?;
         Ok(Array { kind: column.kind.clone(), dictionary: column.dictionary.clone(), length, buffers, items })
     }
 
-    fn buffer(&mut self, budget: &mut Budget<'_>) -> Result<Cow<'a, [u8]>, Cause> {
+    fn buffer(&mut self, allowance: &mut Allowance) -> Result<Cow<'a, [u8]>, Cause> {
         let ipc::Buffer { offset, length } = self.buffers.next().ok_or_else(damaged)?;
         let bytes = self
             .body
@@ -248,7 +248,7 @@ impl<'a> Batch<'a> {
             return Ok(bytes.into());
         };
         let Ok(size) = u64::try_from(i64::from_le_bytes(size)) else { return Ok(packed.into()) };
-        budget.spend(size as usize)?;
+        allowance.spend(size as usize)?;
         let (mut bytes, decoder): (_, Box<dyn Read>) = match codec {
             CompressionType::Lz4Frame => (Vec::new(), Box::new(lz4_flex::frame::FrameDecoder::new(packed))),
             CompressionType::Zstd => (Vec::new(), Box::new(zstd::Decoder::with_buffer(packed)?)),
@@ -276,9 +276,9 @@ impl Array<'_> {
         row: u32,
         dictionaries: &HashMap<i64, Vec<Array<'_>>>,
         cells: &mut Cells,
-        budget: &mut Budget<'_>,
+        allowance: &mut Allowance,
     ) -> Result<(), Cause> {
-        budget.spend(VALUE_BYTES)?;
+        allowance.spend(VALUE_BYTES)?;
         let buffer = |number: usize| self.buffers.get(number).map(|buffer| &**buffer).ok_or_else(damaged);
         let bit = |number: usize| Ok::<_, Cause>(whole(buffer(number)?, at / 8, 1, false)? >> (at % 8) & 1);
         let signed = |bits: i32| whole(buffer(1)?, at, bits as usize / 8, true);
@@ -298,7 +298,7 @@ impl Array<'_> {
             for part in dictionaries.get(id).into_iter().flatten() {
                 match place.checked_sub(part.length) {
                     Some(further) => place = further,
-                    None => return part.take(place, row, dictionaries, cells, budget),
+                    None => return part.take(place, row, dictionaries, cells, allowance),
                 }
             }
             return Err(damaged());
@@ -311,11 +311,11 @@ impl Array<'_> {
                 }
                 kind => span(if matches!(kind, Type::List(_)) { 4 } else { 8 })?,
             };
-            return places.try_for_each(|place| items.take(place, row, dictionaries, cells, budget));
+            return places.try_for_each(|place| items.take(place, row, dictionaries, cells, allowance));
         }
         let mut text = |bytes: Option<&[u8]>| {
             let bytes = bytes.ok_or_else(damaged)?;
-            budget.spend(bytes.len()).map(|()| cells.bytes(row, bytes, true))
+            allowance.spend(bytes.len()).map(|()| cells.bytes(row, bytes, true))
         };
         match &self.kind {
             Type::Utf8(_) | Type::Binary(_) => text(buffer(2)?.get(span(4)?))?,

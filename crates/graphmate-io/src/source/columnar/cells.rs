@@ -6,7 +6,6 @@ use graphmate_graph::{Date, Field};
 
 use crate::Cause;
 use crate::error::excerpt;
-use crate::source::unpack::Allowance;
 
 /// What a stored whole number stands for.
 #[derive(Clone, Copy)]
@@ -29,16 +28,6 @@ pub(super) struct Cells {
     /// Each text's row, and where it ends.
     ends: Vec<(u32, usize)>,
     text: String,
-}
-
-/// What is left of a file's allowance, since few bytes can stand for many values.
-pub(super) struct Budget<'a>(pub(super) &'a Allowance, pub(super) u64);
-
-impl Budget<'_> {
-    pub(super) fn spend(&mut self, bytes: usize) -> Result<(), Cause> {
-        self.1 = self.1.saturating_add(bytes as u64);
-        self.0.check(self.1)
-    }
 }
 
 /// About what a value costs beside its text.

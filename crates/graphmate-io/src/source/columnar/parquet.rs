@@ -1,8 +1,9 @@
 //! Parquet, column by column. A list gives a row several values, and each part of a struct is a column.
 
+use std::cell::Cell;
 use std::io::Write;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::Arc;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Once};
 
 use graphmate_graph::{Field, Fields, Storage, Value};
 use parquet::basic::{Compression, ConvertedType, LogicalType, Repetition, TimeUnit, Type as Physical};
@@ -15,9 +16,8 @@ use parquet::file::reader::{FileReader, SerializedFileReader};
 use parquet::file::writer::SerializedFileWriter;
 use parquet::schema::types::{ColumnDescriptor, Type};
 
-use super::cells::{Budget, Cells, Unit, VALUE_BYTES, from_bytes};
+use super::cells::{Cells, Unit, VALUE_BYTES, from_bytes};
 use crate::Cause;
-use crate::error::printable_up_to;
 use crate::limits::{MAX_NODES, within};
 use crate::numpy::from_half;
 use crate::source::unpack::Allowance;
@@ -25,32 +25,36 @@ use crate::source::unpack::Allowance;
 const ROWS_AT_A_TIME: usize = 1 << 12;
 
 fn malformed(problem: impl ToString) -> Cause {
-    Cause::Malformed { format: "Parquet", problem: printable_up_to(&problem.to_string(), 200) }
+    Cause::malformed("Parquet", problem)
 }
 
-pub(super) fn read(bytes: Vec<u8>, allowance: &Allowance) -> Result<Vec<Field>, Cause> {
-    // The library panics on some damaged pages.
-    let read = AssertUnwindSafe(|| columns(bytes, Budget(allowance, 0)));
-    catch_unwind(read).unwrap_or_else(|_| Err(malformed("it is damaged")))
+/// The library panics on some damaged pages. That becomes an error, and the program's panic hook does not hear of it.
+pub(super) fn read(bytes: Vec<u8>, allowance: &mut Allowance) -> Result<Vec<Field>, Cause> {
+    thread_local!(static IS_READING: Cell<bool> = const { Cell::new(false) });
+    static HOOKED: Once = Once::new();
+    HOOKED.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |panic| _ = (!IS_READING.get()).then(|| usual(panic))));
+    });
+    IS_READING.set(true);
+    let read = panic::catch_unwind(AssertUnwindSafe(|| columns(bytes, allowance)));
+    IS_READING.set(false);
+    read.unwrap_or_else(|_| Err(malformed("it is damaged")))
 }
 
-fn columns(bytes: Vec<u8>, mut budget: Budget<'_>) -> Result<Vec<Field>, Cause> {
+fn columns(bytes: Vec<u8>, allowance: &mut Allowance) -> Result<Vec<Field>, Cause> {
     let file = SerializedFileReader::new(bytes::Bytes::from(bytes)).map_err(malformed)?;
     let schema = file.metadata().file_metadata().schema_descr();
     let column = |(at, column): (usize, &Arc<ColumnDescriptor>)| {
-        let (mut cells, mut rows) = (Cells::default(), 0);
+        let (mut cells, mut walk) = (Cells::default(), Walk { column, rows: 0, allowance });
         for group in 0..file.num_row_groups() {
             let reader = file.get_row_group(group).and_then(|group| group.get_column_reader(at));
-            take_group(
-                reader.map_err(malformed)?,
-                &mut Walk { column, rows: &mut rows, budget: &mut budget },
-                &mut cells,
-            )?;
+            take_group(reader.map_err(malformed)?, &mut walk, &mut cells)?;
         }
         let parts = column.path().parts();
         let name =
             if column.max_rep_level() > 0 && parts.len() <= 3 { parts[0].clone() } else { parts.join(".") };
-        cells.into_field(&name, rows, unit(column))
+        cells.into_field(&name, walk.rows, unit(column))
     };
     schema.columns().iter().enumerate().map(column).collect()
 }
@@ -69,7 +73,8 @@ fn unit(column: &ColumnDescriptor) -> Unit {
     }
 }
 
-fn take_group(reader: ColumnReader, walk: &mut Walk<'_, '_>, cells: &mut Cells) -> Result<(), Cause> {
+fn take_group(reader: ColumnReader, walk: &mut Walk<'_>, cells: &mut Cells) -> Result<(), Cause> {
+    use ColumnReader::*;
     let (column, is_decimal) = (walk.column, matches!(unit(walk.column), Unit::Decimal(_)));
     let is_unsigned = matches!(column.converted_type(), ConvertedType::UINT_32 | ConvertedType::UINT_64);
     let mut take_bytes = |row, bytes: &[u8]| {
@@ -83,48 +88,36 @@ fn take_group(reader: ColumnReader, walk: &mut Walk<'_, '_>, cells: &mut Cells) 
         bytes.len()
     };
     match reader {
-        ColumnReader::ByteArrayColumnReader(reader) => {
+        ByteArrayColumnReader(reader) => walk.each(reader, &mut |row, value| take_bytes(row, value.data())),
+        FixedLenByteArrayColumnReader(reader) => {
             walk.each(reader, &mut |row, value| take_bytes(row, value.data()))
         }
-        ColumnReader::FixedLenByteArrayColumnReader(reader) => {
-            walk.each(reader, &mut |row, value| take_bytes(row, value.data()))
-        }
-        ColumnReader::BoolColumnReader(reader) => {
-            walk.plain(reader, |row, &bit| cells.whole(row, bit.into()))
-        }
-        ColumnReader::Int32ColumnReader(reader) if is_unsigned => {
+        BoolColumnReader(reader) => walk.plain(reader, |row, &bit| cells.whole(row, bit.into())),
+        Int32ColumnReader(reader) if is_unsigned => {
             walk.plain(reader, |row, whole| cells.whole(row, whole.cast_unsigned().into()))
         }
-        ColumnReader::Int64ColumnReader(reader) if is_unsigned => {
+        Int64ColumnReader(reader) if is_unsigned => {
             walk.plain(reader, |row, whole| cells.whole(row, whole.cast_unsigned().into()))
         }
-        ColumnReader::Int32ColumnReader(reader) => {
-            walk.plain(reader, |row, &whole| cells.whole(row, whole.into()))
-        }
-        ColumnReader::Int64ColumnReader(reader) => {
-            walk.plain(reader, |row, &whole| cells.whole(row, whole.into()))
-        }
-        ColumnReader::Int96ColumnReader(reader) => {
+        Int32ColumnReader(reader) => walk.plain(reader, |row, &whole| cells.whole(row, whole.into())),
+        Int64ColumnReader(reader) => walk.plain(reader, |row, &whole| cells.whole(row, whole.into())),
+        Int96ColumnReader(reader) => {
             walk.plain(reader, |row, time| cells.whole(row, time.to_seconds().into()))
         }
-        ColumnReader::FloatColumnReader(reader) => {
-            walk.plain(reader, |row, &number| cells.single(row, number))
-        }
-        ColumnReader::DoubleColumnReader(reader) => {
-            walk.plain(reader, |row, &number| cells.number(row, number))
-        }
+        FloatColumnReader(reader) => walk.plain(reader, |row, &number| cells.single(row, number)),
+        DoubleColumnReader(reader) => walk.plain(reader, |row, &number| cells.number(row, number)),
     }
 }
 
 /// A way through one column.
-struct Walk<'a, 'b> {
+struct Walk<'a> {
     column: &'a ColumnDescriptor,
     /// The rows so far.
-    rows: &'a mut usize,
-    budget: &'a mut Budget<'b>,
+    rows: usize,
+    allowance: &'a mut Allowance,
 }
 
-impl Walk<'_, '_> {
+impl Walk<'_> {
     fn plain<T: DataType>(
         &mut self,
         reader: ColumnReaderImpl<T>,
@@ -149,11 +142,11 @@ impl Walk<'_, '_> {
             let (_, _, places @ 1..) = read.map_err(malformed)? else { return Ok(()) };
             let mut values = values.iter();
             for place in 0..places {
-                *self.rows += usize::from(repeats.get(place).is_none_or(|&level| level == 0));
-                let row = within("rows", *self.rows as u64, MAX_NODES)?.saturating_sub(1) as u32;
+                self.rows += usize::from(repeats.get(place).is_none_or(|&level| level == 0));
+                let row = within("rows", self.rows as u64, MAX_NODES)?.saturating_sub(1) as u32;
                 let is_there = depths.get(place).is_none_or(|&depth| depth == self.column.max_def_level());
                 let bytes = is_there.then(|| values.next()).flatten().map_or(0, |value| take(row, value));
-                self.budget.spend(VALUE_BYTES + bytes)?;
+                self.allowance.spend(VALUE_BYTES + bytes)?;
             }
         }
     }

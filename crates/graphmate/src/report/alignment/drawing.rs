@@ -6,6 +6,7 @@ use graphmate_graph::{Graph, Side};
 use graphmate_io::counted;
 use maud::{Markup, html};
 
+use super::cells::shortened;
 use super::region::{Joint, Region};
 use crate::report::page::{Result, figure};
 use crate::summary::{Assessment, without_namespace};
@@ -50,17 +51,10 @@ fn network(region: &Region, places: &[[f64; 2]], graph: &Graph, side: Side) -> M
                 g {
                     title { (name) }
                     circle cx=(x) cy=(y) r="4.5" {}
-                    text x=(x) y=(y - 8.0) { (label(without_namespace(&name))) }
+                    text x=(x) y=(y - 8.0) { (shortened(without_namespace(&name), LABEL_LENGTH)) }
                 }
             }
         }
-    }
-}
-
-fn label(name: &str) -> String {
-    match name.char_indices().nth(LABEL_LENGTH) {
-        Some((end, _)) => format!("{}…", &name[..end]),
-        None => name.into(),
     }
 }
 

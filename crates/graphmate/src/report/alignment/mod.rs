@@ -113,7 +113,7 @@ fn score_histogram(assessment: &Assessment<'_>) -> Result<Markup> {
     if assessment.alignment().has_confidences() {
         let caption =
             "The estimated chance that each match is right. Bars on the right are matches to rely on.";
-        return Ok(figure("Confidence", histogram(scores, 0.0..1.0, "confidence", "matches")?, caption));
+        return Ok(figure("Scores", histogram(scores, 0.0..1.0, "score", "matches")?, caption));
     }
     let range = scores.clone().fold(0.0, f32::min).into()..scores.clone().fold(0.0, f32::max).into();
     let caption = "Higher is better, on this method's own scale. These are not probabilities.";
@@ -133,9 +133,9 @@ fn reliability_plot(assessment: &Assessment<'_>, truth: &Truth) -> Result<Markup
     let bins = truth.reliability(assessment.alignment()).bins(RELIABILITY_BINS);
     let full = bins.iter().filter(|bin| bin.count >= FEWEST_IN_BIN);
     let points: Vec<(f64, f64)> = full.map(|bin| (bin.mean_confidence, bin.share_right)).collect();
-    let plot = Plot { x_label: "confidence", y_label: "share that is right", x: 0.0..1.0, y: 0.0..1.0 };
+    let plot = Plot { x_label: "score", y_label: "share that is right", x: 0.0..1.0, y: 0.0..1.0 };
     let caption = format!(
-        "On the grey line, confidence means what it says; below it, it is too high. Each dot is at least \
+        "On the grey line, a score means what it says; below it, it is too high. Each dot is at least \
          {FEWEST_IN_BIN} matches."
     );
     Ok(figure("Reliability", plot.against_diagonal(&points)?, &caption))

@@ -1,10 +1,11 @@
 use std::cmp::Reverse;
 
 use graphmate_classify::Evaluation;
+use graphmate_metrics::share;
 use maud::{Markup, html};
 
 use super::Scores;
-use crate::summary::{percent, share};
+use crate::summary::percent;
 
 const MOST_CLASSES: usize = 30;
 const CENTERED: &str = "text-align: center; padding: 5px 8px";
@@ -18,7 +19,7 @@ pub(super) fn table(scores: &Scores) -> Markup {
     shown.sort_unstable();
     let shade = |actual: u32, predicted: u32| {
         let color = if actual == predicted { "42 111 176" } else { "217 98 15" };
-        let strength = 0.6 * share(confusion.count(actual, predicted), confusion.support(actual));
+        let strength = 0.6 * share(confusion.count(actual, predicted) as f64, confusion.support(actual));
         format!("background: rgb({color} / {strength:.2}); {CENTERED}")
     };
     html! {

@@ -1,94 +1,97 @@
-//! Decides what each column of an edge list is for.
+//! Decides whether a table is a matrix or a list of edges, and what each column of a list is for.
 
 use graphmate_graph::Names;
 
 use super::banner::Banner;
-use super::dictionary;
-use super::guess::{self, Guess};
+use super::ends::{self, Guess};
+use super::matrix;
 use crate::error::{Result, excerpt, listed};
+use crate::plan::{EdgeRules, Shape};
 use crate::table::vocabulary::{
     ROW_ID_NAMES, TIME_NAMES, TYPE_NAMES, VALUE_NAMES, has_word, plain, suggests_direction,
 };
-use crate::table::{Table, is_dictionary, is_index, is_missing, looks_numeric, says_directed};
-use crate::{Cause, Format, Hint, ReadOptions, Role, Separator};
+use crate::table::{Table, dictionary, is_dictionary, is_index, is_missing, looks_numeric, says_directed};
+use crate::{Cause, Format, Hint, Plan, ReadOptions, Role, Separator};
 
 /// Where NetworkX puts an edge's dictionary, and KONECT its change.
 const THIRD: usize = 2;
 /// What stands between two ends that have no direction, as in `a -- b`.
 const LINES: [&str; 2] = ["--", "<->"];
 
-#[derive(Default)]
-pub(super) struct EdgePlan {
-    pub(super) ends: [usize; 2],
-    pub(super) weight: Option<usize>,
-    pub(super) relation: Option<usize>,
-    /// The keys of the weight and of the type, where a column holds dictionaries.
-    pub(super) keys: [String; 2],
-    /// The column that says of each edge whether it has a direction.
-    pub(super) direction: Option<usize>,
-    /// Otherwise, what the file says of them all.
-    pub(super) directed: Option<bool>,
-    pub(super) is_triples: bool,
-    pub(super) is_bipartite: bool,
-    pub(super) sums_repeats: bool,
-    pub(super) is_dynamic: bool,
-    /// Whether it is certainly an edge list, so that its values raise no doubts.
-    pub(super) is_told: bool,
-    /// Why the edges may have directions.
-    pub(super) suggestion: Option<&'static str>,
-    /// The ends in a first row that might be a header.
-    pub(super) first_row: Option<[String; 2]>,
-    pub(super) hints: Vec<Hint>,
+pub(super) fn plan(table: &mut Table, banner: &Banner, options: &ReadOptions) -> Result<Plan> {
+    let (is_matrix, is_told) = (options.format == Some(Format::Matrix), banner.is_told);
+    if is_matrix || !is_told {
+        match matrix::frame(table, ends::names_ends_firmly(table), options) {
+            Some(frame) => return Ok(Plan::new(table, Shape::Matrix(frame), [])),
+            None if is_matrix => return Err(table.unclear("its cells are not a matrix of numbers")),
+            None if ends::has_two_rows_of_ends(table) => {
+                return Ok(Plan::new(table, Shape::TwoRows, []));
+            }
+            None => ends::refuse_records(table).and_then(|()| ends::refuse_damaged_matrix(table))?,
+        }
+    }
+    let Guess { ends, relation } = chosen_ends(table, options, is_told)?;
+    if ends[0] == ends[1] {
+        return Err(table.unclear("the source and the target are the same column"));
+    }
+    if !is_told && !options.bipartite {
+        ends::check(table, ends)?;
+    }
+    let mut list = List { ends, relation, ..List::default() };
+    match table.header.is_none() && table.sampled(THIRD).any(|cell| is_dictionary(cell.as_bytes())) {
+        true => list.use_dictionaries(table, options)?,
+        false => list.use_columns(table, options)?,
+    }
+    let is_triples = list.relation.is_some_and(|at| {
+        let is_between = ends == [at.wrapping_sub(1), at + 1];
+        (relation.is_some() || is_between || has_word(table.name_of(ends[0]), &["head", "subject", "h", "s"]))
+            && !table.sampled(at).all(|cell| LINES.contains(&cell))
+    });
+    let (directed, is_dynamic) = (banner.directed.or(is_triples.then_some(true)), banner.is_dynamic);
+    let first_row =
+        (table.header.is_none() && options.header.is_none()).then(|| doubt_first_row(table, ends)).flatten();
+    let by_names = suggests_direction(ends.map(|at| table.name_of(at)))
+        .then_some("the columns' names suggest directions");
+    let is_open = directed.or(options.directed).is_none() && list.direction.is_none();
+    table.report.hints.extend(banner.suggestion.or(by_names).filter(|_| is_open).map(Hint::to_direct));
+    if ends != [0, 1] && !is_triples && table.column_count() > 3 || ends[0] > ends[1] {
+        table.report.note_list("ends", listed(ends.map(|at| table.label_of(at))));
+    }
+    if options.columns == Default::default() {
+        table.limit_width();
+    }
+    let rules = EdgeRules {
+        keys: list.keys,
+        directed,
+        is_triples,
+        is_bipartite: options.bipartite || banner.is_bipartite,
+        sums_repeats: is_dynamic || (banner.counts_repeats && !options.unweighted),
+        is_dynamic,
+        is_told,
+        first_row,
+    };
+    let columns = [
+        list.direction,
+        list.relation,
+        is_dynamic.then_some(THIRD).or(list.weight),
+        Some(ends[0]),
+        Some(ends[1]),
+    ];
+    let roles = [Role::Direction, Role::Type, Role::Weight, Role::Source, Role::Target];
+    Ok(Plan::new(table, Shape::Edges(rules), columns.into_iter().zip(roles)))
 }
 
-impl EdgePlan {
-    pub(super) fn of(
-        table: &mut Table,
-        banner: &Banner,
-        options: &ReadOptions,
-        is_told: bool,
-    ) -> Result<Self> {
-        let Guess { ends, relation } = ends(table, options, is_told)?;
-        if ends[0] == ends[1] {
-            return Err(table.unclear("the source and the target are the same column"));
-        }
-        if !is_told && !options.bipartite {
-            guess::check(table, ends)?;
-        }
-        let (is_bipartite, is_dynamic) = (options.bipartite || banner.is_bipartite, banner.is_dynamic);
-        let sums_repeats = is_dynamic || (banner.counts_repeats && !options.unweighted);
-        let mut plan =
-            Self { ends, relation, is_bipartite, is_dynamic, sums_repeats, is_told, ..Self::default() };
-        match table.header.is_none() && table.sampled(THIRD).any(|cell| is_dictionary(cell.as_bytes())) {
-            true => plan.use_dictionaries(table, options)?,
-            false => plan.use_columns(table, options)?,
-        }
-        plan.weight = is_dynamic.then_some(THIRD).or(plan.weight);
-        let names = ends.map(|at| table.name_of(at));
-        plan.is_triples = plan.relation.is_some_and(|at| {
-            let is_between = ends == [at.wrapping_sub(1), at + 1];
-            (relation.is_some() || is_between || has_word(names[0], &["head", "subject", "h", "s"]))
-                && !table.sampled(at).all(|cell| LINES.contains(&cell))
-        });
-        plan.directed = banner.directed.or(plan.is_triples.then_some(true));
-        let by_names = suggests_direction(names).then_some("the columns' names suggest directions");
-        let is_open = plan.directed.or(options.directed).is_none() && plan.direction.is_none();
-        plan.suggestion = banner.suggestion.or(by_names).filter(|_| is_open);
-        if table.header.is_none() && options.header.is_none() {
-            plan.doubt_first_row(table);
-        }
-        if ends != [0, 1] && !plan.is_triples && table.column_count() > 3 || ends[0] > ends[1] {
-            table.note(format!("ends: {}", listed(ends.map(|at| table.label_of(at)))));
-        }
-        let columns = [plan.direction, plan.relation, plan.weight, Some(ends[0]), Some(ends[1])];
-        let roles = [Role::Direction, Role::Type, Role::Weight, Role::Source, Role::Target];
-        table.assign(columns.into_iter().zip(roles));
-        if options.columns == Default::default() {
-            table.limit_width();
-        }
-        Ok(plan)
-    }
+/// An edge list's columns, as far as they are settled.
+#[derive(Default)]
+struct List {
+    ends: [usize; 2],
+    weight: Option<usize>,
+    relation: Option<usize>,
+    direction: Option<usize>,
+    keys: [String; 2],
+}
 
+impl List {
     fn use_dictionaries(&mut self, table: &mut Table, options: &ReadOptions) -> Result<()> {
         let entries: Vec<(&str, &str)> = table.sampled(THIRD).flat_map(dictionary::entries).collect();
         let keys: Names = entries.iter().map(|entry| entry.0).collect();
@@ -106,18 +109,17 @@ impl EdgePlan {
         let weight = key(&options.columns.weight, VALUE_NAMES)?;
         let relation = key(&options.columns.relation, TYPE_NAMES)?;
         let numeric = entries.iter().find(|entry| weight.is_none() && looks_numeric(entry.1));
-        self.hints.extend(numeric.filter(|_| !options.unweighted).map(|entry| Hint::to_weigh(entry.0)));
+        let hint = numeric.filter(|_| !options.unweighted).map(|entry| Hint::to_weigh(entry.0));
         (self.weight, self.relation) =
             ((!options.unweighted).then_some(THIRD), relation.as_ref().map(|_| THIRD));
         self.keys = [weight.unwrap_or("weight".into()), relation.unwrap_or_default()];
         let unused = listed(keys.iter().filter(|key| !self.keys.iter().any(|used| used == key)));
-        if !unused.is_empty() {
-            table.note(format!("edge attributes not used: {unused}"));
-        }
+        table.report.note_list("edge attributes not used", unused);
+        table.report.hints.extend(hint);
         Ok(())
     }
 
-    fn use_columns(&mut self, table: &Table, options: &ReadOptions) -> Result<()> {
+    fn use_columns(&mut self, table: &mut Table, options: &ReadOptions) -> Result<()> {
         let chosen = |choice: &Option<String>| choice.as_ref().map(|choice| table.chosen(choice)).transpose();
         let (weight, relation) = (chosen(&options.columns.weight)?, chosen(&options.columns.relation)?);
         let mut free: Vec<usize> = (0..table.column_count()).filter(|at| !self.ends.contains(at)).collect();
@@ -153,16 +155,15 @@ impl EdgePlan {
                 || is(at, &[TIME_NAMES, ROW_ID_NAMES].concat())
                 || has_word(table.name_of(at), &["id", "interactor"])
         };
-        if self.weight.is_none() && !options.unweighted {
-            let numeric = first(&free, &|at| table.has_numbers(at) && !is_serial(at));
-            self.hints.extend(numeric.map(|at| Hint::to_weigh(&table.spell(at))));
-        }
-        if self.relation.is_none() && table.header.is_none() && !options.untyped {
-            let is_word = |cell: &str| cell.starts_with(char::is_alphabetic) && !looks_numeric(cell);
-            let choice = first(&free, &|at| at > 0 && table.sampled(at).all(is_word))
-                .map(|at| format!("type={}", at + 1));
-            self.hints.extend(choice.map(|choice| Hint::value("to give the edges types", "columns", choice)));
-        }
+        let may_have_weights = self.weight.is_none() && !options.unweighted;
+        let numeric = first(&free, &|at| may_have_weights && table.has_numbers(at) && !is_serial(at));
+        let may_have_types = self.relation.is_none() && table.header.is_none() && !options.untyped;
+        let is_word = |cell: &str| cell.starts_with(char::is_alphabetic) && !looks_numeric(cell);
+        let words = first(&free, &|at| may_have_types && at > 0 && table.sampled(at).all(is_word));
+        let to_type =
+            |at: usize| Hint::value("to give the edges types", "columns", format!("type={}", at + 1));
+        let hints = [numeric.map(|at| Hint::to_weigh(&table.spell(at))), words.map(to_type)];
+        table.report.hints.extend(hints.into_iter().flatten());
         Ok(())
     }
 
@@ -184,34 +185,35 @@ impl EdgePlan {
         let is_next = self.ends[0] + 2 == next && Some(next) != self.relation;
         (is_next && may_hold_weights && !holds_times(table, next)).then_some(next)
     }
-
-    fn doubt_first_row(&mut self, table: &Table) {
-        let Some((first, below)) = table.sample.split_first() else { return };
-        let ends = self.ends.map(|at| first.cell(at));
-        let recurs = |rows: usize| {
-            below.iter().take(rows).any(|row| self.ends.iter().any(|&at| ends.contains(&row.cell(at))))
-        };
-        if ends == ["0", "1"] && table.separator == Separator::Comma && below.len() > 2 && !recurs(1) {
-            let purpose = "the first row is taken as an edge: if it only numbers the columns";
-            self.hints.push(Hint::switch(purpose, "header"));
-        }
-        if !recurs(below.len()) && !ends.iter().any(|name| name.contains(|c: char| c.is_ascii_digit())) {
-            self.first_row = Some(ends.map(String::from));
-        }
-    }
 }
 
-fn ends(table: &Table, options: &ReadOptions, is_told: bool) -> Result<Guess> {
+/// The ends in the first row, if it might be a header.
+fn doubt_first_row(table: &mut Table, columns: [usize; 2]) -> Option<[String; 2]> {
+    let (first, below) = table.sample.split_first()?;
+    let ends = columns.map(|at| first.cell(at));
+    let recurs = |rows: usize| {
+        below.iter().take(rows).any(|row| columns.iter().any(|&at| ends.contains(&row.cell(at))))
+    };
+    if ends == ["0", "1"] && table.separator == Separator::Comma && below.len() > 2 && !recurs(1) {
+        let purpose = "the first row is taken as an edge: if it only numbers the columns";
+        table.report.hints.push(Hint::switch(purpose, "header"));
+    }
+    let has_digits = ends.iter().any(|name| name.contains(|c: char| c.is_ascii_digit()));
+    (!recurs(below.len()) && !has_digits).then(|| ends.map(String::from))
+}
+
+fn chosen_ends(table: &Table, options: &ReadOptions, is_told: bool) -> Result<Guess> {
     let [source, target] = [&options.columns.source, &options.columns.target]
         .map(|choice| choice.as_ref().map(|choice| table.chosen(choice)));
-    let is_triples = options.format == Some(Format::Triples) || (!is_told && table.extension() == "triples");
+    let is_triples =
+        options.format == Some(Format::Triples) || (!is_told && table.text.origin.extension() == "triples");
     match (source.transpose()?, target.transpose()?) {
         (None, None) if table.names_ends() => table.end_columns().map(Guess::ends),
         (None, None) if is_triples && table.column_count() > 2 => {
             let first = table.end_columns()?[0];
             Ok(Guess::triples([first, first + 1, first + 2]))
         }
-        (None, None) if !is_told && options.columns == Default::default() => guess::ends(table),
+        (None, None) if !is_told && options.columns == Default::default() => ends::guess(table),
         // Of the columns that are not chosen for something else, the first are the ends.
         (source, target) => {
             let chosen = [&options.columns.weight, &options.columns.relation]

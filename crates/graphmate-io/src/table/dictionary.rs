@@ -1,7 +1,7 @@
 //! The Python dictionaries in which NetworkX writes an edge's attributes.
 
 /// Each `(key, value)` of a dictionary such as `{'weight': 2.5, 'type': 'a, b'}`, without quotes.
-pub(super) fn entries(dictionary: &str) -> impl Iterator<Item = (&str, &str)> {
+pub(crate) fn entries(dictionary: &str) -> impl Iterator<Item = (&str, &str)> {
     let mut rest = dictionary.strip_prefix('{').unwrap_or("");
     std::iter::from_fn(move || {
         let (key, after) = rest.trim_start_matches([',', ' ']).strip_prefix('\'')?.split_once("':")?;

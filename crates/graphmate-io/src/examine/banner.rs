@@ -1,11 +1,13 @@
 //! What the comments at the top of an edge list declare.
 
+use crate::ReadOptions;
+
 const OWN: &str = "# graphmate ";
 
 #[derive(Default)]
 pub(super) struct Banner {
-    /// Whether the file is certainly an edge list.
-    pub(super) is_of_a_list: bool,
+    /// Whether it or the options leave no doubt of what the file is.
+    pub(super) is_told: bool,
     pub(super) columns: Option<Vec<String>>,
     pub(super) directed: Option<bool>,
     /// Why the edges may have directions.
@@ -19,18 +21,24 @@ pub(super) struct Banner {
 }
 
 impl Banner {
-    pub(super) fn of(text: &str) -> Self {
+    pub(super) fn of(text: &str, options: &ReadOptions) -> Self {
         let line = text.split(['\n', '\r']).next().unwrap_or("");
         // SNAP says so of undirected graphs too, so it is only a suggestion.
         let suggestion = line.starts_with("# Directed graph").then_some("its first line says so");
-        Self::own(line).or_else(|| Self::konect(line)).unwrap_or(Self { suggestion, ..Self::default() })
+        let is_told =
+            options.format.is_some() || options.columns.source.is_some() || options.columns.target.is_some();
+        Self::own(line).or_else(|| Self::konect(line)).unwrap_or(Self {
+            is_told,
+            suggestion,
+            ..Self::default()
+        })
     }
 
     fn own(line: &str) -> Option<Self> {
         let (kind, columns) = line.strip_prefix(OWN)?.split_once("edges: ")?;
         let columns = Some(columns.split(',').map(|name| name.trim().into()).collect());
         Some(Self {
-            is_of_a_list: true,
+            is_told: true,
             columns,
             directed: (kind == "directed ").then_some(true),
             ..Self::default()
@@ -44,7 +52,7 @@ impl Banner {
             return None;
         };
         Some(Self {
-            is_of_a_list: true,
+            is_told: true,
             directed: (format != "bip").then_some(format == "asym"),
             is_bipartite: format == "bip",
             counts_repeats: matches!(weights, "positive" | "multiposweighted"),

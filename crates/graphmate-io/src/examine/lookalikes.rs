@@ -112,7 +112,7 @@ fn has_bracketed_rows(text: &str) -> bool {
 }
 
 /// Refuses a first row that counts the nodes and the edges below it.
-pub(super) fn refuse_counts_row(table: &Table, builder: &GraphBuilder) -> Result<()> {
+pub(crate) fn refuse_counts_row(table: &Table, builder: &GraphBuilder) -> Result<()> {
     let first =
         table.sample.first().filter(|_| table.header.is_none() && table.separator != Separator::Comma);
     let counts = Vec::from_iter(first.iter().flat_map(|row| &row.cells).map(|cell| cell.parse::<usize>()));

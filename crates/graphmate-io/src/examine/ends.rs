@@ -37,7 +37,7 @@ impl Guess {
     }
 }
 
-pub(super) fn ends(table: &Table) -> Result<Guess> {
+pub(super) fn guess(table: &Table) -> Result<Guess> {
     let Some(header) = &table.header else { return among(table, [0, 1, 2]) };
     let all: Vec<usize> = (usize::from(header.len() > 2 && is_index(&header[0]))..header.len()).collect();
     if all.len() <= 2 {
@@ -205,7 +205,7 @@ pub(super) fn check(table: &Table, ends @ [a, b]: [usize; 2]) -> Result<()> {
 pub(super) fn refuse_damaged_matrix(table: &Table) -> Result<()> {
     let rows = table.first_rows();
     let (width, Some((top, body))) = (table.column_count(), rows.split_first()) else { return Ok(()) };
-    let cells = || body.iter().copied().flatten();
+    let cells = || body.iter().copied().flatten().filter(|cell| !cell.is_empty());
     let numbers = cells().filter(|cell| looks_numeric(cell) || is_true_or_false(cell)).count();
     let all = cells().count();
     let is_whole_square = rows.len().abs_diff(width) <= 2 && table.is_all_sampled();
@@ -222,12 +222,20 @@ pub(super) fn refuse_damaged_matrix(table: &Table) -> Result<()> {
     if names_ends_firmly(table) || !(is_nearly_square || has_names_both_ways) {
         return Ok(());
     }
-    let mut inner = body.iter().flat_map(|row| row.iter().skip(1));
-    let problem = match inner.find(|cell| !looks_numeric(cell) && !is_missing(cell)) {
-        Some(cell) => format!("it looks like an adjacency matrix, but {:?} is not a number", excerpt(cell)),
-        None => "it looks like an adjacency matrix, but its rows do not match its columns".into(),
+    let (first, is_word) = (usize::from(has_names_both_ways || is_text(table, 0)), |cell: &&String| {
+        !looks_numeric(cell) && !is_missing(cell)
+    });
+    let mut inner = rows[usize::from(names.len() > 1)..].iter().flat_map(|row| row.iter().skip(first));
+    let stranger = body.iter().map(|row| &row[0]).find(|name| is_word(name) && names.find(name).is_none());
+    let problem = match (inner.find(is_word), stranger, top.iter().skip(1).position(String::is_empty)) {
+        (Some(cell), ..) => format!("{:?} is not a number", excerpt(cell)),
+        (_, Some(name), _) => format!("the row {:?} has no column of that name", excerpt(name)),
+        (.., Some(at)) => format!("column {} starts with an empty cell", at + 2),
+        _ => "its rows do not match its columns".into(),
     };
-    Err(table.unclear(problem).with_hint(Hint::to_insist()))
+    Err(table
+        .unclear(format!("it looks like an adjacency matrix, but {problem}"))
+        .with_hint(Hint::to_insist()))
 }
 
 /// Whether the header names the ends by more than `i j` or `node1 node2 node3`, as a matrix's columns may be called.

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use graphmate_graph::{Graph, Names, NoisyCopy};
 
+use super::{Output, Place};
+use crate::ReadOptions;
 use crate::error::Result;
-use crate::table::{Subject, Table};
-use crate::{Output, ReadOptions};
+use crate::examine::{self, Purpose};
 
 const HEADER: [&str; 2] = ["source", "target"];
 
@@ -20,14 +21,18 @@ impl Output {
             })
         })
     }
+
+    /// Whether a file is there that is neither empty nor from [`write_truth_of_copy`](Self::write_truth_of_copy),
+    /// so that writing would lose what cannot be made again.
+    pub fn would_replace_other_truth(&self) -> bool {
+        matches!(&self.place, Place::File(old) if old.exists() && !is_truth_of_a_copy(old))
+    }
 }
 
-/// Whether a file is empty or is what [`Output::write_truth_of_copy`] writes of a graph with names, so that
-/// replacing it loses nothing that cannot be made again. A copy's nodes are `n0`, `n1` and so on, with no gap.
-#[doc(hidden)]
-pub fn is_truth_of_a_copy(path: &Path) -> bool {
+/// A copy's nodes are `n0`, `n1` and so on, with no gap.
+fn is_truth_of_a_copy(path: &Path) -> bool {
     let check = || -> Result<bool> {
-        let mut table = Table::open(path, &ReadOptions::default(), Subject::Pairs(&[]))?;
+        let (mut table, _) = examine::open(path, Purpose::Pairs, &ReadOptions::default())?;
         let (mut targets, mut rows) = (Names::default(), 0);
         while table.advance()? && table.len() == HEADER.len() {
             targets.intern(table.cell(1));
