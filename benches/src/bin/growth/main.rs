@@ -1,16 +1,19 @@
-//! Every feature on graphs of several shapes, through the library and the command line, at a usual size
-//! and at ten times that.
+//! Every feature's CPU seconds through the library, the command line and Python, on graphs of several shapes,
+//! at a usual size and at ten times that.
 
-mod jobs;
+mod files;
+mod job;
+mod methods;
+mod records;
+mod results;
 mod shapes;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
-use std::time::Instant;
 
 use clap::{Parser, ValueEnum};
-use graphmate_benches::{Result, Table, measure};
-use jobs::Job;
+use graphmate_benches::{Result, Table};
+use job::Job;
 use shapes::{Case, Shape};
 
 #[derive(Parser)]
@@ -30,13 +33,18 @@ struct Arguments {
     /// Leaves the command line out.
     #[arg(long)]
     library_only: bool,
+    /// Also times the package of this Python interpreter.
+    #[arg(long, conflicts_with = "library_only")]
+    python: Option<String>,
     /// Prints this `JOB,SHAPE` alone. Each row runs in a process of its own, to get its own peak.
     #[arg(long, hide = true, value_delimiter = ',')]
     row: Vec<String>,
 }
 
 fn main() -> Result {
-    let (arguments, jobs) = (Arguments::parse(), jobs::all()?);
+    let arguments = Arguments::parse();
+    let jobs = [methods::jobs()?, results::jobs(), records::jobs(), files::jobs()];
+    let jobs = Vec::from_iter(jobs.into_iter().flatten());
     let job =
         |name: &String| jobs.iter().find(|job| job.name == *name).ok_or(format!("there is no job {name:?}"));
     if let [name, shape] = &arguments.row[..] {
@@ -50,9 +58,11 @@ fn main() -> Result {
         true => **shape != Shape::Crawl || arguments.crawl.is_some(),
         false => arguments.shapes.contains(shape),
     };
-    let table = Table::new(["Job", "Shape", "Nodes", "Library s", "Growth", "Command s", "Peak MB"]);
+    let table =
+        Table::new(["Job", "Shape", "Nodes", "Library s", "Growth", "Command s", "Python s", "Peak MB"]);
     for job in chosen {
-        for shape in Shape::value_variants().iter().filter(is_chosen) {
+        let shapes = Shape::value_variants().iter().filter(is_chosen);
+        for shape in if job.takes_any_shape { shapes.collect() } else { vec![&Shape::Hubs] } {
             let mut command = Command::new(std::env::current_exe()?);
             command.args(std::env::args_os().skip(1)).arg(format!("--row={},{shape:?}", job.name));
             let output = command.stderr(Stdio::inherit()).output()?;
@@ -67,51 +77,30 @@ fn main() -> Result {
 
 /// Prints a line for each cell.
 fn print_row(job: &Job, shape: Shape, arguments: &Arguments) -> Result {
-    let program = std::env::current_exe()?.with_file_name("graphmate");
-    let program = (!arguments.library_only).then_some(program.as_path());
     let nodes = job.usual_nodes * arguments.scale;
-    let time = |nodes| time(job, &Case::new(shape, nodes, arguments.crawl.as_deref())?, program);
+    let time = |nodes| -> Result<_> {
+        let case = Case::new(shape, nodes, arguments.crawl.as_deref())?;
+        let library = (job.library)(&case)?;
+        let command = (!arguments.library_only && !job.command.is_empty()).then(|| job.time_command(&case));
+        let python = arguments.python.as_ref().filter(|_| !job.python.is_empty());
+        Ok((library, command.transpose()?, python.map(|python| job.time_python(&case, python)).transpose()?))
+    };
     let (small, large) = (time(nodes)?, time(10 * nodes)?);
-    let both = |small: f64, large: f64| format!("{small:.3} / {large:.2}");
+    let both = |small: Option<f64>, large: Option<f64>, digits: usize| {
+        small
+            .zip(large)
+            .map_or(String::new(), |(small, large)| format!("{small:.digits$} / {large:.digits$}"))
+    };
     let cells = [
         job.name.clone(),
         format!("{shape:?}"),
         nodes.to_string(),
-        both(small.library, large.library),
-        format!("{:.0}x", large.library / small.library),
-        small.command.zip(large.command).map_or(String::new(), |(small, large)| both(small, large)),
-        small
-            .peak_mb
-            .zip(large.peak_mb)
-            .map_or(String::new(), |(small, large)| format!("{small:.0} / {large:.0}")),
+        both(Some(small.0.cpu_seconds), Some(large.0.cpu_seconds), 3),
+        format!("{:.0}x", large.0.cpu_seconds / small.0.cpu_seconds),
+        both(small.1, large.1, 3),
+        both(small.2, large.2, 3),
+        both(small.0.peak_mb, large.0.peak_mb, 0),
     ];
     println!("{}", cells.join("\n"));
     Ok(())
-}
-
-/// Seconds on the clock, and the library's peak memory with the inputs.
-struct Times {
-    library: f64,
-    command: Option<f64>,
-    peak_mb: Option<f64>,
-}
-
-fn time(job: &Job, case: &Case, program: Option<&Path>) -> Result<Times> {
-    let (result, cost) = measure(|| (job.call)(case));
-    result?;
-    let command = program.map(|program| time_command(job, case, program)).transpose()?;
-    Ok(Times { library: cost.wall_seconds, command, peak_mb: cost.peak_mb })
-}
-
-fn time_command(job: &Job, case: &Case, program: &Path) -> Result<f64> {
-    let folder = tempfile::tempdir()?;
-    case.write(folder.path())?;
-    let mut command = Command::new(program);
-    command.args((job.command)(case).split_whitespace()).arg("--quiet");
-    let start = Instant::now();
-    let status = command.current_dir(&folder).stdout(Stdio::null()).status();
-    match status.map_err(|error| format!("{}: {error}", program.display()))? {
-        status if status.success() => Ok(start.elapsed().as_secs_f64()),
-        status => Err(format!("{} ended with {status}", job.name).into()),
-    }
 }

@@ -2,13 +2,14 @@
 
 use std::fs;
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use graphmate::io::Output;
 use graphmate::linalg::random::hash;
 use graphmate::prelude::*;
 use graphmate_benches::{Pair, Result};
+use tempfile::TempDir;
 
 /// The number of feature columns of [`Shape::Wide`], and of the other shapes.
 const COLUMNS: (u64, u64) = (50_000, 200);
@@ -42,6 +43,8 @@ pub(crate) struct Case {
     /// The source's features, for the classifiers.
     pub(crate) words: Features,
     pub(crate) labels: Vec<(u32, u64)>,
+    /// The same as files, for the program and Python.
+    pub(crate) folder: TempDir,
 }
 
 impl Case {
@@ -74,23 +77,33 @@ impl Case {
             pair.truth.pairs().iter().for_each(|&(source, target)| original[target as usize] = source);
             pair.whole = pair.whole.with_features(words.clone(), words.select(&original))?;
         }
-        Ok(Self { pair, words, labels })
+        let case = Self { pair, words, labels, folder: tempfile::tempdir()? };
+        case.write().map(|()| case)
     }
 
-    /// Writes the files that the jobs' commands name.
-    pub(crate) fn write(&self, folder: &Path) -> Result {
-        let [source, target] = self.pair.whole.graphs();
-        Output::new(folder.join("source.edges"), &[])?.write_graph(source)?;
-        Output::new(folder.join("target.edges"), &[])?.write_graph(target)?;
+    pub(crate) fn source(&self) -> &Graph {
+        self.pair.whole.graphs()[0]
+    }
+
+    pub(crate) fn path(&self, name: &str) -> PathBuf {
+        self.folder.path().join(name)
+    }
+
+    pub(crate) fn output(&self, name: &str) -> Result<Output> {
+        Ok(Output::new(self.path(name), &[])?)
+    }
+
+    fn write(&self) -> Result {
+        let ([source, target], folder) = (self.pair.whole.graphs(), self.folder.path());
+        self.output("source.edges")?.write_graph(source)?;
+        self.output("target.edges")?.write_graph(target)?;
         write_words(&folder.join("source.svm"), source, &self.words)?;
         if let Some([_, words]) = self.pair.whole.features() {
             write_words(&folder.join("target.svm"), target, words)?;
         }
-        let anchor = |&(a, b): &(u32, u32)| format!("{}\t{}\n", source.name(a), target.name(b));
-        fs::write(
-            folder.join("anchors.tsv"),
-            self.pair.whole.anchors().iter().map(anchor).collect::<String>(),
-        )?;
+        let pair = |&(a, b): &(u32, u32)| format!("{}\t{}\n", source.name(a), target.name(b));
+        fs::write(folder.join("anchors.tsv"), String::from_iter(self.pair.whole.anchors().iter().map(pair)))?;
+        fs::write(folder.join("truth.tsv"), String::from_iter(self.pair.truth.pairs().iter().map(pair)))?;
         let label = |&(node, class): &(u32, u64)| format!("{}\t{class}\n", source.name(node));
         fs::write(folder.join("labels.tsv"), self.labels.iter().map(label).collect::<String>())?;
         Ok(fs::write(folder.join("epochs.toml"), format!("epochs = {EPOCHS}"))?)
