@@ -43,12 +43,31 @@ impl Mark {
     }
 }
 
+/// How two tables are prepared.
+#[derive(Clone, Copy)]
+pub(crate) struct Roles {
+    /// The table that is searched. If it is the source, all that speaks of seekers and targets has the two swapped,
+    /// but the comparisons do not: a level and its weight mean the same either way.
+    pub(crate) searched: Side,
+    /// Whether a word that is common among the seekers counts for little, even if the target seldom has it.
+    pub(crate) pools_words: bool,
+    /// The same for whole values. It needs `pools_words`.
+    pub(crate) pools_values: bool,
+}
+
+impl Roles {
+    /// The target is searched, and alone says what is rare.
+    pub(crate) const REGISTER: Self =
+        Self { searched: Side::Target, pools_words: false, pools_values: false };
+}
+
 pub(crate) struct Column {
     pub(crate) comparison: Box<dyn Comparison>,
     pub(crate) levels: Vec<Level>,
     pub(crate) rough_level: Option<u8>,
     pub(crate) cells: Arc<Cells>,
     numbers: Numbers,
+    searched: Side,
     /// For each value, its own rarity and that of its surroundings, and both again without one of its rows.
     rarities: Vec<[u8; 4]>,
     /// The mean rarity of a row's value, and of its surroundings.
@@ -63,19 +82,31 @@ impl Column {
         mut comparison: Box<dyn Comparison>,
         target: &Items<'_>,
         source: Option<&Items<'_>>,
+        Roles { searched, pools_values, .. }: Roles,
     ) -> (Self, Option<Cells>) {
-        let (mut cells, numbers) = Cells::new(target, &*comparison, Side::Target, &Numbers::default());
-        let mut source = source.map(|source| Cells::new(source, &*comparison, Side::Source, &numbers).0);
+        let (mut cells, numbers) = Cells::new(target, &*comparison, searched, &Numbers::default());
+        let mut source = source.map(|source| Cells::new(source, &*comparison, searched.other(), &numbers).0);
         let mut counts = Vec::new();
         let rows = cells.count(&mut counts);
         let mut of_both = counts.clone();
         let all_rows = rows + source.as_ref().map_or(0, |source| source.count(&mut of_both));
         let form = |value: u32| cells.form(value).or_else(|| source.as_ref()?.form(value));
-        comparison.study(&mut (0..).map_while(form).zip(of_both), all_rows);
-        let regions: Vec<u32> = (0..).map_while(|value| comparison.region(cells.form(value)?)).collect();
-        source.iter_mut().chain([&mut cells]).for_each(|cells| cells.finish(&*comparison));
+        comparison.study(&mut (0..).map_while(form).zip(of_both.iter().copied()), all_rows);
         let pairs: f64 = counts.iter().map(|&count| f64::from(count).powi(2)).sum();
-        let rarities = rarities(&counts, &regions, rows);
+        let collision = (pairs / (rows.max(1) as f64).powi(2)) as f32;
+        // The two rows of a pair are one sighting of their value.
+        let pooled = |(value, &both): (usize, &u32)| {
+            both - u32::from(counts.get(value).is_some_and(|&own| own < both))
+        };
+        let (sightings, rows) = if pools_values {
+            (of_both.iter().enumerate().map(pooled).collect(), all_rows)
+        } else {
+            (counts.clone(), rows)
+        };
+        let regions: Vec<u32> =
+            (0..sightings.len() as u32).map_while(|value| comparison.region(form(value)?)).collect();
+        source.iter_mut().chain([&mut cells]).for_each(|cells| cells.finish(&*comparison));
+        let rarities = rarities(&sightings, &regions, rows);
         let usual = [0, 1].map(|sort| {
             let sum: u64 =
                 rarities.iter().zip(&counts).map(|(of, &count)| u64::from(of[sort]) * u64::from(count)).sum();
@@ -86,7 +117,8 @@ impl Column {
             levels: comparison.levels(),
             rough_level: comparison.rough_level(),
             rarities,
-            collision: (pairs / (rows.max(1) as f64).powi(2)) as f32,
+            collision,
+            searched,
             comparison,
             cells: Arc::new(cells),
             numbers,
@@ -96,7 +128,7 @@ impl Column {
 
     /// The source's side of this comparison.
     pub(crate) fn cells_of(&self, source: &Items<'_>) -> Cells {
-        let (mut cells, _) = Cells::new(source, &*self.comparison, Side::Source, &self.numbers);
+        let (mut cells, _) = Cells::new(source, &*self.comparison, self.searched.other(), &self.numbers);
         cells.finish(&*self.comparison);
         cells
     }
@@ -104,7 +136,13 @@ impl Column {
     /// Whether the target has a value.
     #[inline]
     pub(crate) fn has(&self, value: u32) -> bool {
-        (value as usize) < self.rarities.len()
+        (value as usize) < self.numbers.len()
+    }
+
+    /// What belongs to a seeker and to a target row, in the order of the problem's tables.
+    #[inline]
+    pub(crate) fn in_order<T>(&self, [own, other]: [T; 2]) -> [T; 2] {
+        if self.searched == Side::Target { [own, other] } else { [other, own] }
     }
 
     /// The form of one of the values of `cells`.
@@ -180,10 +218,11 @@ impl Column {
         if own == other {
             return self.mark_at(EQUAL, other);
         }
-        let level = self.comparison.level(self.form(cells, own), self.form(&self.cells, other));
+        let [source, target] = self.in_order([self.form(cells, own), self.form(&self.cells, other)]);
+        let level = self.comparison.level(source, target);
         let mark = self.mark_at(level, other);
         // A rare misspelling of a common name is not rare.
-        if self.has(own) {
+        if (own as usize) < self.rarities.len() {
             Mark { level, rarity: mark.rarity.min(self.mark_at(level, own).rarity) }
         } else {
             mark

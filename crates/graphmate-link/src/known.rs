@@ -1,5 +1,7 @@
 //! What is known of the pairs apart from the columns.
 
+use std::borrow::Cow;
+
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Cardinality, Side};
 use graphmate_problem::Problem;
@@ -9,18 +11,24 @@ pub(crate) struct Known<'a> {
     pub(crate) sizes: [usize; 2],
     pub(crate) cardinality: Cardinality,
     problem: Option<&'a Problem<'a>>,
+    /// Whether the problem's source stands as the target.
+    is_swapped: bool,
+    anchors: Cow<'a, [(u32, u32)]>,
+    forbidden: Cow<'a, [(u32, u32)]>,
     /// Whether each node has an anchor or is known to have no partner. Empty if none is.
     is_taken: [Vec<bool>; 2],
 }
 
 impl<'a> Known<'a> {
     pub(crate) fn nothing(sizes: [usize; 2], cardinality: Cardinality) -> Self {
-        Self { sizes, cardinality, problem: None, is_taken: Default::default() }
+        let (anchors, forbidden, is_taken) = Default::default();
+        Self { sizes, cardinality, problem: None, is_swapped: false, anchors, forbidden, is_taken }
     }
 
     pub(crate) fn new(problem: &'a Problem<'a>) -> Self {
         let mut known =
             Self { problem: Some(problem), ..Self::nothing(problem.sizes(), problem.cardinality()) };
+        (known.anchors, known.forbidden) = (problem.anchors().into(), problem.forbidden().into());
         known.is_taken = problem.without_counterpart().unwrap_or_default();
         let targets = problem
             .anchors()
@@ -36,19 +44,30 @@ impl<'a> Known<'a> {
         known
     }
 
+    /// The same with the sides swapped. The problem must be one-to-one.
+    pub(crate) fn swapped(mut self) -> Self {
+        for pairs in [self.anchors.to_mut(), self.forbidden.to_mut()] {
+            pairs.iter_mut().for_each(|pair| *pair = (pair.1, pair.0));
+            pairs.sort_unstable();
+        }
+        self.sizes.reverse();
+        self.is_taken.reverse();
+        Self { is_swapped: !self.is_swapped, ..self }
+    }
+
     /// Whether there is no problem, only rows to look up in a register.
     pub(crate) fn is_look_up(&self) -> bool {
         self.problem.is_none()
     }
 
     /// By rising source row.
-    pub(crate) fn anchors(&self) -> &'a [(u32, u32)] {
-        self.problem.map_or(&[], Problem::anchors)
+    pub(crate) fn anchors(&self) -> &[(u32, u32)] {
+        &self.anchors
     }
 
     /// By rising source row.
-    pub(crate) fn forbidden(&self) -> &'a [(u32, u32)] {
-        self.problem.map_or(&[], Problem::forbidden)
+    pub(crate) fn forbidden(&self) -> &[(u32, u32)] {
+        &self.forbidden
     }
 
     #[inline]
@@ -73,6 +92,7 @@ impl<'a> Known<'a> {
     #[inline]
     pub(crate) fn are_akin(&self, sides: [Side; 2], nodes: [u32; 2]) -> bool {
         let Some(kinds) = self.problem.and_then(Problem::kinds) else { return true };
+        let sides = if self.is_swapped { sides.map(Side::other) } else { sides };
         let [a, b] = [0, 1].map(|at| kinds[sides[at]].name(nodes[at]));
         a.zip(b).is_none_or(|(a, b)| a == b)
     }

@@ -1,9 +1,10 @@
 //! Linking two tables by their columns alone.
 
-use graphmate_graph::Side::{self, Source};
+use graphmate_graph::Side::{self, Source, Target};
 use graphmate_graph::{Alignment, Cardinality, Fields, Observer, Progress};
 use graphmate_problem::{AlignError, Problem};
 
+use crate::column::Roles;
 use crate::index::Reach;
 use crate::known::Known;
 use crate::learn::{self, Learned};
@@ -18,6 +19,8 @@ use crate::target::Seekers;
 const SMALL: usize = 100_000;
 /// A shift that the first pairs only hint at takes more than one.
 const MOST_REVISIONS: usize = 3;
+/// A source with more than so many times the target's rows is worth preparing twice, to learn from the target's side.
+const LOPSIDED: usize = 2;
 
 /// Links the rows of two tables. The default aligner does so when a problem has columns and no edges.
 ///
@@ -61,8 +64,7 @@ impl Linker {
             let names = tables.map(plan::column_names);
             return Err(AlignError::Columns(format!(
                 "no column of the source ({}) holds the same as one of the target ({}): pair two with --field",
-                names[Source],
-                names[Side::Target]
+                names[Source], names[Target]
             )));
         }
         let known = Known::new(problem);
@@ -115,13 +117,34 @@ pub(crate) struct Prepared {
 }
 
 impl Preparation<'_> {
-    /// Prepares both tables. Unless a model is given, it learns one, and starts again if that shows a better plan.
+    /// Prepares both tables. Unless a model is given, it learns one.
     pub(crate) fn run(
         &self,
         plan: Vec<Planned>,
         model: Option<&ColumnModel>,
     ) -> Result<Prepared, AlignError> {
-        let mut prepared = self.once(plan, model)?;
+        let [sources, targets] = self.problem.sizes();
+        let is_symmetric = self.is_alone && self.problem.cardinality() == Cardinality::OneToOne;
+        if model.is_none() && is_symmetric && sources > LOPSIDED * targets {
+            // The larger table shows more of how alike strangers can be, unless it is large because it repeats itself.
+            // And a sample of it would lack most partners, so that their lookalikes pass for true pairs.
+            let Prepared { model, learned, seekers } = self.with_revisions(plan.clone(), None, Source)?;
+            drop(seekers);
+            if learned.is_some_and(|learned| !learned.shows_duplicates()) {
+                return self.once(model.plan.clone(), Some(&model), Target);
+            }
+        }
+        self.with_revisions(plan, model, Target)
+    }
+
+    /// Starts again if learning shows a better plan.
+    fn with_revisions(
+        &self,
+        plan: Vec<Planned>,
+        model: Option<&ColumnModel>,
+        searched: Side,
+    ) -> Result<Prepared, AlignError> {
+        let mut prepared = self.once(plan, model, searched)?;
         for _ in 0..MOST_REVISIONS {
             let Prepared { seekers, learned: Some(learned), .. } = &prepared else { break };
             // A far shift may leave no pair likely.
@@ -130,17 +153,25 @@ impl Preparation<'_> {
                 break;
             };
             drop(prepared);
-            prepared = self.once(plan, None)?;
+            prepared = self.once(plan, None, searched)?;
         }
         Ok(prepared)
     }
 
-    fn once(&self, plan: Vec<Planned>, model: Option<&ColumnModel>) -> Result<Prepared, AlignError> {
+    fn once(
+        &self,
+        plan: Vec<Planned>,
+        model: Option<&ColumnModel>,
+        searched: Side,
+    ) -> Result<Prepared, AlignError> {
         Progress::new("preparing the columns", 0, 1).report(self.observer)?;
         let known = Known::new(self.problem);
+        let open = Side::BOTH.map(|side| known.open_rows(side));
+        let known = if searched == Target { known } else { known.swapped() };
         // Source rows that do not compete must score alike, however many are linked at once.
-        let is_studied = known.cardinality == Cardinality::OneToOne;
-        let seekers = Seekers::new(plan, self.tables, is_studied, self.is_alone)?;
+        let pools_words = known.cardinality == Cardinality::OneToOne;
+        let roles = Roles { searched, pools_words, pools_values: pools_words && self.is_alone };
+        let seekers = Seekers::new(plan, self.tables, roles, self.is_alone)?;
         let target = &seekers.target;
         if let Some(model) = model {
             model.weights.check(&target.columns)?;
@@ -154,8 +185,10 @@ impl Preparation<'_> {
         let model = ColumnModel {
             plan: target.plan.clone(),
             weights: learned.weights.clone(),
-            matched_share: learned.matched_share,
-            source_rows: known.open_rows(Source) as u32,
+            matched_share: (learned.matched_share
+                * (open[searched.other()] as f32 / open[Source].max(1) as f32))
+                .min(1.0),
+            source_rows: open[Source] as u32,
             needs_parts,
         };
         Ok(Prepared { seekers, model, learned: Some(learned) })

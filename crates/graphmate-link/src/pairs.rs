@@ -9,8 +9,10 @@ use crate::index::Reach;
 use crate::model::Weights;
 use crate::target::Seekers;
 
-/// How many candidates a search by parts gives a row.
+/// How many candidates a search by parts gives a row. Where no other evidence proposes any, a partner that the search
+/// misses is lost, so it gives more.
 pub(crate) const CANDIDATES: usize = 20;
+pub(crate) const CANDIDATES_ALONE: usize = 32;
 
 /// Thinning keeps so many of each row's best pairs, and one in so many of those that are far from likely.
 const BEST_KEPT: usize = 4;
@@ -41,14 +43,17 @@ impl Pairs {
         allowed: &(dyn Fn([u32; 2]) -> bool + Sync),
         further: &(dyn Fn(u32, &mut Vec<u32>) + Sync),
     ) -> Self {
-        let targets =
-            Rows::build_with(rows.len(), seekers.target.searches(reach, CANDIDATES), |search, at, found| {
+        let targets = Rows::build_with(
+            rows.len(),
+            seekers.target.searches(reach, seekers.target.candidates),
+            |search, at, found| {
                 let is_allowed = |target| seekers.allow([rows[at], target]) && allowed([rows[at], target]);
                 found.extend(search.likest(&seekers.cells, rows[at], is_allowed).iter().map(|entry| entry.0));
                 further(rows[at], found);
                 found.sort_unstable();
                 found.dedup();
-            });
+            },
+        );
         Self::new(seekers, rows, targets)
     }
 

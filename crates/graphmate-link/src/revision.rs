@@ -57,7 +57,7 @@ fn shifted<'a>(seekers: &'a Seekers, at: usize, pairs: &[[u32; 2]]) -> Option<Ve
     let column = &seekers.target.columns[at];
     let forms = |pair: &[u32; 2]| {
         let form = |cells: &'a Cells, row| Some(column.form(cells, *cells.values(row).first()?));
-        Some([form(&seekers.cells[at], pair[0])?, form(&column.cells, pair[1])?])
+        Some(column.in_order([form(&seekers.cells[at], pair[0])?, form(&column.cells, pair[1])?]))
     };
     let some = pairs.iter().step_by(pairs.len().div_ceil(PAIRS).max(1));
     column.comparison.shifted(&some.filter_map(forms).collect::<Vec<_>>())

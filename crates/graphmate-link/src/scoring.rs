@@ -11,7 +11,7 @@ use crate::index::{Reach, Search, TRIAL_STEP};
 use crate::known::Known;
 use crate::learn::Learned;
 use crate::model::ColumnModel;
-use crate::pairs::{CANDIDATES, Pairs};
+use crate::pairs::Pairs;
 use crate::regression::sigmoid;
 use crate::target::Seekers;
 
@@ -78,7 +78,7 @@ impl Scorer<'_> {
     pub(crate) fn log_odds(&self, prior: f32, compared: Option<&Pairs>) -> Table {
         let (target, sources) = (&self.seekers.target, self.known.sizes[Source] as u32);
         let by_values = target.searches(Reach::Values, EQUAL_CANDIDATES);
-        let by_parts = self.model.needs_parts.then(|| target.searches(Reach::Parts, CANDIDATES));
+        let by_parts = self.model.needs_parts.then(|| target.searches(Reach::Parts, target.candidates));
         let blocks = parallel::map((0..sources).step_by(ROWS_PER_TASK), |first| {
             let rows = first..sources.min(first + ROWS_PER_TASK as u32);
             let mut scored = Scored { scorer: *self, prior, pairs: Vec::new() };

@@ -8,12 +8,15 @@ use graphmate_linalg::random::hash;
 use graphmate_problem::AlignError;
 
 use crate::cells::Cells;
-use crate::column::{Column, Mark};
+use crate::column::{Column, Mark, Roles};
 use crate::index::{Index, Reach, Search};
+use crate::pairs::{CANDIDATES, CANDIDATES_ALONE};
 use crate::plan::Planned;
 
 pub(crate) struct Target {
     pub(crate) rows: usize,
+    /// How many candidates a search by parts gives a row.
+    pub(crate) candidates: usize,
     pub(crate) plan: Vec<Planned>,
     pub(crate) columns: Vec<Column>,
     index: Index,
@@ -29,17 +32,24 @@ fn columns(
     plan: &[Planned],
     source: Option<&Fields>,
     target: &Fields,
+    roles: Roles,
 ) -> Result<Vec<(Column, Option<Cells>)>, AlignError> {
     let column = |planned: &Planned| {
-        let source = source.map(|source| planned.items(Side::Source, source)).transpose()?;
-        Ok(Column::new(planned.comparison()?, &planned.items(Side::Target, target)?, source.as_ref()))
+        let source = source.map(|source| planned.items(roles.searched.other(), source)).transpose()?;
+        Ok(Column::new(
+            planned.comparison()?,
+            &planned.items(roles.searched, target)?,
+            source.as_ref(),
+            roles,
+        ))
     };
     parallel::map(plan, column).into_iter().collect()
 }
 
 impl Target {
     pub(crate) fn new(plan: Vec<Planned>, table: &Fields) -> Result<Arc<Self>, AlignError> {
-        let columns = columns(&plan, None, table)?.into_iter().map(|column| column.0).collect();
+        let columns =
+            columns(&plan, None, table, Roles::REGISTER)?.into_iter().map(|column| column.0).collect();
         Ok(Self::indexed(plan, columns, table.node_count(), true))
     }
 
@@ -51,7 +61,8 @@ impl Target {
             let rarity: f32 = searched.iter().map(|&at| columns[at].usual[0]).sum();
             searched.retain(|_| rarity + 1.0 > (rows as f32).ln());
         }
-        Arc::new(Self { rows, index: Index::new(&columns, searched, rows), plan, columns })
+        let candidates = if is_alone { CANDIDATES_ALONE } else { CANDIDATES };
+        Arc::new(Self { rows, candidates, index: Index::new(&columns, searched, rows), plan, columns })
     }
 
     /// A source table's rows.
@@ -80,18 +91,18 @@ impl Target {
 }
 
 impl Seekers {
-    /// Prepares both tables. If the source `is_studied`, a word that is common in it counts for little, even if the
-    /// target seldom has it.
+    /// Prepares both tables.
     pub(crate) fn new(
         plan: Vec<Planned>,
-        [source, target]: [&Fields; 2],
-        is_studied: bool,
+        tables: [&Fields; 2],
+        roles: Roles,
         is_alone: bool,
     ) -> Result<Self, AlignError> {
+        let (source, target) = (tables[roles.searched.other()], tables[roles.searched]);
         let (columns, cells): (Vec<_>, Vec<_>) =
-            columns(&plan, is_studied.then_some(source), target)?.into_iter().unzip();
+            columns(&plan, roles.pools_words.then_some(source), target, roles)?.into_iter().unzip();
         let target = Target::indexed(plan, columns, target.node_count(), is_alone);
-        match is_studied {
+        match roles.pools_words {
             true => Ok(Self { target, cells: cells.into_iter().flatten().map(Arc::new).collect() }),
             false => target.seekers(source),
         }

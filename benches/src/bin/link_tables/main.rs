@@ -11,6 +11,11 @@ use graphmate::io::{ProblemFiles, Reader};
 use graphmate::prelude::*;
 use graphmate_benches::{Result, Table, measure};
 
+/// The most that swapping two tables may change F1.
+const MOST_BY_SWAP: f64 = 0.01;
+/// For tables that are marked as noisy, the mean over so many seeds counts.
+const NOISY_SEEDS: u64 = 8;
+
 /// Links tables of records with the default aligner
 #[derive(Parser)]
 enum Command {
@@ -57,7 +62,8 @@ fn is_trustworthy(confident: usize, wrong: usize) -> bool {
 }
 
 fn check(records: &Path, floors: &Path) -> Result {
-    let table = Table::new(["Tables", "Rows", "F1", "Swapped", "Confident", "Of those wrong", "CPU s", "MB"]);
+    let table =
+        Table::new(["Tables", "Rows", "F1", "Swapped", "Gap", "Confident", "Of those wrong", "CPU s", "MB"]);
     let mut misses = Vec::new();
     for [name, setting, least] in &rows_of_three(floors)? {
         let is_many = setting.contains("many-to-one");
@@ -70,15 +76,24 @@ fn check(records: &Path, floors: &Path) -> Result {
 
         let [source, target] = problem.fields().ok_or("there are no columns")?;
         let swapped = Problem::of_tables(target, source)?;
-        let swapped = (!is_many)
-            .then(|| Belief::default().align(&swapped))
-            .transpose()?
-            .map(|links| f1(links.inverted()));
+        let as_given = |seed| Belief { seed, ..Belief::default() }.align(&problem).map(f1);
+        let as_swapped =
+            |seed| Belief { seed, ..Belief::default() }.align(&swapped).map(|links| f1(links.inverted()));
+        let swapped = (!is_many).then(|| as_swapped(0)).transpose()?;
+        let mut gap = swapped.map(|swapped| found - swapped);
+        // Among few true pairs, the seed alone moves F1 by more than a swap may.
+        if let Some(gap) = gap.as_mut().filter(|_| setting.contains("noisy")) {
+            for seed in 1..NOISY_SEEDS {
+                *gap += as_given(seed)? - as_swapped(seed)?;
+            }
+            *gap /= NOISY_SEEDS as f64;
+        }
         table.row([
             name.into(),
             format!("{} and {}", source.node_count(), target.node_count()),
             format!("{found:.3}"),
             swapped.map_or(String::new(), |swapped| format!("{swapped:.3}")),
+            gap.map_or(String::new(), |gap| format!("{:.3}", gap.abs())),
             confident.count.to_string(),
             wrong.to_string(),
             format!("{:.2}", cost.cpu_seconds),
@@ -87,6 +102,7 @@ fn check(records: &Path, floors: &Path) -> Result {
         // Where the truth has gaps, a right link can count as a wrong one.
         let is_trusted = setting.contains("partial") || is_trustworthy(confident.count, wrong);
         if !is_trusted
+            || gap.is_some_and(|gap| gap.abs() > MOST_BY_SWAP)
             || [Some(found), swapped]
                 .into_iter()
                 .flatten()

@@ -38,6 +38,8 @@ const LESSONS: f32 = 5_000.0;
 /// duplicates rather than rivals. Rows that differ nowhere need less.
 const DUPLICATE_MARGIN: f32 = 5.0;
 const COPY_MARGIN: f32 = 4.0;
+/// Duplicates are many if a greater share of the matches has one.
+const MANY_DUPLICATES: f32 = 0.1;
 /// An anchor shows as much as so many likely pairs that true pairs can contradict each other.
 const ANCHOR_WEIGHT: f32 = 5.0;
 
@@ -63,6 +65,24 @@ impl Learned {
             (belief > least).then_some([source, target])
         };
         self.candidates.rows.iter().zip(self.beliefs.iter()).filter_map(of_row).collect()
+    }
+
+    /// Whether the target holds many of the sampled rows' partners more than once.
+    pub(crate) fn shows_duplicates(&self) -> bool {
+        let (pairs, is_duplicate) = (&self.candidates, duplicate_test(&self.measures));
+        let has_two =
+            |&at: &usize| pairs.targets.span(at).filter(|&pair| is_duplicate(pairs.marks(pair))).count() > 1;
+        (0..pairs.rows.len()).filter(has_two).count() as f32 > MANY_DUPLICATES * total(&self.beliefs)
+    }
+}
+
+/// Tells from their marks whether two rows are too alike to be two things.
+fn duplicate_test(measures: &Measures) -> impl Fn(&[Mark]) -> bool {
+    let (independent, by_chance) = (measures.independent(), (measures.target.rows as f32).ln());
+    move |marks| {
+        let is_copy = || marks.iter().all(|&mark| mark.level == EQUAL || mark == Mark::BLANK);
+        let least = || by_chance + if is_copy() { COPY_MARGIN } else { DUPLICATE_MARGIN };
+        !measures.has_clash(marks) && independent.of_marks(marks) > least()
     }
 }
 
@@ -196,12 +216,9 @@ impl Learner<'_> {
         let (targets, imagined) = (known.sizes[Target] as f32, measures.imagined_pairs());
         let mut examples = Examples::new(measures, matches, (rows + imagined) * targets);
 
-        let (independent, by_chance) = (measures.independent(), targets.ln());
+        let is_duplicate = duplicate_test(measures);
         let mut add = |marks: &[Mark], right: f32, wrong: f32| {
-            let is_copy = || marks.iter().all(|&mark| mark.level == EQUAL || mark == Mark::BLANK);
-            let least = || by_chance + if is_copy() { COPY_MARGIN } else { DUPLICATE_MARGIN };
-            let is_duplicate = || !measures.has_clash(marks) && independent.of_marks(marks) > least();
-            examples.add(marks, right, if wrong > 0.0 && is_duplicate() { 0.0 } else { wrong });
+            examples.add(marks, right, if wrong > 0.0 && is_duplicate(marks) { 0.0 } else { wrong });
         };
         // The share of the false pairs in which neither row has a partner, so that no rival shows them up.
         let unseen = (1.0 - matches / rows).max(0.0)

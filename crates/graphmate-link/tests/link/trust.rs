@@ -119,3 +119,23 @@ fn the_result_does_not_depend_on_the_threads() {
     };
     assert!(on(1) == on(3));
 }
+
+#[test]
+fn a_much_larger_source_is_linked_as_well_as_a_much_larger_target() {
+    let mut people = People::new(1500, 0.6, 0.0, 3);
+    people.rows[1].truncate(300);
+    people.truth.retain(|pair| pair.1 < 300);
+    let [large, small] = people.rows.each_ref().map(|rows| table(&COLUMNS, rows));
+    let (anchor, forbidden) = (people.truth[100], people.truth[150]);
+    let linked = |source, target, turn: fn((u32, u32)) -> (u32, u32)| {
+        let problem = Problem::of_tables(source, target).unwrap().with_anchors(&[turn(anchor)]).unwrap();
+        link(&problem.with_forbidden(&[turn(forbidden)]).unwrap())
+    };
+    let links = linked(&large, &small, |pair| pair);
+    let swapped = linked(&small, &large, |pair| (pair.1, pair.0)).inverted();
+    assert!(f1(&links, &people.truth) > 0.97);
+    for &(source, _) in &people.truth {
+        let [a, b] = [&links, &swapped].map(|links| links.match_of(source).map_or(0.0, |found| found.score));
+        assert!((a - b).abs() < 0.02, "row {source} scores {a} and {b}");
+    }
+}
