@@ -14,7 +14,7 @@ const SERIES_LENGTH: [usize; 2] = [5, 1000];
 /// The addresses of one program differ only in this many last digits, unlike hashes.
 const ADDRESS_DIGITS: usize = 5;
 
-/// The names that count, if both graphs have some.
+/// The names that count, if any can be compared.
 pub(crate) struct TellingNames<'a> {
     names: [&'a Names; 2],
     is_telling: [Vec<bool>; 2],
@@ -36,7 +36,11 @@ impl<'a> TellingNames<'a> {
         all.are_text |= !has_text && Side::BOTH.into_iter().all(are_iris);
         // As text, one graph's names can be compared with the other's labels.
         let sides = all.is_telling.iter().filter(|is_telling| is_telling.contains(&true)).count();
-        (sides == 2 || sides == 1 && problem.naming() == Naming::Text).then_some(all)
+        let count = match all.are_text {
+            true => sides == 2 || sides == 1 && problem.naming() == Naming::Text,
+            false => all.iter(Side::Source).any(|name| all.namesake(name.0).is_some()),
+        };
+        count.then_some(all)
     }
 
     fn iter(&self, side: Side) -> impl Iterator<Item = (u32, &'a str)> {

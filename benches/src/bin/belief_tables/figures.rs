@@ -3,7 +3,7 @@
 use graphmate::metrics::Reliability;
 use graphmate::prelude::*;
 use graphmate_belief::{Measured, Tuning};
-use graphmate_benches::{Result, Table, measure};
+use graphmate_benches::{Cost, Result, Table, measure};
 
 use crate::setting::Case;
 
@@ -11,6 +11,7 @@ pub(crate) const CONFIDENT: f32 = 0.9;
 
 pub(crate) struct Figures {
     pub(crate) hits: f64,
+    hits_at_10: f64,
     /// The share of the true pairs that the matching has.
     pub(crate) matched: f64,
     /// That of the matches above one half.
@@ -20,7 +21,7 @@ pub(crate) struct Figures {
     pub(crate) reliability: Reliability,
     pub(crate) verdict: Verdict,
     pub(crate) has_truth: bool,
-    pub(crate) cpu_seconds: f64,
+    pub(crate) cost: Cost,
 }
 
 pub(crate) fn table() -> Table {
@@ -45,12 +46,11 @@ pub(crate) fn table() -> Table {
 impl Figures {
     /// Aligns a case, and prints its row.
     pub(crate) fn measure(table: &Table, case: &Case, seed: u64, tuning: &Tuning) -> Result<Self> {
-        Self::with_measures(table, case, seed, tuning, None)
+        Ok(Self::new(case, seed, tuning, None)?.printed(table, case))
     }
 
-    /// The same, and adds what was measured of each judged match to `judged`, with whether it is right.
-    pub(crate) fn with_measures(
-        table: &Table,
+    /// Aligns a case, and adds what was measured of each judged match to `judged`, with whether it is right.
+    pub(crate) fn new(
         case: &Case,
         seed: u64,
         tuning: &Tuning,
@@ -76,8 +76,9 @@ impl Figures {
             );
         }
         let ranking = truth.ranking(&alignment);
-        let figures = Self {
+        Ok(Self {
             hits: ranking.hits_at(1),
+            hits_at_10: ranking.hits_at(10),
             matched: truth.matching(&alignment).recall,
             claims: truth
                 .judge(&alignment)
@@ -85,26 +86,29 @@ impl Figures {
                 .collect(),
             reliability: truth.reliability(&alignment),
             has_truth: !truth.is_empty(),
-            cpu_seconds: cost.cpu_seconds,
+            cost,
             verdict: alignment.findings().verdict,
             f1: truth.matching(&alignment.with_min_score(0.5)).f1,
-        };
-        let [all, confident] = [f32::MIN, CONFIDENT].map(|bar| figures.reliability.at_least(bar));
+        })
+    }
+
+    pub(crate) fn printed(self, table: &Table, case: &Case) -> Self {
+        let [all, confident] = [f32::MIN, CONFIDENT].map(|bar| self.reliability.at_least(bar));
         let share = |share: f64, of: usize| if of > 0 { format!("{share:.3}") } else { String::new() };
-        let shares = [figures.hits, ranking.hits_at(10), figures.matched, figures.f1]
-            .map(|figure| share(figure, truth.len()));
+        let shares = [self.hits, self.hits_at_10, self.matched, self.f1]
+            .map(|figure| share(figure, case.truth.len()));
         let rest = [
             confident.count.to_string(),
             share(confident.share_right, confident.count),
             share(all.mean_confidence, all.count),
             share(all.share_right, all.count),
-            figures.reliability.squared_error().map_or(String::new(), |error| format!("{error:.4}")),
-            format!("{:?}", figures.verdict).to_lowercase(),
-            format!("{:.3}", cost.cpu_seconds),
-            format!("{:.0}", cost.peak_mb.unwrap_or(f64::NAN)),
+            self.reliability.squared_error().map_or(String::new(), |error| format!("{error:.4}")),
+            format!("{:?}", self.verdict).to_lowercase(),
+            format!("{:.3}", self.cost.cpu_seconds),
+            format!("{:.0}", self.cost.peak_mb.unwrap_or(f64::NAN)),
         ];
         table.row([case.name.clone(), case.setting.clone()].into_iter().chain(shares).chain(rest));
-        Ok(figures)
+        self
     }
 }
 

@@ -9,6 +9,7 @@ mod generated;
 mod setting;
 mod shapes;
 mod survey;
+mod vary;
 
 use std::path::PathBuf;
 
@@ -20,6 +21,7 @@ use graphmate_benches::{Pair, Result, folders};
 use self::corpus::Corpus;
 use self::figures::Figures;
 use self::setting::Setting;
+use self::vary::Change;
 
 #[derive(Parser)]
 struct Arguments {
@@ -27,8 +29,8 @@ struct Arguments {
     #[arg(long, global = true, default_value_t = 0)]
     seed: u64,
     /// Other values for some of the aligner's constants, each as NAME=VALUE.
-    #[arg(long, global = true, value_delimiter = ',')]
-    set: Vec<String>,
+    #[arg(long, global = true, value_delimiter = ',', value_parser = Change::parse)]
+    set: Vec<Change>,
     #[command(subcommand)]
     experiment: Experiment,
 }
@@ -54,6 +56,17 @@ enum Experiment {
         /// A folder to store the audit's measures in. Those of other pairs stay there.
         #[arg(long)]
         cache: Option<PathBuf>,
+    },
+    /// What each of many changes to the constants does to time, accuracy and scores.
+    Vary {
+        #[command(flatten)]
+        corpus: Corpus,
+        /// The changes, each as NAME=VALUE. Without any, each constant is lowered by a fifth.
+        #[arg(long = "try", value_delimiter = ',', value_parser = Change::parse)]
+        changes: Vec<Change>,
+        /// How many trials to make of each pair, each with another seed.
+        #[arg(long, default_value_t = 1)]
+        repeats: u64,
     },
     /// Fits the scores to the measures that a survey stored, and shows each family's result from a fit without it.
     Fit {
@@ -84,12 +97,7 @@ enum Experiment {
 
 fn main() -> Result {
     let Arguments { seed, set, experiment } = Arguments::parse();
-    let changed = |tuning: Tuning, change: &String| {
-        let (name, value) = change.split_once('=')?;
-        tuning.with(name, value.parse().ok()?)
-    };
-    let tuning =
-        &set.iter().try_fold(Tuning::default(), changed).ok_or("--set takes a constant's NAME=VALUE")?;
+    let tuning = &set.iter().fold(Tuning::default(), Change::apply);
     match experiment {
         Experiment::Pairs { folder, names, setting } => {
             let table = figures::table();
@@ -100,6 +108,7 @@ fn main() -> Result {
         Experiment::Check { folder, floors } => checks::floors(&folder, &floors, seed, tuning)?,
         Experiment::Trials { folder } => checks::trials(&folder, seed, tuning)?,
         Experiment::Survey { corpus, cache } => survey::survey(&corpus, cache.as_deref(), seed, tuning)?,
+        Experiment::Vary { corpus, changes, repeats } => vary::vary(&corpus, changes, repeats, seed, tuning)?,
         Experiment::Fit { cache, weights } => fit::fit(&cache, &weights)?,
         Experiment::Copies { graphs, remove_edges, remove_nodes, weight_noise } => {
             let table = figures::table();

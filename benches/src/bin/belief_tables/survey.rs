@@ -15,7 +15,7 @@ pub(crate) fn survey(corpus: &Corpus, cache: Option<&Path>, seed: u64, tuning: &
     let (table, mut groups) = (figures::table(), BTreeMap::<String, Vec<Figures>>::new());
     corpus.each(|origin, case| {
         let mut judged = Vec::new();
-        let figures = Figures::with_measures(&table, &case, seed, tuning, cache.map(|_| &mut judged))?;
+        let figures = Figures::new(&case, seed, tuning, cache.map(|_| &mut judged))?.printed(&table, &case);
         groups.entry(origin.group.into()).or_default().push(figures);
         cache.map_or(Ok(()), |cache| fit::store(cache, &origin, &case, &judged))
     })?;
@@ -43,7 +43,7 @@ pub(crate) fn survey(corpus: &Corpus, cache: Option<&Path>, seed: u64, tuning: &
             confident().map(|tally| tally.right).sum::<usize>().to_string(),
             confident().map(|tally| tally.count - tally.right).sum::<usize>().to_string(),
             all.iter().filter(|figures| !figures::can_be_trusted(&figures.reliability)).count().to_string(),
-            format!("{:.1}", all.iter().map(|figures| figures.cpu_seconds).sum::<f64>()),
+            format!("{:.1}", all.iter().map(|figures| figures.cost.cpu_seconds).sum::<f64>()),
         ]);
     }
     Ok(())
