@@ -1,10 +1,12 @@
-//! What the experiment programs in `src/bin` share: data folders, measuring, tables and plots.
+//! What the experiment programs in `src/bin` share: data folders, block models, measuring, tables and plots.
 
+mod blocks;
 mod data;
 mod measure;
 mod plot;
 mod table;
 
+pub use blocks::Blocks;
 pub use data::{LabeledGraph, Pair, folders};
 pub use measure::{Cost, mean_and_deviation, measure, peak_memory_mb};
 pub use plot::LinePlot;

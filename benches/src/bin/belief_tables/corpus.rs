@@ -8,7 +8,7 @@ use graphmate_benches::Result;
 
 use crate::generated;
 use crate::setting::{Case, Setting};
-use crate::shapes::{Dice, SHAPES, part_of};
+use crate::shapes::{Dice, SHAPES, part_of, sites};
 
 const PUBLIC: &str = include_str!("../../../belief-corpus.tsv");
 /// The public graphs that pairs are cut from, and their families.
@@ -21,7 +21,7 @@ pub(crate) const GENERATED: &str = "generated";
 pub(crate) struct Corpus {
     /// The folder of the public data.
     data: PathBuf,
-    /// Only the pairs whose group, family or name is one of these.
+    /// Only the pairs whose group, family, name or NAME:SETTING is one of these.
     only: Vec<String>,
     /// How many pairs to generate of each shape.
     #[arg(long, default_value_t = 60)]
@@ -42,38 +42,44 @@ impl Corpus {
     /// Loads or generates one pair after the other.
     pub(crate) fn each(&self, mut visit: impl FnMut(Origin<'_>, Case) -> Result) -> Result {
         let is_wanted =
-            |words: [&str; 3]| self.only.is_empty() || self.only.iter().any(|word| words.contains(&&**word));
+            |words: &[&str]| self.only.is_empty() || self.only.iter().any(|word| words.contains(&&**word));
         for line in PUBLIC.lines().filter(|line| !line.starts_with('#')) {
             let [group, name, setting, family] = line.split(['/', '\t']).collect::<Vec<_>>()[..] else {
                 return Err(format!("expected a folder, a setting and a family in {line:?}").into());
             };
-            if is_wanted([group, family, name]) {
+            if is_wanted(&[group, family, name, &format!("{name}:{setting}")]) {
                 visit(Origin { group, family }, Setting(setting).load(&self.data.join(group).join(name))?)?;
             }
         }
-        let mut draw =
-            |shape: &str, family: &str, make: &dyn Fn(usize, f64, bool, &Dice) -> Result<Graph>| {
-                (0..self.draws).try_for_each(|number| {
-                    let name = format!("{shape}-{number}");
-                    if !is_wanted([GENERATED, family, &name]) {
-                        return Ok(());
-                    }
-                    let dice = &Dice::new(name.bytes().map(u64::from).fold(self.deal, hash));
-                    let case = generated::case(&name, dice, &|nodes, degree, is_other| {
-                        make(nodes, degree, is_other, dice)
-                    })?;
-                    visit(Origin { group: GENERATED, family }, case)
-                })
-            };
-        SHAPES.iter().try_for_each(|(shape, make)| {
-            draw(shape, shape, &|nodes, degree, _, dice| make(nodes, degree, dice))
-        })?;
-        let read = |name: &str| read_graph(self.data.join("graphs").join(name).join("graph.edges"));
-        CUT_FROM.iter().enumerate().try_for_each(|(at, (name, family))| {
-            let graphs = [read(name)?, read(CUT_FROM[at ^ 1].0)?];
-            draw(name, family, &|nodes, _, is_other, dice| {
-                part_of(&graphs[usize::from(is_other)], nodes, dice)
+        // Costly shapes get fewer draws.
+        let mut draw = |shape: &str, family: &str, cost: u64, make: &dyn Fn(&str, &Dice) -> Result<Case>| {
+            (0..self.draws.div_ceil(cost)).try_for_each(|number| {
+                let name = format!("{shape}-{number}");
+                if !is_wanted(&[GENERATED, family, &name]) {
+                    return Ok(());
+                }
+                let dice = &Dice::new(name.bytes().map(u64::from).fold(self.deal, hash));
+                visit(Origin { group: GENERATED, family }, make(&name, dice)?)
             })
+        };
+        for (shape, make) in SHAPES {
+            draw(shape, shape, 1, &|name, dice| {
+                generated::case(name, dice, &|nodes, degree, _| make(nodes, degree, dice))
+            })?;
+        }
+        draw("blocks", "blocks", 2, &generated::contacts)?;
+        let read = |name: &str, file: &str| read_graph(self.data.join("graphs").join(name).join(file));
+        for (at, (shape, family)) in CUT_FROM.into_iter().enumerate() {
+            let graphs = [read(shape, "graph.edges")?, read(CUT_FROM[at ^ 1].0, "graph.edges")?];
+            draw(shape, family, 1, &|name, dice| {
+                generated::case(name, dice, &|nodes, _, is_other| {
+                    part_of(&graphs[usize::from(is_other)], nodes, dice)
+                })
+            })?;
+        }
+        let crawl = read("cnr-2000", "graph.edges.gz")?;
+        draw("crawl", "crawl", 2, &|name, dice| {
+            generated::case(name, dice, &|nodes, _, is_other| sites(&crawl, nodes, is_other, dice))
         })
     }
 }

@@ -95,8 +95,8 @@ impl Figures {
     pub(crate) fn printed(self, table: &Table, case: &Case) -> Self {
         let [all, confident] = [f32::MIN, CONFIDENT].map(|bar| self.reliability.at_least(bar));
         let share = |share: f64, of: usize| if of > 0 { format!("{share:.3}") } else { String::new() };
-        let shares = [self.hits, self.hits_at_10, self.matched, self.f1]
-            .map(|figure| share(figure, case.truth.len()));
+        let shares =
+            [self.hits, self.hits_at_10, self.matched, self.f1].map(|figure| share(figure, case.truth.len()));
         let rest = [
             confident.count.to_string(),
             share(confident.share_right, confident.count),

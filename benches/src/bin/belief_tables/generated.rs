@@ -4,7 +4,7 @@ use graphmate::align::Naming;
 use graphmate::graph::{Matrix, SparseMatrix, Text};
 use graphmate::linalg::random::hash;
 use graphmate::prelude::*;
-use graphmate_benches::Result;
+use graphmate_benches::{Blocks, Result};
 
 use crate::setting::Case;
 use crate::shapes::Dice;
@@ -75,6 +75,21 @@ pub(crate) fn case(
     let truth = Truth::new(draft.true_pairs()).without_anchors(problem.anchors()).complete();
     draft.words.retain(|word| !word.is_empty());
     Ok(Case::new(name, &draft.words.join(", "), problem, truth))
+}
+
+/// Two observations of people who mostly meet within their groups, with some anchors.
+pub(crate) fn contacts(name: &str, dice: &Dice) -> Result<Case> {
+    let ([source, target], truth) =
+        Blocks::random(|least, most| dice.scale(least, most)).draw(dice.bits())?;
+    let share = dice.pick(&[0.0, 0.1, 0.1, 0.3, 0.3, 0.6]);
+    let words = format!(
+        "{} x {}, anchors, {share}",
+        source.node_count(),
+        2 * source.edge_count() / source.node_count()
+    );
+    let anchors = &truth[..(share * truth.len() as f64) as usize];
+    let problem = Problem::new(source, target).with_anchors(anchors)?;
+    Ok(Case::new(name, &words, problem, Truth::new(truth.clone()).without_anchors(anchors).complete()))
 }
 
 /// The graph with directions, types or weights, which are drawn from `seed` but for some noise in the weights.

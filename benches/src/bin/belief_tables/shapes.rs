@@ -151,3 +151,10 @@ pub(crate) fn part_of(graph: &Graph, nodes: usize, dice: &Dice) -> Result<Graph>
     }
     Ok(graph.subgraph(&reached)?)
 }
+
+/// Pages that follow each other in one half of a crawl. Few of them can be told apart, so it takes several for each node asked for.
+pub(crate) fn sites(crawl: &Graph, nodes: usize, is_second_half: bool, dice: &Dice) -> Result<Graph> {
+    let (pages, half) = (4 * nodes, crawl.node_count() / 2);
+    let first = dice.below(half - pages) + (half * usize::from(is_second_half)) as u32;
+    Ok(crawl.subgraph(&Vec::from_iter(first..first + pages as u32))?)
+}

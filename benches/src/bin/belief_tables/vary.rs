@@ -19,7 +19,8 @@ pub(crate) struct Change(String, f64);
 
 impl Change {
     pub(crate) fn parse(text: &str) -> Result<Self> {
-        let change = text.split_once('=').and_then(|(name, value)| Some(Self(name.into(), value.parse().ok()?)));
+        let change =
+            text.split_once('=').and_then(|(name, value)| Some(Self(name.into(), value.parse().ok()?)));
         let is_known = |change: &Self| Tuning::default().with(&change.0, change.1).is_some();
         change.filter(is_known).ok_or("expected a constant's NAME=VALUE".into())
     }
@@ -32,12 +33,18 @@ impl Change {
 struct Trial {
     /// For each change, 1 if the first run had it and -1 if the second did.
     signs: Vec<f64>,
-    /// The first run's log time, share matched and squared error, less the second's.
+    /// The first run's log time, Hits@1 and squared error, less the second's.
     differences: [f64; 3],
 }
 
 /// Prints the effect of each change, from so many trials of each pair. Without any, each constant is lowered by a fifth.
-pub(crate) fn vary(corpus: &Corpus, mut changes: Vec<Change>, repeats: u64, seed: u64, tuning: &Tuning) -> Result {
+pub(crate) fn vary(
+    corpus: &Corpus,
+    mut changes: Vec<Change>,
+    repeats: u64,
+    seed: u64,
+    tuning: &Tuning,
+) -> Result {
     if changes.is_empty() {
         changes.extend(tuning.values().into_iter().map(|(name, value)| Change(name.into(), 0.8 * value)));
     }
@@ -50,8 +57,8 @@ pub(crate) fn vary(corpus: &Corpus, mut changes: Vec<Change>, repeats: u64, seed
                 let half = changes.iter().enumerate().filter(|change| sign(change.0) == own);
                 let tuning = half.map(|change| change.1).fold(*tuning, Change::apply);
                 let figures = Figures::new(&case, seed, &tuning, None)?;
-                let matched = if figures.has_truth { figures.matched } else { 0.0 };
-                Ok([figures.cost.cpu_seconds.ln(), matched, figures.reliability.squared_error().unwrap_or(0.0)])
+                let hits = if figures.has_truth { figures.hits } else { 0.0 };
+                Ok([figures.cost.cpu_seconds.ln(), hits, figures.reliability.squared_error().unwrap_or(0.0)])
             };
             let (first, second) = (run(1.0)?, run(-1.0)?);
             let bounded = |at: usize| (first[at] - second[at]).clamp(-MOST_DIFFERENCE, MOST_DIFFERENCE);
@@ -64,7 +71,7 @@ pub(crate) fn vary(corpus: &Corpus, mut changes: Vec<Change>, repeats: u64, seed
         return Err(format!("{} trials are too few for {} changes", trials.len(), changes.len()).into());
     }
     let effects = [0, 1, 2].map(|figure| least_squares(&trials, figure));
-    let table = Table::new(["Change", "Log of CPU time", "Matched", "Squared error"]);
+    let table = Table::new(["Change", "Log of CPU time", "Hits@1", "Squared error"]);
     let row = |name: String, figure: &dyn Fn(&(Vec<f64>, f64)) -> f64| {
         table.row([name].into_iter().chain(effects.iter().map(|effects| format!("{:+.4}", figure(effects)))))
     };

@@ -1,6 +1,5 @@
 //! The figures of dense weighted graphs and of patterns. It fails if one is under its floor, or under SciPy's.
 
-mod blocks;
 mod peer;
 
 use std::path::PathBuf;
@@ -129,7 +128,7 @@ impl Arguments {
 
     fn blocks(&self, shortfalls: &mut Vec<String>) -> Result {
         let table = matches_table();
-        for model in blocks::MODELS {
+        for model in graphmate_benches::Blocks::MODELS {
             for percent in [0, 10, 30] {
                 let draw = |seed| {
                     let ([source, target], truth) = model.draw(seed)?;

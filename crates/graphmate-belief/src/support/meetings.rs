@@ -1,9 +1,10 @@
 //! How often the classes of one graph meet those of the other, where there may be very many classes.
 
+use foldhash::HashMap;
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Rows, Side};
 
-use super::table::{Table, value};
+use super::table::Table;
 
 /// Two classes, and the weight with which they were seen together.
 pub(crate) type Meeting = ([u32; 2], f32);
@@ -12,6 +13,8 @@ pub(crate) type Meeting = ([u32; 2], f32);
 pub(crate) struct Meetings {
     /// By source class, less the discount.
     counts: Table,
+    /// The same, for looking up. A search of a row would mispredict its branches.
+    lookup: HashMap<u64, f32>,
     totals: [Vec<Total>; 2],
 }
 
@@ -51,6 +54,10 @@ impl Meetings {
         }
         let total = |(total, kept): (&f32, &f32)| Total { scale: total.recip(), spare: 1.0 - kept / total };
         Self {
+            lookup: counts
+                .entries()
+                .map(|(source, (target, count))| (key([source, target]), count))
+                .collect(),
             counts,
             totals: Side::BOTH.map(|side| totals[side].iter().zip(&kept[side]).map(total).collect()),
         }
@@ -60,7 +67,7 @@ impl Meetings {
     /// the share `1 / rarities[side]`.
     #[inline]
     pub(crate) fn ratios(&self, classes: [u32; 2], rarities: [f32; 2]) -> [f32; 2] {
-        let count = value(self.counts.row(classes[Source] as usize), classes[Target]);
+        let count = self.lookup.get(&key(classes)).copied().unwrap_or(0.0);
         let ratio = |side: Side| {
             let Total { scale, spare } = self.totals[side.other()][classes[side.other()] as usize];
             count * scale * rarities[side] + spare
@@ -72,6 +79,11 @@ impl Meetings {
     pub(crate) fn counts(&self) -> impl Iterator<Item = Meeting> {
         self.counts.entries().map(|(source, (target, count))| ([source, target], count))
     }
+}
+
+#[inline]
+fn key([source, target]: [u32; 2]) -> u64 {
+    u64::from(source) << u32::BITS | u64::from(target)
 }
 
 #[cfg(test)]

@@ -2,17 +2,19 @@
 
 use graphmate::graph::{Edge, EdgeSchema};
 use graphmate::prelude::*;
-use graphmate_benches::Result;
 use graphmate_linalg::random::{Rng, rng};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_distr::{Poisson, StandardNormal};
 
+use crate::Result;
+
 /// The weight of an edge is a count, whose rate depends on the two nodes' blocks, on each node, on the pair,
 /// and on the observation.
-#[derive(Clone, Copy)]
-pub(crate) struct Blocks {
-    pub(crate) name: &'static str,
+#[derive(Debug, Clone, Copy)]
+pub struct Blocks {
+    /// What a table calls it.
+    pub name: &'static str,
     nodes: u32,
     block: u32,
     /// The median rate within a block, and between two.
@@ -34,20 +36,42 @@ const CLASSES: Blocks = Blocks {
     missed: 0.0,
 };
 
-pub(crate) const MODELS: &[Blocks] = &[
-    CLASSES,
-    Blocks { name: "classes, a tenth missed", missed: 0.1, spreads: [1.0, 0.7], ..CLASSES },
-    Blocks { name: "directed", directed: true, spreads: [0.8, 1.0], ..CLASSES },
-    Blocks { name: "complete", nodes: 150, block: 50, rates: [60.0, 20.0], spreads: [0.6, 0.7], ..CLASSES },
-    Blocks { name: "thin", nodes: 400, block: 40, rates: [0.4, 0.004], spreads: [1.3, 0.7], ..CLASSES },
-    Blocks { name: "large", nodes: 1000, block: 40, rates: [3.0, 0.01], spreads: [1.0, 1.0], ..CLASSES },
-];
-
-/// Two observations, and the true pairs in a random order.
 type Draw = ([Graph; 2], Vec<(u32, u32)>);
 
 impl Blocks {
-    pub(crate) fn draw(&self, seed: u64) -> Result<Draw> {
+    /// A few that differ in size, density and noise.
+    pub const MODELS: &[Self] = &[
+        CLASSES,
+        Blocks { name: "classes, a tenth missed", missed: 0.1, spreads: [1.0, 0.7], ..CLASSES },
+        Blocks { name: "directed", directed: true, spreads: [0.8, 1.0], ..CLASSES },
+        Blocks {
+            name: "complete",
+            nodes: 150,
+            block: 50,
+            rates: [60.0, 20.0],
+            spreads: [0.6, 0.7],
+            ..CLASSES
+        },
+        Blocks { name: "thin", nodes: 400, block: 40, rates: [0.4, 0.004], spreads: [1.3, 0.7], ..CLASSES },
+        Blocks { name: "large", nodes: 1000, block: 40, rates: [3.0, 0.01], spreads: [1.0, 1.0], ..CLASSES },
+    ];
+
+    /// One of no name, whose parameters are drawn by `between(least, most)`.
+    pub fn random(between: impl Fn(f64, f64) -> f64) -> Self {
+        let (nodes, inner) = (between(100.0, 900.0), between(0.5, 20.0));
+        Self {
+            name: "",
+            nodes: nodes as u32,
+            block: between(15.0, 50.0) as u32,
+            rates: [inner, inner * between(1.0, 6.0) / nodes],
+            spreads: [between(0.6, 1.3), between(0.6, 1.2)],
+            directed: between(1.0, 16.0) < 2.0,
+            missed: between(0.002, 0.2),
+        }
+    }
+
+    /// Two observations, and the true pairs in a random order.
+    pub fn draw(&self, seed: u64) -> Result<Draw> {
         let mut random = rng(seed, self.nodes.into());
         let factor = |random: &mut Rng, spread: f64| (spread * random.sample::<f64, _>(StandardNormal)).exp();
         let activities: Vec<f64> = (0..self.nodes).map(|_| factor(&mut random, 0.3)).collect();
