@@ -90,11 +90,7 @@ impl<'g> Attempts<'_, 'g> {
             Start::Looks => Cow::Owned(blend(&self.nothing, &looks, 0.5)),
             Start::SeedsAndLooks => Cow::Borrowed(guesses),
             Start::Latest => Cow::Borrowed(&self.held[1].1.beliefs),
-            Start::Agreement => {
-                // An attempt that found nothing has no say.
-                let first = usize::from(self.held[0].1.last.fit.is_empty());
-                Cow::Owned(agreement(&self.held[first].1.beliefs, &self.held[1].1.beliefs))
-            }
+            Start::Agreement => Cow::Owned(agreement(&self.held[0].1.beliefs, &self.held[1].1.beliefs)),
         };
         let brief = self.clock.next_stage("aligning by the edges alone", given.tuning.challenge_effort);
         let clock = if is_brief { &brief } else { self.clock };
@@ -102,14 +98,13 @@ impl<'g> Attempts<'_, 'g> {
     }
 
     fn judge(&self, plan: Plan, outcome: &Outcome<'_>) -> Tried {
-        let (fit, tuning) = (&outcome.last.fit, self.blank.given.tuning);
+        let fit = &outcome.last.fit;
         let changes = self.held.iter().map(|held| fit.change_from(&held.1.last.fit));
         Tried {
             plan,
             is_silent: outcome.model.edges.is_silent(),
             caught: outcome.last.caught,
             stands: outcome.stands(),
-            is_futile: fit.is_futile(tuning.futile_in_attempt, tuning),
             mass: outcome.last.mass,
             surplus: fit.surplus,
             conserved: fit.conserved,

@@ -102,8 +102,6 @@ pub(crate) struct Tried {
     pub(crate) caught: bool,
     /// Whether later passes also found them again.
     pub(crate) stands: bool,
-    /// Whether they are many, and explain far too little.
-    pub(crate) is_futile: bool,
     /// How many pairs it believes in.
     pub(crate) mass: f32,
     /// Their log odds against no pairs at all.
@@ -154,6 +152,7 @@ pub(crate) fn next(lead: Lead, tried: &[Tried], tuning: &Tuning) -> Step {
     let challenged = |number: usize| {
         if to_beat(&tried[number]) < 1.0 { Step::Try(Plan::Challenge) } else { Step::Take(number) }
     };
+    let agrees = 1.0 - latest.novelty >= tuning.least_agreement;
     match latest.plan {
         Plan::Seeded if latest.stands => challenged(0),
         Plan::Seeded if !latest.is_silent => Step::Try(Plan::Mixed),
@@ -181,8 +180,8 @@ pub(crate) fn next(lead: Lead, tried: &[Tried], tuning: &Tuning) -> Step {
         Plan::Anchored if latest.mass > (2.0 * lead.anchors).min(lead.nodes / 2.0) => take_latest,
         Plan::Anchored => Step::Try(Plan::Cautious),
         Plan::Cautious => Step::Try(Plan::Bold),
-        Plan::Bold if latest.is_futile && earlier.iter().all(|tried| tried.surplus <= 0.0) => take_latest,
-        Plan::Bold => Step::Try(Plan::Regrown),
+        Plan::Bold if agrees => Step::Try(Plan::Regrown),
+        Plan::Bold => take_latest,
         Plan::Regrown => {
             let regrowths = tried.iter().filter(|tried| tried.plan == Plan::Regrown).count();
             let before = earlier.iter().rev().take(2).map(|tried| tried.surplus).fold(f32::MIN, f32::max);
@@ -222,7 +221,6 @@ mod tests {
                         is_silent: true,
                         caught: false,
                         stands: false,
-                        is_futile: false,
                         mass: 200.0,
                         surplus: 10.0,
                         conserved: 0.9,
@@ -291,8 +289,8 @@ mod tests {
     }
 
     #[test]
-    fn nothing_regrows_from_futile_attempts() {
-        let outcome = |_, tried| Tried { is_futile: true, surplus: -900.0, ..tried };
+    fn nothing_regrows_from_attempts_that_hardly_agree() {
+        let outcome = |_, tried| Tried { novelty: 0.99, ..tried };
         assert_eq!(follow(BARE, outcome), (vec![Plan::Cautious, Plan::Bold], Step::Take(1)));
     }
 

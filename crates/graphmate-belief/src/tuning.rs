@@ -52,8 +52,6 @@ tuning! {
     seed_slack: f32 = 3.0,
     /// How many of a node's seeds are always candidates. The others count when proposed.
     seeds_per_node: usize = 8,
-    /// Added to the number of edges between those.
-    confirmed_pseudo_count: usize = 5,
 
     // Terms.
     /// The power of the degrees' ratio. The evidence from neighbours holds the rest of what they say.
@@ -107,10 +105,10 @@ tuning! {
     most_conserved: f32 = 0.998,
     /// Under this share, the edges say nothing.
     silent_share: f32 = 0.15,
-    /// And if one of its nodes has this degree.
+    /// A pair has conserved shares of its own if one of its nodes has this degree.
     rates_from_degree: usize = 8,
-    /// Sets how many edges it takes to move a node's share halfway from its graph's: 8 at a share of one half.
-    rate_inertia: f32 = 2.0,
+    /// Sets how many edges it takes to move a node's share halfway from its graph's: 6 at a share of one half.
+    rate_inertia: f32 = 1.5,
     /// Added to each count of two levels of edges, so that a few edges teach next to nothing.
     edge_pseudo_count: f32 = 2.0,
     /// The power of the triangles' ratio. The conserved edges at both ends tell of the triangles again.
@@ -122,7 +120,6 @@ tuning! {
     /// it would be too much: those beliefs hold only a damped part, and the node's hold their echo too.
     echo: f32 = 0.05,
 
-
     // Directions, types and signs.
     /// Several edges between two nodes are a class of their own if they occur together this often.
     common_bundle: usize = 20,
@@ -131,13 +128,11 @@ tuning! {
     /// Two classes of one name start as if they had met this often.
     namesake_count: f32 = 4.0,
     /// Taken from each count of two classes.
-    class_discount: f32 = 0.9,
+    class_discount: f32 = 0.7,
     /// Added to the count of each class.
     class_pseudo_count: f32 = 2.0,
     /// How many missed edges it takes to move a class's share of them halfway from the graph's.
     class_inertia: f32 = 5.0,
-    /// No missing edge counts as more than this many.
-    most_severity: f32 = 4.0,
 
     // Proposals.
     /// A node with a stronger belief stops looking.
@@ -145,15 +140,15 @@ tuning! {
     /// At most this many nodes look, for each one that is matched.
     frontier: f32 = 8.0,
     /// Or this many.
-    least_frontier: usize = 20_000,
+    least_frontier: usize = 4_000,
     /// A node proposes this many partners.
     proposals: usize = 8,
     /// If they are within this many nats of its best.
-    proposal_margin: f32 = 8.0,
+    proposal_margin: f32 = 6.0,
     /// A lead that lifts its neighbours by less is not followed.
     least_lift: f32 = 0.3,
     /// A thorough round visits this many candidates for each edge, shared among the nodes that are looking.
-    thorough_visits: usize = 20,
+    thorough_visits: usize = 17,
     /// It proposes no pair with a lower rough score.
     thorough_score: f32 = -6.0,
     /// The visits of a lean round.
@@ -173,13 +168,15 @@ tuning! {
     /// How close that balancing is to belief propagation.
     sharpness: f32 = 0.97,
     /// How far the beliefs move towards a round's fresh ones.
-    pace: f32 = 0.5,
+    pace: f32 = 0.55,
     /// A weaker belief is forgotten. A higher floor would feign certainty among many weak rivals.
-    least_belief: f32 = 0.004,
+    least_belief: f32 = 0.007,
+    /// And so are all but this many of a node's.
+    most_beliefs: usize = 12,
     /// A pair that was likely and is now this sure is not scored again until the pass ends.
     lock: f32 = 0.98,
     /// The candidates that each node takes into the next round.
-    runners_up: usize = 6,
+    runners_up: usize = 5,
     /// If they reach this share of its best.
     runner_up_share: f32 = 0.01,
 
@@ -189,23 +186,23 @@ tuning! {
     /// The most.
     most_rounds: usize = 30,
     /// The weight of the evidence from neighbours at the start of a pass.
-    first_weight: f32 = 0.48,
+    first_weight: f32 = 0.5,
     /// Its weight at most.
     top_weight: f32 = 0.92,
     /// The weight rises slowly while the mass grows by this share a round.
     brisk_growth: f32 = 0.05,
     /// Its rise in a round then.
-    slow_rise: f32 = 0.02,
+    slow_rise: f32 = 0.025,
     /// Its rise otherwise.
     fast_rise: f32 = 0.06,
     /// The growth that ends a pass below the top weight.
     settled_growth: f32 = 0.015,
     /// The growth that ends it at the top weight. What still comes then is guesswork.
-    settled_growth_at_top: f32 = 0.035,
+    settled_growth_at_top: f32 = 0.04,
     /// A round is lean if the mass grows that briskly, and this share of the edges is conserved.
     easy_conserved: f32 = 0.85,
     /// The log odds of having a counterpart run this far ahead of the mass matched so far.
-    optimism: f32 = 1.6,
+    optimism: f32 = 1.7,
     /// Up to this limit.
     most_slack: f32 = 8.0,
     /// How far a search that has not caught on puts edges within close-knit groups down to chance.
@@ -223,9 +220,9 @@ tuning! {
     /// A surplus counts as spread over at least this many pairs, so that one small clique proves nothing.
     least_pairs: usize = 100,
     /// The share of the likely pairs that the next pass starts from.
-    kept_share: f32 = 0.45,
+    kept_share: f32 = 0.42,
     /// How often a pair's fit is averaged with its neighbours' before the best are kept.
-    smoothing: usize = 2,
+    smoothing: usize = 3,
     /// Pairs are futile if each costs this much more to name than it explains.
     futile_surplus: f32 = -1.0,
     /// And they conserve less than this share of the edges among them.
@@ -236,8 +233,8 @@ tuning! {
     futile_in_attempt: usize = 300,
     /// The most passes in an attempt.
     most_passes: usize = 8,
-    /// An attempt that has not caught on goes on only while a pass gains this share of edges or surplus. So does a scout.
-    promising: f32 = 0.05,
+    /// An attempt that has not caught on goes on only while a pass gains this share of edges. So does a scout.
+    promising: f32 = 0.08,
     /// A first pass with a clear surplus that resolves this share of the smaller graph needs no second.
     resolved: f32 = 0.95,
     /// Nor does one that is expected to match this share of a graph's nodes and edges.
@@ -269,7 +266,9 @@ tuning! {
     challenge_novelty: f32 = 0.25,
     /// It wins if it conserves this many times as many edges.
     challenge_margin: f32 = 1.2,
-    /// Growing from what two attempts agree on is repeated while it multiplies the surplus by this much.
+    /// Two failed attempts are grown together if they agree on this share of the pairs. Chance gives them less.
+    least_agreement: f32 = 0.04,
+    /// That is repeated while it multiplies the surplus by this much.
     worth_regrowing: f32 = 1.2,
     /// And at most this often.
     most_regrowths: usize = 4,
@@ -286,13 +285,13 @@ tuning! {
     /// Or this many ends of edges.
     least_scouted_edges: usize = 8_000,
     /// It tries this many guesses of each.
-    scouted_guesses: usize = 4,
+    scouted_guesses: usize = 3,
     /// It plays this many rounds before it first drops the regions that do not fit.
-    first_scout_rounds: usize = 4,
+    first_scout_rounds: usize = 3,
     /// It follows a region that conserves this much of the share of edges that the solution does.
     rival_share: f32 = 0.7,
     /// And until it has done this share of the work that the solution took.
-    scout_effort: f32 = 0.25,
+    scout_effort: f32 = 0.12,
     /// A rival's region has at least this many nodes, or a quarter of the graph.
     least_region: usize = 12,
     /// How often two solutions' fits are averaged over neighbours before they are compared.
@@ -322,13 +321,13 @@ tuning! {
 
     // Chance.
     /// The decoy may do this share of the work that the solution took.
-    decoy_effort: f32 = 0.4,
-    /// It stops if it would not catch up in this many passes like the last.
-    decoy_patience: f32 = 30.0,
-    /// Or gains this much less for each pair than the solution.
-    decoy_lag: f32 = 11.0,
+    decoy_effort: f32 = 0.25,
+    /// It starts from this many candidates of each node.
+    decoy_starts: usize = 3,
+    /// It stops if it gains this much less for each pair than the solution.
+    decoy_lag: f32 = 8.0,
     /// That is first checked after this many rounds.
-    trial_rounds: usize = 3,
+    trial_rounds: usize = 2,
     /// It expects to conserve at least this much of the share of edges that the solution does.
     decoy_conserved: f32 = 0.85,
     /// Holds back the slopes of the regressions that tell matches from the decoy's pairs and from stand-ins.
@@ -342,13 +341,11 @@ tuning! {
 
     // Probes.
     /// About this many nodes are robbed of their partners.
-    probes: usize = 4_000,
+    probes: usize = 2_000,
     /// Or this many, if the first pass left little in doubt.
     clear_probes: usize = 300,
     /// In at least this many groups, one at a time.
     probe_groups: usize = 8,
-    /// How often that share is estimated again.
-    orphan_turns: usize = 2,
     /// Added to the numbers of nodes with and without a counterpart at each level of degree.
     orphan_pseudo_count: f32 = 0.5,
 

@@ -12,12 +12,10 @@ use crate::search::clock::Clock;
 use crate::search::fit::Fit;
 use crate::search::model::Learning;
 use crate::search::pass::{Pass, Style};
-use crate::search::propose::Breadth;
-use crate::search::round::Round;
 use crate::search::state::State;
 use crate::solution::Solution;
 use crate::support::logistic::{Logistic, Sample};
-use crate::support::table::{Table, blend, per_node, without};
+use crate::support::table::{Table, blend, per_node, strongest, without};
 
 /// How a solution compares with chance.
 pub(super) struct Standing {
@@ -116,8 +114,8 @@ fn decoy(
     model.edges = outcome.model.edges.blank();
     model.edges.add_detail(given.sizes);
     model.edges.least_conserved = outcome.model.edges.conserved.map(|share| tuning.decoy_conserved * share);
-    let guesses = &without(guesses, barred);
-    let start = blend(&without(&outcome.beliefs, barred), guesses, 0.5);
+    let guesses = &strongest(&without(guesses, barred), tuning.decoy_starts);
+    let start = strongest(&blend(&without(&outcome.beliefs, barred), guesses, 0.5), tuning.decoy_starts);
     let pass = Pass {
         style: Style::Reckless,
         continues: false,
@@ -128,17 +126,15 @@ fn decoy(
         least_slack: outcome.last.weighing.slack,
     };
     let mut last = pass.run(&mut model, State::new(given, &given.anchors, &start))?;
-    let (mut beliefs, mut kept, mut earlier) = (last.state.beliefs.clone(), Table::default(), 0.0);
+    let (mut beliefs, mut kept) = (last.state.beliefs.clone(), Table::default());
     for _ in 1..tuning.most_passes {
-        let conserved = last.fit.conserved;
         if clock.has_run_out()
-            || conserved > outcome.last.fit.conserved
+            || last.fit.conserved > outcome.last.fit.conserved
             || outcome.last.fit.surplus_per_pair() - last.fit.surplus_per_pair() > tuning.decoy_lag
-            || outcome.last.fit.conserved - conserved > tuning.decoy_patience * (conserved - earlier).max(0.0)
         {
             break;
         }
-        (kept, earlier) = (last.fit.best_regions(given, &last.state.beliefs, &kept), conserved);
+        kept = last.fit.best_regions(given, &last.state.beliefs, &kept);
         let next =
             Pass { continues: true, ..pass }.run(&mut model, State::new(given, &given.anchors, &kept))?;
         // A pass that was cut short would make chance look weaker than it has shown itself to be.
@@ -148,17 +144,7 @@ fn decoy(
         last = next;
         beliefs = blend(&beliefs, &last.state.beliefs, tuning.pace);
     }
-    last.state.unlock(given, &given.anchors);
-    let round = Round {
-        weighing: model.wary(last.weighing),
-        searching: Source,
-        breadth: Breadth::Thorough,
-        learns_edges: true,
-    };
-    Ok((
-        blend(&beliefs, &round.play(&mut model, &mut last.state, guesses), tuning.last_share),
-        last.fit.conserved,
-    ))
+    Ok((beliefs, last.fit.conserved))
 }
 
 /// For each source node, the log odds that the pairs around it gain, and the share of their edges that they conserve.

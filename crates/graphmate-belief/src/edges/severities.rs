@@ -32,7 +32,7 @@ impl Severity {
         );
         let of_sort = |(kept, matched): (&f32, &f32)| {
             let missed = (((matched - kept).max(0.0) + inertia) / (matched + inertia / usual)).min(0.999);
-            let severity = (missed.ln() / usual.ln()).min(tuning.most_severity);
+            let severity = missed.ln() / usual.ln();
             let keeping = (1.0 - (1.0 - conserved).powf(severity)) / conserved;
             Self { extra: severity - 1.0, relief: (1.0 - conserved).powf(1.0 - severity), keeping }
         };

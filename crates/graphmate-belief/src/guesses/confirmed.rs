@@ -39,7 +39,7 @@ fn shares(given: &Given<'_>, side: Side, partners: &[u32]) -> [f32; 2] {
         own.neighbors(node as u32).iter().filter(|&&next| is_kept(node as u32, next)).take(2).count() as u8
     });
     let is_seeded = |node: &u32| partners[*node as usize] != NOBODY;
-    let (mut conserved, mut all) = ([0usize; 2], [given.tuning.confirmed_pseudo_count; 2]);
+    let (mut conserved, mut all) = ([0usize; 2], [1usize; 2]);
     for a in own.nodes().step_by(own.node_count().div_ceil(given.tuning.pair_sample)).filter(is_seeded) {
         for b in own.neighbors(a).iter().copied().filter(is_seeded) {
             let itself = u8::from(is_kept(a, b));

@@ -9,7 +9,7 @@ use crate::support::table::{Table, both_sides, merge, per_node};
 use crate::terms::Terms;
 
 /// The widest that each of the three feature blocks gets.
-const BLOCK_WIDTH: usize = 64;
+const BLOCK_WIDTH: usize = 32;
 
 /// What the structural columns of the two graphs are measured against.
 #[derive(Clone, Copy, PartialEq)]

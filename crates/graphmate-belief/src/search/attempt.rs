@@ -91,7 +91,6 @@ impl Attempt<'_> {
                 progress < tuning.negligible
             } else {
                 last.fit.conserved <= (1.0 + tuning.promising) * earlier.conserved
-                    && (earlier.surplus <= 0.0 || progress < tuning.promising)
             };
             let is_futile = !last.caught && last.fit.is_futile(tuning.futile_in_attempt, tuning);
             if last.fit.change_from(&earlier) < tuning.negligible || (finished >= 2 && is_stuck) || is_futile

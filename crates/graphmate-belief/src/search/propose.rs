@@ -83,7 +83,7 @@ impl Search<'_, '_> {
         let (per_edge, least_score, length) = match self.breadth {
             Breadth::Lean => (tuning.lean_visits, tuning.lean_score, None),
             Breadth::Thorough => (tuning.thorough_visits, tuning.thorough_score, None),
-            Breadth::Lists(length) => (tuning.thorough_visits, f32::MIN, Some(length)),
+            Breadth::Lists(length) => (tuning.lean_visits, f32::MIN, Some(length)),
         };
         let looking = settled.iter().filter(|&&settled| !settled).count().max(1);
         let (against, most_against) =
