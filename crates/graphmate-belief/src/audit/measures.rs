@@ -25,21 +25,22 @@ macro_rules! measures {
 measures! { |own, whole|
     // How sure the search is.
     belief: own.belief.max(1e-3).ln(),
-    belief_odds: log_odds(own.belief),
     belief_if_contradicted: log_odds(own.belief) * whole.contradiction,
     belief_if_clear: log_odds(own.belief) * whole.clear_share,
-    belief_if_contrast: log_odds(own.belief) * whole.contrast,
+    belief_if_connected: log_odds(own.belief) * own.reach,
     runner_up: (own.runner_up + 1e-3).ln(),
-    lead: (own.lead / 2.0).asinh(),
+    runner_up_if_uneven: (own.runner_up + 1e-3).ln() * whole.unevenness,
+    lead_by_edges: (own.lead / 2.0).asinh() * own.kept_edges.ln_1p(),
     // How its edges and its surroundings fit.
     fit_around: own.fit_around - whole.kept_share,
     fit_to_surest: own.fit_to_surest,
     fit_to_surest_if_uneven: own.fit_to_surest * whole.unevenness,
     share_to_surest_if_uneven: own.share_to_surest * whole.unevenness,
     reach: own.reach,
+    edges_if_contrast: own.kept_edges.ln_1p() * whole.contrast,
     // What the probes and the decoy say of it.
     probes_around: log_odds(own.probed_around),
-    probes_around_if_partial: log_odds(own.probed_around) * (1.0 - whole.overlap),
+    probes_around_by_size: log_odds(own.probed_around) * whole.size(),
     doubt: own.doubt,
     doubt_if_conserved: own.doubt * whole.conserved,
     // What was given of its two nodes, and whether the edges could have borne that out.
@@ -47,24 +48,22 @@ measures! { |own, whole|
     evidence_without_edges: own.evidence / (1.0 + own.matched_edges),
     evidence_if_edges_agree: own.evidence * whole.agreement,
     evidence_if_contradicted: own.evidence * whole.contradiction,
-    singled_out: sigmoid(12.0 * (own.evidence - 1.0)),
+    singled_out: own.singled_out(),
+    singled_out_by_surplus: own.singled_out() * whole.surplus(),
     // Of the whole matching.
     mean_evidence: whole.evidence,
-    pairs: whole.pairs.ln_1p(),
     clear_pairs: (whole.clear_share * whole.pairs).ln_1p(),
-    clear_share: (whole.clear_share + 0.01).ln(),
     clear_share_if_anchored: (whole.clear_share + 0.01).ln() * whole.anchored.sqrt(),
     decoy: whole.decoy.powi(3),
-    surplus: (whole.surplus / 20.0).asinh(),
+    surplus: whole.surplus(),
+    surplus_if_contradicted: whole.surplus() * whole.contradiction,
     deficit: whole.deficit(),
-    deficit_if_decoy: whole.deficit() * whole.decoy.powi(3),
     overlap: log_odds(whole.overlap),
     conserved: whole.conserved,
+    conserved_by_size: whole.conserved * whole.size(),
     contradiction: whole.contradiction,
-    unevenness: whole.unevenness,
-    contrast: whole.contrast,
-    doubt_if_contrast: own.doubt * whole.contrast,
-    sparsity: (1.0 + whole.density).recip(),
+    sparsity: 1.0 / (1.0 + whole.density),
+    sparsity_by_size: whole.size() / (1.0 + whole.density),
 }
 
 struct OfMatch {
@@ -80,6 +79,7 @@ struct OfMatch {
     fit_to_surest: f32,
     /// The share of those edges that it conserves.
     share_to_surest: f32,
+    kept_edges: f32,
     matched_edges: f32,
     /// The share of the smaller graph that conserved edges join it to.
     reach: f32,
@@ -89,6 +89,12 @@ struct OfMatch {
     doubt: f32,
     /// What users gave speaks for it: at 1, just enough to single it out of all nodes. From 0 to 2.
     evidence: f32,
+}
+
+impl OfMatch {
+    fn singled_out(&self) -> f32 {
+        sigmoid(12.0 * (self.evidence - 1.0))
+    }
 }
 
 struct OfWhole {
@@ -120,6 +126,14 @@ struct OfWhole {
 }
 
 impl OfWhole {
+    fn size(&self) -> f32 {
+        self.pairs.ln_1p()
+    }
+
+    fn surplus(&self) -> f32 {
+        (self.surplus / 20.0).asinh()
+    }
+
     /// How far the pairs explain less than it takes to tell them from all others.
     fn deficit(&self) -> f32 {
         (-self.surplus / (self.pairs + 1.0)).max(0.0).ln_1p()
@@ -231,6 +245,7 @@ impl<'a, 'g> Measures<'a, 'g> {
             fit_around: self.fit_around[source],
             fit_to_surest: self.to_surest.log_ratio(source, self.among_surest).asinh(),
             share_to_surest: self.to_surest.share(source),
+            kept_edges: self.to_likely.kept[source],
             matched_edges,
             reach: self.reach[source],
             probed_around: self.probed_around[source],
