@@ -174,7 +174,7 @@ tuning! {
     /// And so are all but this many of a node's.
     most_beliefs: usize = 12,
     /// A pair that was likely and is now this sure is not scored again until the pass ends.
-    lock: f32 = 0.98,
+    lock: f32 = 0.99,
     /// The candidates that each node takes into the next round.
     runners_up: usize = 5,
     /// If they reach this share of its best.
