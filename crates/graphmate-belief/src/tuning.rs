@@ -168,7 +168,7 @@ tuning! {
     /// How close that balancing is to belief propagation.
     sharpness: f32 = 0.97,
     /// How far the beliefs move towards a round's fresh ones.
-    pace: f32 = 0.55,
+    pace: f32 = 0.5,
     /// A weaker belief is forgotten. A higher floor would feign certainty among many weak rivals.
     least_belief: f32 = 0.007,
     /// And so are all but this many of a node's.
@@ -324,10 +324,10 @@ tuning! {
     decoy_effort: f32 = 0.25,
     /// It starts from this many candidates of each node.
     decoy_starts: usize = 3,
-    /// It stops if it gains this much less for each pair than the solution.
-    decoy_lag: f32 = 8.0,
+    /// It stops if it gains this much less for each pair than the solution. On a lattice it starts slowly, and then catches up.
+    decoy_lag: f32 = 11.0,
     /// That is first checked after this many rounds.
-    trial_rounds: usize = 2,
+    trial_rounds: usize = 3,
     /// It expects to conserve at least this much of the share of edges that the solution does.
     decoy_conserved: f32 = 0.85,
     /// Holds back the slopes of the regressions that tell matches from the decoy's pairs and from stand-ins.
@@ -341,11 +341,13 @@ tuning! {
 
     // Probes.
     /// About this many nodes are robbed of their partners.
-    probes: usize = 2_000,
+    probes: usize = 3_000,
     /// Or this many, if the first pass left little in doubt.
     clear_probes: usize = 300,
     /// In at least this many groups, one at a time.
     probe_groups: usize = 8,
+    /// How often the share of nodes without a counterpart is estimated.
+    orphan_turns: usize = 2,
     /// Added to the numbers of nodes with and without a counterpart at each level of degree.
     orphan_pseudo_count: f32 = 0.5,
 

@@ -67,6 +67,8 @@ impl Corpus {
                 generated::case(name, dice, &|nodes, degree, _| make(nodes, degree, dice))
             })?;
         }
+        draw("wide-lattice", "lattice", 5, &generated::wide_lattice)?;
+        draw("texts-alone", "texts-alone", 1, &generated::texts_alone)?;
         draw("blocks", "blocks", 2, &generated::contacts)?;
         let read = |name: &str, file: &str| read_graph(self.data.join("graphs").join(name).join(file));
         for (at, (shape, family)) in CUT_FROM.into_iter().enumerate() {

@@ -92,6 +92,40 @@ pub(crate) fn contacts(name: &str, dice: &Dice) -> Result<Case> {
     Ok(Case::new(name, &words, problem, Truth::new(truth.clone()).without_anchors(anchors).complete()))
 }
 
+/// A large damaged grid with a few anchors, which many shifts fit nearly as well as the truth.
+pub(crate) fn wide_lattice(name: &str, dice: &Dice) -> Result<Case> {
+    let side = dice.scale(30.0, 70.0) as usize;
+    let grid = generate::grid(side, side)?;
+    let copy =
+        Noise { remove_edges: dice.scale(0.01, 0.05), seed: dice.bits(), ..Noise::default() }.apply(&grid)?;
+    let anchors = Vec::from_iter(copy.truth.iter().copied().step_by(dice.scale(10.0, 1000.0) as usize));
+    let words = format!("{} x 4, anchors, {}", side * side, anchors.len());
+    let truth = Truth::new(copy.truth).without_anchors(&anchors).complete();
+    Ok(Case::new(name, &words, Problem::new(grid, copy.graph).with_anchors(&anchors)?, truth))
+}
+
+/// Graphs with the same texts, where the edges either speak against all of those pairs or fit any pairs.
+pub(crate) fn texts_alone(name: &str, dice: &Dice) -> Result<Case> {
+    let is_misled = dice.chance(0.5);
+    let (nodes, degree) =
+        (dice.scale(16.0, if is_misled { 1600.0 } else { 100.0 }) as usize, dice.scale(4.0, 14.0));
+    let graph = |_| match is_misled {
+        true => generate::chung_lu(nodes, degree, 2.5, dice.bits()),
+        false => generate::erdos_renyi(nodes, (nodes - 1) as f64, 0),
+    };
+    let copy = |side| Noise { remove_nodes: 0.1, seed: dice.bits(), ..Noise::default() }.apply(&graph(side)?);
+    let copies = [copy(0)?, copy(1)?];
+    let mut entities = copies.each_ref().map(|copy| vec![0; copy.graph.node_count()]);
+    for (entities, copy) in entities.iter_mut().zip(&copies) {
+        copy.truth.iter().for_each(|&(original, node)| entities[node as usize] = original);
+    }
+    let words = vec![format!("{nodes} x {degree:.0}"), (if is_misled { "misled" } else { "clique" }).into()];
+    let mut draft = Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words };
+    let problem = draft.problem("text", 0)?;
+    let truth = Truth::new(if is_misled { Vec::new() } else { draft.true_pairs() });
+    Ok(Case::new(name, &draft.words.join(", "), problem, truth.complete()))
+}
+
 /// The graph with directions, types or weights, which are drawn from `seed` but for some noise in the weights.
 fn detailed(graph: &Graph, detail: &str, seed: u64, dice: &Dice) -> Result<Graph> {
     let weighted = |(a, b): (u32, u32)| {

@@ -20,7 +20,7 @@ const MEASURES: usize = 8;
 /// The share of nodes without a counterpart is learned for each doubling of the degree.
 const LEVELS: usize = 33;
 
-/// A match or a stand-in.
+/// A pair, and what does not change about it while the chances settle.
 #[derive(Clone, Copy)]
 struct Case {
     pair: [u32; 2],
@@ -90,41 +90,48 @@ impl<'a> Probing<'a> {
         let mass = per_node(sources, |source| sum(beliefs.row(source)).min(1.0));
         let level = |source: u32| (given.graphs[Source].degree(source) + 1).ilog2() as usize;
 
-        let heard = per_node(sources, |source| (2.0 * found.beliefs[source]).min(1.0));
-        let around = found.sums_around(&heard);
-        let measures = |case: &Case, kept: &[u32]| {
-            let kept: f32 = kept.iter().map(|&neighbor| heard[neighbor as usize]).sum();
-            let matched = Side::BOTH.map(|side| around[side][case.pair[side] as usize]);
-            let missed = matched.map(|matched| (matched - kept).max(0.0));
-            let unmatched = Side::BOTH
-                .map(|side| (given.graphs[side].degree(case.pair[side]) as f32 - matched[side]).max(0.0));
-            let [a, b, c, d, e] =
-                [kept, missed[Source], missed[Target], unmatched[Source], unmatched[Target]]
-                    .map(|count| (1.0 + count).ln());
-            [a, b, c, d, e, kept / (kept + missed[Source] + missed[Target] + 0.5), case.own, case.belief]
-        };
-        // For each level, how many nodes lack a counterpart, and how many have one.
-        let mut counts = [[tuning.orphan_pseudo_count; 2]; LEVELS];
-        for source in (0..sources).filter(|&source| !given.anchors.has(Source, source)) {
-            let chance = mass[source] / 2.0;
-            let counts = &mut counts[level(source as u32)];
-            *counts = [counts[0] + 1.0 - chance, counts[1] + chance];
-        }
-        let of_probe = |(probe, kept): (&Case, &[u32])| -> Sample<MEASURES> {
-            let (source, [lacking, having]) =
-                (probe.pair[Source] as usize, counts[level(probe.pair[Source])]);
-            (measures(probe, kept), probe.belief * mass[source] * lacking / having / probed_share)
-        };
-        let stand_ins: Vec<_> = probes.iter().zip(probes_kept.iter()).map(of_probe).collect();
-        let measured = |at: usize| measures(&cases[at], found.kept.row(open[at] as usize));
-        let step = cases.len().div_ceil(probing.wanted + probing.wanted / 2).max(1);
-        let of_match = |at: usize| (measured(at), step as f32 * found.beliefs[open[at] as usize]);
-        let matches: Vec<_> = (0..cases.len()).step_by(step).map(of_match).collect();
-        let judge = Logistic::fit(&matches, &stand_ins, tuning.audit_ridge);
-        let lacking = per_node(cases.len(), |at| (-judge.log_odds(&measured(at))).exp());
         let mut has = vec![1.0; sources];
-        for (&source, lacking) in open.iter().zip(lacking) {
-            has[source as usize] = 1.0 - lacking.clamp(1e-3, 0.99);
+        for turn in 0..tuning.orphan_turns {
+            let heard = per_node(sources, |source| {
+                (2.0 * found.beliefs[source]).min(1.0) * (0.2 + 0.8 * has[source])
+            });
+            let around = found.sums_around(&heard);
+            let measures = |case: &Case, kept: &[u32]| {
+                let kept: f32 = kept.iter().map(|&neighbor| heard[neighbor as usize]).sum();
+                let matched = Side::BOTH.map(|side| around[side][case.pair[side] as usize]);
+                let missed = matched.map(|matched| (matched - kept).max(0.0));
+                let unmatched = Side::BOTH
+                    .map(|side| (given.graphs[side].degree(case.pair[side]) as f32 - matched[side]).max(0.0));
+                let [a, b, c, d, e] =
+                    [kept, missed[Source], missed[Target], unmatched[Source], unmatched[Target]]
+                        .map(|count| (1.0 + count).ln());
+                [a, b, c, d, e, kept / (kept + missed[Source] + missed[Target] + 0.5), case.own, case.belief]
+            };
+            // For each level, how many nodes lack a counterpart, and how many have one.
+            let mut counts = [[tuning.orphan_pseudo_count; 2]; LEVELS];
+            for source in (0..sources).filter(|&source| !given.anchors.has(Source, source)) {
+                let chance = mass[source] * if turn == 0 { 0.5 } else { has[source] };
+                let counts = &mut counts[level(source as u32)];
+                *counts = [counts[0] + 1.0 - chance, counts[1] + chance];
+            }
+            let of_probe = |(probe, kept): (&Case, &[u32])| -> Sample<MEASURES> {
+                let (source, [lacking, having]) =
+                    (probe.pair[Source] as usize, counts[level(probe.pair[Source])]);
+                (
+                    measures(probe, kept),
+                    probe.belief * mass[source] * has[source] * lacking / having / probed_share,
+                )
+            };
+            let stand_ins: Vec<_> = probes.iter().zip(probes_kept.iter()).map(of_probe).collect();
+            let measured = |at: usize| measures(&cases[at], found.kept.row(open[at] as usize));
+            let step = cases.len().div_ceil(probing.wanted + probing.wanted / 2).max(1);
+            let of_match = |at: usize| (measured(at), step as f32 * found.beliefs[open[at] as usize]);
+            let matches: Vec<_> = (0..cases.len()).step_by(step).map(of_match).collect();
+            let judge = Logistic::fit(&matches, &stand_ins, tuning.audit_ridge);
+            let lacking = per_node(cases.len(), |at| (-judge.log_odds(&measured(at))).exp());
+            for (&source, lacking) in open.iter().zip(lacking) {
+                has[source as usize] = 1.0 - lacking.clamp(1e-3, 0.99);
+            }
         }
         has
     }

@@ -101,7 +101,7 @@ fn terabytes_are_refused_without_a_stated_limit() {
     for method in &methods(None)[1..] {
         let error = method.align(&problem).unwrap_err();
         assert!(matches!(error, AlignError::TooLarge { estimate: 10_000_000_000_000.., .. }), "{error}");
-        assert!(error.to_string().contains("belief"));
+        assert!(error.to_string().contains("default aligner"));
     }
 }
 
