@@ -17,7 +17,7 @@ const SAMPLE: usize = 1500;
 /// A pair with fewer matches than this counts for less.
 const FULL_PAIR: usize = 30;
 /// A larger one counts by this power of its matches.
-const SIZE_POWER: f32 = 0.35;
+const SIZE_POWER: f32 = 0.5;
 /// A public pair counts as this many generated ones.
 const PUBLIC_WEIGHT: f32 = 15.0;
 

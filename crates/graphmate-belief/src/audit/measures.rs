@@ -25,21 +25,26 @@ macro_rules! measures {
 measures! { |own, whole|
     // How sure the search is.
     belief: own.belief.max(1e-3).ln(),
+    belief_odds: log_odds(own.belief),
     belief_if_contradicted: log_odds(own.belief) * whole.contradiction,
     belief_if_clear: log_odds(own.belief) * whole.clear_share,
     belief_if_connected: log_odds(own.belief) * own.reach,
     runner_up: (own.runner_up + 1e-3).ln(),
     runner_up_if_uneven: (own.runner_up + 1e-3).ln() * whole.unevenness,
-    lead_by_edges: (own.lead / 2.0).asinh() * own.kept_edges.ln_1p(),
+    lead: (own.lead / 2.0).asinh(),
+    lead_by_edges: own.lead_by_edges(),
+    lead_by_overlap: own.lead_by_edges() * log_odds(whole.overlap),
     // How its edges and its surroundings fit.
     fit_around: own.fit_around - whole.kept_share,
     fit_to_surest: own.fit_to_surest,
     fit_to_surest_if_uneven: own.fit_to_surest * whole.unevenness,
     share_to_surest_if_uneven: own.share_to_surest * whole.unevenness,
     reach: own.reach,
+    reach_if_uneven: own.reach * whole.unevenness,
     edges_if_contrast: own.kept_edges.ln_1p() * whole.contrast,
     // What the probes and the decoy say of it.
     probes_around: log_odds(own.probed_around),
+    probes_around_if_partial: log_odds(own.probed_around) * (1.0 - whole.overlap),
     probes_around_by_size: log_odds(own.probed_around) * whole.size(),
     doubt: own.doubt,
     doubt_if_conserved: own.doubt * whole.conserved,
@@ -52,16 +57,20 @@ measures! { |own, whole|
     singled_out_by_surplus: own.singled_out() * whole.surplus(),
     // Of the whole matching.
     mean_evidence: whole.evidence,
+    pairs: whole.size(),
     clear_pairs: (whole.clear_share * whole.pairs).ln_1p(),
+    clear_share: (whole.clear_share + 0.01).ln(),
     clear_share_if_anchored: (whole.clear_share + 0.01).ln() * whole.anchored.sqrt(),
     decoy: whole.decoy.powi(3),
     surplus: whole.surplus(),
-    surplus_if_contradicted: whole.surplus() * whole.contradiction,
     deficit: whole.deficit(),
+    deficit_if_decoy: whole.deficit() * whole.decoy.powi(3),
     overlap: log_odds(whole.overlap),
+    overlap_squared: log_odds(whole.overlap).powi(2),
     conserved: whole.conserved,
     conserved_by_size: whole.conserved * whole.size(),
     contradiction: whole.contradiction,
+    unevenness: whole.unevenness,
     sparsity: 1.0 / (1.0 + whole.density),
     sparsity_by_size: whole.size() / (1.0 + whole.density),
 }
@@ -92,6 +101,11 @@ struct OfMatch {
 }
 
 impl OfMatch {
+    /// A lead that rests on many conserved edges is worth more.
+    fn lead_by_edges(&self) -> f32 {
+        (self.lead / 2.0).asinh() * self.kept_edges.ln_1p()
+    }
+
     fn singled_out(&self) -> f32 {
         sigmoid(12.0 * (self.evidence - 1.0))
     }
