@@ -111,9 +111,12 @@ pub(crate) fn texts_alone(name: &str, dice: &Dice) -> Result<Case> {
         (dice.scale(16.0, if is_misled { 1600.0 } else { 100.0 }) as usize, dice.scale(4.0, 14.0));
     let graph = |_| match is_misled {
         true => generate::chung_lu(nodes, degree, 2.5, dice.bits()),
-        false => generate::erdos_renyi(nodes, (nodes - 1) as f64, 0),
+        false => generate::clique(nodes),
     };
-    let copy = |side| Noise { remove_nodes: 0.1, seed: dice.bits(), ..Noise::default() }.apply(&graph(side)?);
+    let remove_edges = if is_misled { 0.0 } else { dice.pick(&[0.0, 0.02, 0.05, 0.1]) };
+    let copy = |side| {
+        Noise { remove_nodes: 0.1, remove_edges, seed: dice.bits(), ..Noise::default() }.apply(&graph(side)?)
+    };
     let copies = [copy(0)?, copy(1)?];
     let mut entities = copies.each_ref().map(|copy| vec![0; copy.graph.node_count()]);
     for (entities, copy) in entities.iter_mut().zip(&copies) {
