@@ -171,8 +171,6 @@ tuning! {
     pace: f32 = 0.5,
     /// A weaker belief is forgotten. A higher floor would feign certainty among many weak rivals.
     least_belief: f32 = 0.007,
-    /// And so are all but this many of a node's.
-    most_beliefs: usize = 20,
     /// A pair that was likely and is now this sure is not scored again until the pass ends.
     lock: f32 = 0.99,
     /// The candidates that each node takes into the next round.
@@ -220,9 +218,9 @@ tuning! {
     /// A surplus counts as spread over at least this many pairs, so that one small clique proves nothing.
     least_pairs: usize = 100,
     /// The share of the likely pairs that the next pass starts from.
-    kept_share: f32 = 0.45,
+    kept_share: f32 = 0.42,
     /// How often a pair's fit is averaged with its neighbours' before the best are kept.
-    smoothing: usize = 2,
+    smoothing: usize = 3,
     /// Pairs are futile if each costs this much more to name than it explains.
     futile_surplus: f32 = -1.0,
     /// And they conserve less than this share of the edges among them.

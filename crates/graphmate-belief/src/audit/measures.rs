@@ -53,6 +53,7 @@ measures! { |own, whole|
     evidence_without_edges: own.evidence / (1.0 + own.matched_edges),
     evidence_if_edges_agree: own.evidence * whole.agreement,
     evidence_if_contradicted: own.evidence * whole.contradiction,
+    evidence_if_any_pairs_fit: own.evidence * own.doubt * whole.conserved,
     singled_out: own.singled_out(),
     singled_out_by_surplus: own.singled_out() * whole.surplus(),
     // Of the whole matching.

@@ -5,7 +5,7 @@ use graphmate_graph::{Rows, Side};
 use graphmate_linalg::Best;
 
 use crate::given::{Given, Partners};
-use crate::support::table::{NOBODY, Table, best, keep_strongest, merge, per_node, sum};
+use crate::support::table::{NOBODY, Table, best, merge, per_node, sum};
 
 /// Only fixed and locked pairs have a belief of 1.
 const ALMOST_SURE: f32 = 0.99999;
@@ -79,7 +79,6 @@ impl State {
                         row.push((target, belief.min(ALMOST_SURE)));
                     }
                 });
-                keep_strongest(row, tuning.most_beliefs);
             })
         };
         let runners_up = |kept: &mut Best, source: usize, row: &mut Vec<u32>| {

@@ -94,18 +94,7 @@ pub(crate) fn without(table: &Table, barred: &Table) -> Table {
 
 /// The `count` largest entries of each row, by rising partner.
 pub(crate) fn strongest(table: &Table, count: usize) -> Table {
-    Rows::build(table.len(), |node, row| {
-        row.extend_from_slice(table.row(node));
-        keep_strongest(row, count);
-    })
-}
-
-/// Cuts a row down to its `count` largest entries. Of equals, the lower partners stay.
-#[inline]
-pub(crate) fn keep_strongest(row: &mut Vec<(u32, f32)>, count: usize) {
-    if row.len() > count {
-        row.select_nth_unstable_by(count, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-        row.truncate(count);
-        row.sort_unstable_by_key(|&(partner, _)| partner);
-    }
+    let mut strongest = leading(table, count);
+    strongest.update(|_, row| row.sort_unstable_by_key(|&(partner, _)| partner));
+    strongest
 }
