@@ -63,7 +63,10 @@ pub(crate) fn trials(folder: &Path, seed: u64, tuning: &Tuning) -> Result {
         {
             misses.push(case.name);
         }
-        claims.extend(figures.claims);
+        // Whether such a pair is right is one toss of a coin for all its matches.
+        if figures.verdict != Verdict::Ambiguous {
+            claims.extend(figures.claims);
+        }
     }
     let (all, table) =
         (Reliability::new(claims), Table::new(["Scores from", "Matches", "Mean score", "Right"]));
