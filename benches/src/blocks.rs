@@ -39,6 +39,10 @@ const CLASSES: Blocks = Blocks {
 type Draw = ([Graph; 2], Vec<(u32, u32)>);
 
 impl Blocks {
+    /// Many noisy blocks, whose nodes fit each other's places well.
+    pub const LARGE: Self =
+        Blocks { name: "large", nodes: 1000, block: 40, rates: [3.0, 0.01], spreads: [1.0, 1.0], ..CLASSES };
+
     /// A few that differ in size, density and noise.
     pub const MODELS: &[Self] = &[
         CLASSES,
@@ -53,7 +57,7 @@ impl Blocks {
             ..CLASSES
         },
         Blocks { name: "thin", nodes: 400, block: 40, rates: [0.4, 0.004], spreads: [1.3, 0.7], ..CLASSES },
-        Blocks { name: "large", nodes: 1000, block: 40, rates: [3.0, 0.01], spreads: [1.0, 1.0], ..CLASSES },
+        Self::LARGE,
     ];
 
     /// One of no name, whose parameters are drawn by `between(least, most)`.

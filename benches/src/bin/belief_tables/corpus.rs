@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use graphmate::linalg::random::hash;
 use graphmate::prelude::*;
-use graphmate_benches::Result;
+use graphmate_benches::{Blocks, Result};
 
 use crate::generated;
 use crate::setting::{Case, Setting};
@@ -69,7 +69,10 @@ impl Corpus {
         }
         draw("wide-lattice", "lattice", 5, &generated::wide_lattice)?;
         draw("texts-alone", "texts-alone", 1, &generated::texts_alone)?;
-        draw("blocks", "blocks", 2, &generated::contacts)?;
+        draw("blocks", "blocks", 2, &|name, dice| {
+            generated::contacts(name, dice, Blocks::random(|least, most| dice.scale(least, most)))
+        })?;
+        draw("large-blocks", "blocks", 4, &|name, dice| generated::contacts(name, dice, Blocks::LARGE))?;
         let read = |name: &str, file: &str| read_graph(self.data.join("graphs").join(name).join(file));
         for (at, (shape, family)) in CUT_FROM.into_iter().enumerate() {
             let graphs = [read(shape, "graph.edges")?, read(CUT_FROM[at ^ 1].0, "graph.edges")?];

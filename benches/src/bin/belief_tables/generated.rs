@@ -78,9 +78,8 @@ pub(crate) fn case(
 }
 
 /// Two observations of people who mostly meet within their groups, with some anchors.
-pub(crate) fn contacts(name: &str, dice: &Dice) -> Result<Case> {
-    let ([source, target], truth) =
-        Blocks::random(|least, most| dice.scale(least, most)).draw(dice.bits())?;
+pub(crate) fn contacts(name: &str, dice: &Dice, model: Blocks) -> Result<Case> {
+    let ([source, target], truth) = model.draw(dice.bits())?;
     let share = dice.pick(&[0.0, 0.1, 0.1, 0.3, 0.3, 0.6]);
     let words = format!(
         "{} x {}, anchors, {share}",
@@ -106,9 +105,9 @@ pub(crate) fn wide_lattice(name: &str, dice: &Dice) -> Result<Case> {
 
 /// Graphs with the same texts, where the edges either speak against all of those pairs or fit any pairs.
 pub(crate) fn texts_alone(name: &str, dice: &Dice) -> Result<Case> {
-    let is_misled = dice.chance(0.5);
-    let (nodes, degree) =
-        (dice.scale(16.0, if is_misled { 1600.0 } else { 100.0 }) as usize, dice.scale(4.0, 14.0));
+    let (nodes, degree) = (dice.scale(16.0, 1000.0) as usize, dice.scale(4.0, 14.0));
+    // The few edges of small graphs, such as two schemas, may well disagree where the texts are right.
+    let is_misled = nodes > 120;
     let graph = |_| match is_misled {
         true => generate::chung_lu(nodes, degree, 2.5, dice.bits()),
         false => generate::clique(nodes),

@@ -37,6 +37,12 @@ struct Trial {
     differences: [f64; 3],
 }
 
+/// What the changes do to one figure.
+struct Effects {
+    of_changes: Vec<f64>,
+    standard_error: f64,
+}
+
 /// Prints the effect of each change, from so many trials of each pair. Without any, each constant is lowered by a fifth.
 pub(crate) fn vary(
     corpus: &Corpus,
@@ -72,19 +78,18 @@ pub(crate) fn vary(
     }
     let effects = [0, 1, 2].map(|figure| least_squares(&trials, figure));
     let table = Table::new(["Change", "Log of CPU time", "Hits@1", "Squared error"]);
-    let row = |name: String, figure: &dyn Fn(&(Vec<f64>, f64)) -> f64| {
+    let row = |name: String, figure: &dyn Fn(&Effects) -> f64| {
         table.row([name].into_iter().chain(effects.iter().map(|effects| format!("{:+.4}", figure(effects)))))
     };
     for (at, Change(name, value)) in changes.iter().enumerate() {
-        row(format!("{name}={value}"), &|effects| effects.0[at]);
+        row(format!("{name}={value}"), &|effects| effects.of_changes[at]);
     }
-    row(format!("Standard error, of {} trials", trials.len()), &|effects| effects.1);
+    row(format!("Standard error, of {} trials", trials.len()), &|effects| effects.standard_error);
     Ok(())
 }
 
-/// Each change's effect on one figure, and their standard error. The signs are nearly orthogonal, so fitting one
-/// effect at a time soon settles.
-fn least_squares(trials: &[Trial], figure: usize) -> (Vec<f64>, f64) {
+/// The signs are nearly orthogonal, so fitting one effect at a time soon settles.
+fn least_squares(trials: &[Trial], figure: usize) -> Effects {
     let mut rests: Vec<f64> = trials.iter().map(|trial| trial.differences[figure]).collect();
     let mut effects = vec![0.0; trials[0].signs.len()];
     for at in (0..effects.len()).cycle().take(100 * effects.len()) {
@@ -94,5 +99,8 @@ fn least_squares(trials: &[Trial], figure: usize) -> (Vec<f64>, f64) {
         effects[at] += step;
     }
     let spare = (trials.len() - effects.len()) as f64;
-    (effects, rests.iter().map(|rest| rest * rest).sum::<f64>().sqrt() / spare)
+    Effects {
+        of_changes: effects,
+        standard_error: rests.iter().map(|rest| rest * rest).sum::<f64>().sqrt() / spare,
+    }
 }

@@ -41,7 +41,6 @@ measures! { |own, whole|
     share_to_surest_if_uneven: own.share_to_surest * whole.unevenness,
     reach: own.reach,
     reach_if_uneven: own.reach * whole.unevenness,
-    edges_if_contrast: own.kept_edges.ln_1p() * whole.contrast,
     // What the probes and the decoy say of it.
     probes_around: log_odds(own.probed_around),
     probes_around_if_partial: log_odds(own.probed_around) * (1.0 - whole.overlap),
@@ -75,6 +74,12 @@ measures! { |own, whole|
     unevenness: whole.unevenness,
     sparsity: 1.0 / (1.0 + whole.density),
     sparsity_by_size: whole.size() / (1.0 + whole.density),
+    // On dense weighted graphs, the beliefs come from other rounds.
+    contrast: whole.contrast,
+    size_if_contrast: whole.size() * whole.contrast,
+    belief_if_contrast: log_odds(own.belief) * whole.contrast,
+    edges_if_contrast: own.kept_edges.ln_1p() * whole.contrast,
+    doubt_if_contrast: own.doubt * whole.contrast,
 }
 
 struct OfMatch {
