@@ -27,12 +27,18 @@ pub(crate) fn copies(name: &str, noise: [Noise; 2], weight_noise: Option<f32>) -
     Ok(Pair::new(name, Problem::new(source, target), truth))
 }
 
+/// The node of the original graph that each node of a copy stands for.
+pub(crate) fn originals(copy: &NoisyCopy) -> Vec<u32> {
+    let mut originals = vec![0; copy.graph.node_count()];
+    copy.truth.iter().for_each(|&(original, node)| originals[node as usize] = original);
+    originals
+}
+
 /// The copy with weights that mix a draw for the original edge with one for this side, on a scale of its own.
 fn weighted(copy: &NoisyCopy, own_share: f32, side: u64) -> Result<Graph> {
-    let mut original = vec![0; copy.graph.node_count()];
-    copy.truth.iter().for_each(|&(node, in_copy)| original[in_copy as usize] = u64::from(node));
+    let original = originals(copy);
     let edges = copy.graph.edges().map(|(a, b)| {
-        let ends = [original[a as usize], original[b as usize]];
+        let ends = [a, b].map(|end| u64::from(original[end as usize]));
         let draw =
             |stream| hash(hash(stream, ends[0].min(ends[1])), ends[0].max(ends[1])) as f32 / u64::MAX as f32;
         (a, b, side as f32 * ((1.0 - own_share) * draw(0) + own_share * draw(side)).exp())

@@ -6,6 +6,7 @@ use graphmate::linalg::random::hash;
 use graphmate::prelude::*;
 use graphmate_benches::{Blocks, Result};
 
+use crate::copies::originals;
 use crate::setting::Case;
 use crate::shapes::Dice;
 
@@ -62,8 +63,7 @@ pub(crate) fn case(
         let detailed = detailed(graph, detail, hash(shared, offsets[side].into()), dice)?;
         let noise = if is_lopsided && side == 1 { Noise::default() } else { noise(dice.bits()) };
         let copy = noise.apply(&detailed)?;
-        let mut entities = vec![0; copy.graph.node_count()];
-        copy.truth.iter().for_each(|&(original, node)| entities[node as usize] = original + offsets[side]);
+        let entities = originals(&copy).into_iter().map(|original| original + offsets[side]).collect();
         Ok((copy.graph, entities))
     };
     let (source, target) = (copy(0, &first)?, copy(1, &second)?);
@@ -117,10 +117,7 @@ pub(crate) fn texts_alone(name: &str, dice: &Dice) -> Result<Case> {
         Noise { remove_nodes: 0.1, remove_edges, seed: dice.bits(), ..Noise::default() }.apply(&graph(side)?)
     };
     let copies = [copy(0)?, copy(1)?];
-    let mut entities = copies.each_ref().map(|copy| vec![0; copy.graph.node_count()]);
-    for (entities, copy) in entities.iter_mut().zip(&copies) {
-        copy.truth.iter().for_each(|&(original, node)| entities[node as usize] = original);
-    }
+    let entities = copies.each_ref().map(originals);
     let words = vec![format!("{nodes} x {degree:.0}"), (if is_misled { "misled" } else { "clique" }).into()];
     let mut draft = Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words };
     let problem = draft.problem("text", 0)?;
