@@ -40,7 +40,7 @@ pub(crate) fn search<'g>(
     let nothing = Rows::empty(given.sizes[Source]);
     let seeds = blend(&guesses.seeded, &nothing, 0.5);
     let mass =
-        |start| if symmetry.identical { 0.0 } else { State::new(given, &symmetry.fixed, start).mass() };
+        |start| if symmetry.identical { 0.0 } else { State::new(&blank, &symmetry.fixed, start).mass() };
     let lead = Lead { anchors: mass(&nothing), with_seeds: mass(&seeds), nodes: given.smaller_size() };
     let mut attempts = Attempts { blank, symmetry, guesses, clock, nothing, seeds, held: Vec::new() };
     let mut tried = Vec::new();
@@ -104,7 +104,6 @@ impl<'g> Attempts<'_, 'g> {
             plan,
             is_silent: outcome.model.edges.is_silent(),
             caught: outcome.last.caught,
-            stands: outcome.stands(),
             mass: outcome.last.mass,
             surplus: fit.surplus,
             conserved: fit.conserved,

@@ -79,7 +79,7 @@ impl<'a> Given<'a> {
 
     /// How many candidates of each node the matching chooses among.
     pub(crate) fn list_length(&self) -> usize {
-        self.tuning.least_candidates.min(self.sizes[Target])
+        self.tuning.candidates.min(self.sizes[Target])
     }
 
     /// The most pairs that the nodes in play can form.
@@ -88,9 +88,19 @@ impl<'a> Given<'a> {
     }
 
     /// Turns log odds into beliefs in which no node has more partners than it may. Updates the targets'
-    /// `prices`, and returns the sources'.
-    pub(crate) fn balance(&self, log_odds: &mut Table, sharpness: f32, prices: &mut [f32]) -> Vec<f32> {
-        Sinkhorn { sweeps: self.tuning.sweeps, sharpness }.balance_up_to(self.capacity, log_odds, prices)
+    /// `prices`, and returns the sources'. Nodes may stand for classes of these `sizes`.
+    pub(crate) fn balance(
+        &self,
+        log_odds: &mut Table,
+        sizes: Option<&[Vec<u32>; 2]>,
+        sharpness: f32,
+        prices: &mut [f32],
+    ) -> Vec<f32> {
+        let sinkhorn = Sinkhorn { sweeps: self.tuning.sweeps, sharpness };
+        match sizes.filter(|_| self.is_one_to_one()) {
+            Some([rows, columns]) => sinkhorn.balance_classes([rows, columns], log_odds, prices),
+            None => sinkhorn.balance_up_to(self.capacity, log_odds, prices),
+        }
     }
 }
 

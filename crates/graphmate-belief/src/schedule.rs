@@ -100,8 +100,6 @@ pub(crate) struct Tried {
     pub(crate) is_silent: bool,
     /// Whether its pairs fit better than by chance.
     pub(crate) caught: bool,
-    /// Whether later passes also found them again.
-    pub(crate) stands: bool,
     /// How many pairs it believes in.
     pub(crate) mass: f32,
     /// Their log odds against no pairs at all.
@@ -123,7 +121,7 @@ pub(crate) enum Step {
 pub(crate) fn held(tried: &[Tried]) -> usize {
     match tried {
         [seeded, second, _, ..] if seeded.plan == Plan::Seeded => {
-            usize::from(second.plan == Plan::Mixed && beats_seeds(second, seeded))
+            usize::from(second.plan == Plan::Mixed && second.caught)
         }
         [.., cautious, bold, _] if bold.plan == Plan::Bold && cautious.surplus >= bold.surplus => {
             tried.len() - 3
@@ -132,13 +130,9 @@ pub(crate) fn held(tried: &[Tried]) -> usize {
     }
 }
 
-fn beats_seeds(later: &Tried, seeded: &Tried) -> bool {
-    later.stands || (later.caught && !seeded.caught)
-}
-
 /// The next step after the attempts so far.
 pub(crate) fn next(lead: Lead, tried: &[Tried], tuning: &Tuning) -> Step {
-    let enough = tuning.leading_pairs.min(lead.nodes / 4.0).max(tuning.leading_share * lead.nodes);
+    let enough = tuning.leading_pairs.min(lead.nodes / 4.0);
     let Some((latest, earlier)) = tried.split_last() else {
         return Step::Try(match lead.with_seeds {
             mass if mass < enough => Plan::Cautious,
@@ -154,12 +148,12 @@ pub(crate) fn next(lead: Lead, tried: &[Tried], tuning: &Tuning) -> Step {
     };
     let agrees = 1.0 - latest.novelty >= tuning.least_agreement;
     match latest.plan {
-        Plan::Seeded if latest.stands => challenged(0),
+        Plan::Seeded if latest.caught => challenged(0),
         Plan::Seeded if !latest.is_silent => Step::Try(Plan::Mixed),
         Plan::Seeded => {
             Step::Try(Plan::Unseeded(if lead.anchors >= enough { Style::Trusting } else { Style::Cautious }))
         }
-        Plan::Mixed => challenged(usize::from(beats_seeds(latest, &tried[0]))),
+        Plan::Mixed => challenged(usize::from(latest.caught)),
         Plan::Challenge if latest.caught && latest.novelty > tuning.challenge_novelty => {
             Step::Try(Plan::Freed)
         }
@@ -172,10 +166,10 @@ pub(crate) fn next(lead: Lead, tried: &[Tried], tuning: &Tuning) -> Step {
         }
         Plan::Freed if latest.caught && latest.conserved > to_beat(&tried[held(tried)]) => take_latest,
         Plan::Challenge | Plan::Freed => take_held,
-        Plan::Unseeded(_) if beats_seeds(latest, &tried[0]) => take_latest,
+        Plan::Unseeded(_) if latest.caught => take_latest,
         Plan::Unseeded(Style::Cautious) if !tried[0].caught => Step::Try(Plan::Unseeded(Style::Bold)),
         Plan::Unseeded(_) => take_held,
-        _ if latest.stands => take_latest,
+        _ if latest.caught => take_latest,
         // What grew from many anchors has their support.
         Plan::Anchored if latest.mass > (2.0 * lead.anchors).min(lead.nodes / 2.0) => take_latest,
         Plan::Anchored => Step::Try(Plan::Cautious),
@@ -220,7 +214,6 @@ mod tests {
                         plan,
                         is_silent: true,
                         caught: false,
-                        stands: false,
                         mass: 200.0,
                         surplus: 10.0,
                         conserved: 0.9,
@@ -233,9 +226,9 @@ mod tests {
     }
 
     #[test]
-    fn an_attempt_that_stands_is_taken() {
+    fn an_attempt_that_catches_on_is_taken() {
         for (lead, plan) in [(BARE, Plan::Cautious), (SEEDED, Plan::Seeded), (ANCHORED, Plan::Anchored)] {
-            assert_eq!(follow(lead, |_, tried| Tried { stands: true, ..tried }), (vec![plan], Step::Take(0)));
+            assert_eq!(follow(lead, |_, tried| Tried { caught: true, ..tried }), (vec![plan], Step::Take(0)));
         }
     }
 
@@ -261,11 +254,11 @@ mod tests {
     }
 
     #[test]
-    fn seeds_that_stand_give_way_to_a_solution_that_conserves_far_more_edges_without_them() {
+    fn seeds_that_caught_on_give_way_to_a_solution_that_conserves_far_more_edges_without_them() {
         let against = |conserved: f32, novelty: f32| {
             follow(SEEDED, |number, tried| {
                 let conserved = if number == 0 { 0.4 } else { conserved };
-                Tried { caught: true, stands: true, conserved, novelty, ..tried }
+                Tried { caught: true, conserved, novelty, ..tried }
             })
         };
         let plans = vec![Plan::Seeded, Plan::Challenge, Plan::Freed];

@@ -38,8 +38,12 @@ pub(crate) fn solve(
         }
         let symmetry = Symmetry::new(&given, &terms);
         let guesses = Guesses::new(&given, &terms, &symmetry);
-        let outcome =
-            attempts::search(Model::new(&given, terms.clone(), learned), &symmetry, &guesses, &clock)?;
+        let outcome = attempts::search(
+            Model::new(&given, terms.clone(), &symmetry, learned),
+            &symmetry,
+            &guesses,
+            &clock,
+        )?;
         match terms::shifted(&given, terms, outcome.last.fit.pairs(), observer)? {
             Some(shifted) => terms = shifted,
             None => break (consistency, symmetry, guesses, outcome),
@@ -68,12 +72,13 @@ pub(crate) fn search(
     let tuning = Tuning::default();
     let given = Given::new(problem, &tuning);
     let nothing = Learned::default();
-    let blank = Model::new(&given, Terms::new(&given, &nothing, observer)?, &nothing);
-    if let Some(copy) = Consistency::new(&given, &blank.terms, observer).exact_fit(top_k)? {
+    let terms = Terms::new(&given, &nothing, observer)?;
+    if let Some(copy) = Consistency::new(&given, &terms, observer).exact_fit(top_k)? {
         return Ok((copy, false));
     }
-    let symmetry = Symmetry::new(&given, &blank.terms);
-    let guesses = Guesses::new(&given, &blank.terms, &symmetry);
+    let symmetry = Symmetry::new(&given, &terms);
+    let guesses = Guesses::new(&given, &terms, &symmetry);
+    let blank = Model::new(&given, terms, &symmetry, &nothing);
     let mut outcome = attempts::search(blank, &symmetry, &guesses, &Clock::new(observer, "aligning"))?;
     let (beliefs, is_clear) = (leading(&outcome.beliefs, top_k), outcome.clear_at_once);
     let further = outcome.fill_lists(&symmetry, &guesses.blended(), top_k, |_| false).further;

@@ -38,8 +38,8 @@ tuning! {
     compared: usize = 3_000,
     /// The same, if a term gives vectors.
     compared_with_vectors: usize = 10_000,
-    /// How many of the nearest signatures a node guesses at.
-    nearest: usize = 10,
+    /// How many of the nearest signatures a node guesses at, and how many candidates the matching chooses among.
+    candidates: usize = 10,
     /// The score of equal signatures.
     top_score: f32 = 4.0,
     /// How far that score falls out to the last of the nearest.
@@ -58,9 +58,8 @@ tuning! {
     degree_share: f32 = 0.33,
     /// Added to each count of two levels of degree.
     degree_pseudo_count: f32 = 0.1,
-    /// No distance between features counts against a pair by more than this ratio.
-    least_feature_ratio: f32 = 0.001,
-
+    /// Far features, or not being listed, count against a pair by no more than this ratio.
+    least_ratio: f32 = 0.005,
     /// A node's nearest features stand out if those of a rival are this many times as far.
     clear_margin: f32 = 1.6,
     /// The features give seeds if that holds for this share of the nodes.
@@ -69,18 +68,16 @@ tuning! {
     role_share: f32 = 0.5,
     /// The length in a signature of how far a node's edges point away from it.
     direction_mark: f32 = 2.0,
-    /// What a list's first ratios are multiplied by.
-    first_trust: f32 = 0.5,
     /// How many pairs it takes to move a list's ratios halfway from the first ones.
     listed_patience: f32 = 20.0,
     /// A list that is right only in part loses this power of that share, or its wrong pairs would settle before the edges speak.
     limit_power: f32 = 4.0,
     /// But no more than this factor.
     least_discount: f32 = 0.04,
-    /// Not being listed counts against a pair by no more than this ratio.
-    least_unlisted_ratio: f32 = 0.005,
 
     // Learning.
+    /// Added to each count that something is learned from, so that a few cases teach next to nothing.
+    pseudo_count: f32 = 2.0,
     /// A pair that is expected to conserve this many edges is fully backed by them.
     full_backing: f32 = 4.0,
     /// The terms learn from this many hubs.
@@ -93,10 +90,6 @@ tuning! {
     edges_seen: usize = 128,
     /// A belief under this teaches too little to be worth the time.
     least_lesson: f32 = 0.02,
-    /// A node with this many unconnected neighbours has full credit as a teacher.
-    wide_spread: f32 = 16.0,
-    /// However few they have, all nodes together teach as much as this many of those.
-    least_teachers: f32 = 20.0,
 
     // Edges.
     /// The least share of conserved edges.
@@ -109,8 +102,6 @@ tuning! {
     rates_from_degree: usize = 8,
     /// Sets how many edges it takes to move a node's share halfway from its graph's: 6 at a share of one half.
     rate_inertia: f32 = 1.5,
-    /// Added to each count of two levels of edges, so that a few edges teach next to nothing.
-    edge_pseudo_count: f32 = 2.0,
     /// The power of the triangles' ratio. The conserved edges at both ends tell of the triangles again.
     triangle_power: f32 = 0.4,
     /// The share of the higher of the two sides' ratios in the evidence. The lower one counts for the rest,
@@ -125,14 +116,8 @@ tuning! {
     common_bundle: usize = 20,
     /// One of them is a minor one if another is this many times as strong.
     dominance: f32 = 1.5,
-    /// Two classes of one name start as if they had met this often.
-    namesake_count: f32 = 4.0,
     /// Taken from each count of two classes.
     class_discount: f32 = 0.7,
-    /// Added to the count of each class.
-    class_pseudo_count: f32 = 2.0,
-    /// How many missed edges it takes to move a class's share of them halfway from the graph's.
-    class_inertia: f32 = 5.0,
 
     // Proposals.
     /// A node with a stronger belief stops looking.
@@ -226,7 +211,7 @@ tuning! {
     /// And they conserve less than this share of the edges among them.
     futile_share: f32 = 0.55,
     /// A pass ends once it has this many such pairs.
-    futile_in_pass: usize = 1_500,
+    futile_in_pass: usize = 700,
     /// An attempt ends if a later pass ends with this many.
     futile_in_attempt: usize = 300,
     /// The most passes in an attempt.
@@ -237,27 +222,18 @@ tuning! {
     resolved: f32 = 0.95,
     /// Nor does one that is expected to match this share of a graph's nodes and edges.
     explained: f32 = 0.975,
-    /// A pass that changes less than this share of the pairs, or from the third on improves the surplus by
-    /// less, is the last.
+    /// A pass that changes less than this share of the pairs, or improves the surplus by less, is the last.
     negligible: f32 = 0.01,
-    /// The least share of the likely pairs that all passes must agree on.
-    reproduced: f32 = 0.25,
     /// How fast the earlier passes' weight in the blend falls with a pass's progress.
     forgetting: f32 = 3.0,
     /// How much of that weight is left after a pass, at least.
     least_memory: f32 = 0.2,
-    /// The share of the last round in the beliefs, after several passes.
+    /// The share of the last round in the beliefs, unless one pass left little in doubt or the edges say nothing.
     last_share: f32 = 0.2,
-    /// The same after one that left little in doubt, or found that the edges say nothing.
-    clear_last_share: f32 = 0.96,
-    /// The last round's weight falls with this power of the conserved share.
-    wariness: f32 = 1.5,
 
     // The schedule.
     /// Anchors and seeds lead the first attempt if they are worth this many pairs, or a quarter of a graph.
     leading_pairs: f32 = 150.0,
-    /// And this share of it.
-    leading_share: f32 = 0.01,
     /// A challenge may do this share of the work that the seeds took.
     challenge_effort: f32 = 0.4,
     /// It goes on if this share of its pairs is new.
@@ -276,14 +252,12 @@ tuning! {
     barred_belief: f32 = 0.2,
     /// The most rivals that are looked for.
     most_rivals: usize = 3,
-    /// If the solution conserves this share of the edges among its pairs. Otherwise one is.
-    tight_share: f32 = 0.55,
     /// A scout starts from the guesses of the hubs that hold this share of the edges.
     scouted_share: f32 = 0.2,
     /// Or this many ends of edges.
     least_scouted_edges: usize = 8_000,
-    /// It tries this many guesses of each.
-    scouted_guesses: usize = 3,
+    /// It tries this many guesses of each, as does the decoy.
+    tried_guesses: usize = 3,
     /// It plays this many rounds before it first drops the regions that do not fit.
     first_scout_rounds: usize = 3,
     /// It follows a region that conserves this much of the share of edges that the solution does.
@@ -308,10 +282,6 @@ tuning! {
     better_fit: f32 = 1.05,
     /// If this share of the pairs does.
     worth_moving: f32 = 0.03,
-    /// A rival's strength in a region is its fit over the solution's, less this over the root of the size.
-    region_luck: f32 = 0.8,
-    /// A scout's region of this strength is worth completing.
-    promising_strength: f32 = 0.62,
     /// A rival ties from this strength.
     tied_strength: f32 = 0.74,
     /// It has lost at this one.
@@ -320,8 +290,8 @@ tuning! {
     // Chance.
     /// The decoy may do this share of the work that the solution took.
     decoy_effort: f32 = 0.25,
-    /// It starts from this many candidates of each node.
-    decoy_starts: usize = 3,
+    /// Or this much. On a small lattice it takes as many passes as the solution did to fit as well.
+    least_decoy_work: usize = 1 << 20,
     /// It stops if it gains this much less for each pair than the solution. On a lattice it starts slowly, and then catches up.
     decoy_lag: f32 = 11.0,
     /// That is first checked after this many rounds.
@@ -332,8 +302,6 @@ tuning! {
     audit_ridge: f32 = 3.0,
     /// A pair fits clearly better than the decoy if fewer decoys than this fit like it.
     clear_doubt: f32 = 0.37,
-    /// Added to the number of pairs of which those are a share, so that a small graph proves less.
-    clear_pseudo_count: f32 = 5.0,
     /// The edges bear the terms' seeds out if those conserve this share of the edges among them.
     corroborating_share: f32 = 0.45,
 
@@ -346,8 +314,6 @@ tuning! {
     probe_groups: usize = 8,
     /// How often the share of nodes without a counterpart is estimated.
     orphan_turns: usize = 2,
-    /// Added to the numbers of nodes with and without a counterpart at each level of degree.
-    orphan_pseudo_count: f32 = 0.5,
 
     // Findings.
     /// There is no correspondence if less than this share of the matches is likely, and a weak one if less is confident.
@@ -360,8 +326,6 @@ tuning! {
     chance_conserved: f32 = 0.05,
     /// An anchor is contradicted at these log odds against it.
     contradiction: f32 = 4.0,
-    /// The matching chooses among at least this many candidates a node.
-    least_candidates: usize = 10,
     /// A pair with a lower belief, apart from symmetry, is ranked but not matched.
     least_match: f32 = 1e-3,
 }

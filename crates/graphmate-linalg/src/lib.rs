@@ -14,6 +14,7 @@ pub mod eigen;
 pub mod elementwise;
 mod error;
 mod matrix;
+mod node_map;
 pub mod parallel;
 pub mod prefetch;
 #[cfg(feature = "dense")]
@@ -33,6 +34,7 @@ mod transport;
 pub use assignment::max_weight_matching;
 pub use error::ShapeError;
 pub use matrix::Matrix;
+pub use node_map::NodeMap;
 #[cfg(feature = "dense")]
 pub use product::{Operand, multiply};
 pub use rows::Rows;

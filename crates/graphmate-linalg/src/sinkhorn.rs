@@ -60,9 +60,41 @@ impl Sinkhorn {
     /// assert!((table.row(0)[0].1 - 0.75).abs() < 1e-3);
     /// ```
     pub fn balance_up_to(&self, capacity: f32, table: &mut Rows<(u32, f32)>, prices: &mut [f32]) -> Vec<f32> {
-        // A row takes this share of a column.
-        let load = capacity.recip();
+        let parts = Part::cut(table, prices.len());
+        self.balance_parts(parts, capacity.recip(), table, prices)
+    }
+
+    /// As [`balance`](Self::balance), where rows and columns stand for classes of equal members, of these `sizes`.
+    /// A score is the log odds that a member of the smaller class has its partner in the larger one, and it becomes
+    /// the probability of that.
+    ///
+    /// ```
+    /// use graphmate_linalg::{Rows, Sinkhorn};
+    ///
+    /// // Two rows of three members each want a column of two.
+    /// let mut table = Rows::build(2, |_, row| row.push((0, 20.0)));
+    /// Sinkhorn { sweeps: 50, sharpness: 0.0 }.balance_classes([&[3, 3], &[2]], &mut table, &mut [0.0]);
+    /// assert!((table.row(0)[0].1 - 0.5).abs() < 1e-3);
+    /// ```
+    pub fn balance_classes(
+        &self,
+        sizes: [&[u32]; 2],
+        table: &mut Rows<(u32, f32)>,
+        prices: &mut [f32],
+    ) -> Vec<f32> {
         let mut parts = Part::cut(table, prices.len());
+        parts.iter_mut().for_each(|part| part.sizes = Some(sizes));
+        self.balance_parts(parts, 1.0, table, prices)
+    }
+
+    /// A row takes the share `load` of a column.
+    fn balance_parts(
+        &self,
+        mut parts: Vec<Part>,
+        load: f32,
+        table: &mut Rows<(u32, f32)>,
+        prices: &mut [f32],
+    ) -> Vec<f32> {
         let entries = table.items();
 
         // Moving each row's and column's best score into its price leaves a kernel of at most 1.
@@ -125,6 +157,8 @@ struct Row {
     free: f32,
     /// The sum that it was last divided by.
     total: f32,
+    /// Where its entries' copies start, unless all are 1.
+    copies: Option<u32>,
 }
 
 impl Row {
@@ -132,11 +166,22 @@ impl Row {
     fn span(&self) -> Range<usize> {
         self.span.start as usize..self.span.end as usize
     }
+
+    /// The copies of the entry at each place, given those of its part.
+    #[inline(always)]
+    fn copies<'a>(&self, of_part: &'a [[f32; 2]]) -> impl Fn(usize) -> [f32; 2] + use<'a> {
+        let own = self.copies.map(|start| &of_part[start as usize..]);
+        move |at| own.map_or([1.0; 2], |own| own[at])
+    }
 }
 
 /// A run of rows with its own column sums. The table's shape alone decides the runs, so the number of
 /// threads changes no sum.
-struct Part {
+struct Part<'a> {
+    sizes: Option<[&'a [u32]; 2]>,
+    /// How often an entry counts in its row and in its column. Each member of the smaller class is taken to
+    /// choose among an equal part of the larger.
+    copies: Vec<[f32; 2]>,
     indices: Range<usize>,
     span: Range<usize>,
     rows: Vec<Row>,
@@ -146,7 +191,7 @@ struct Part {
     columns: Vec<f32>,
 }
 
-impl Part {
+impl Part<'_> {
     fn cut(table: &Rows<(u32, f32)>, cols: usize) -> Vec<Self> {
         let entries = table.items().len();
         let worthwhile = (entries / ENTRIES_PER_PART).min(2.max(entries / (4 * cols.max(1))));
@@ -157,6 +202,8 @@ impl Part {
             let indices = first_row(part)..first_row(part + 1);
             let span = table.offsets()[indices.start]..table.offsets()[indices.end];
             Self {
+                sizes: None,
+                copies: Vec::new(),
                 indices,
                 span,
                 rows: Vec::new(),
@@ -183,7 +230,7 @@ impl Part {
             }
             let (span, free) = (end..end + row.len() as u32, (-price).exp().max(LEAST_FREE));
             end = span.end;
-            self.rows.push(Row { index: index as u32, span, price, free, total: 1.0 });
+            self.rows.push(Row { index: index as u32, span, price, free, total: 1.0, copies: None });
         }
     }
 
@@ -196,6 +243,19 @@ impl Part {
         }
         elementwise::exp(&mut self.kernel);
         self.offers = vec![0.0; entries.len()];
+        let Some([of_rows, of_columns]) = self.sizes else { return };
+        for row in &mut self.rows {
+            let own = of_rows[row.index as usize] as f32;
+            let others = entries[row.span()].iter().map(|entry| of_columns[entry.0 as usize] as f32);
+            if own > 1.0 || others.clone().any(|other| other > 1.0) {
+                row.copies = Some(self.copies.len() as u32);
+                for (other, kernel) in others.zip(&mut self.kernel[row.span()]) {
+                    let few = own.min(other);
+                    self.copies.push([other / few, own / few]);
+                    *kernel *= few / own.max(other);
+                }
+            }
+        }
     }
 
     fn sweep(&mut self, entries: &[(u32, f32)], scales: &[f32], sharpness: f32, load: f32) {
@@ -203,15 +263,15 @@ impl Part {
         for row in &mut self.rows {
             let (entries, kernel) = (&entries[row.span()], &self.kernel[row.span()]);
             let offers = &mut self.offers[row.span()];
-            let mut total = row.free;
-            for ((entry, kernel), offer) in entries.iter().zip(kernel).zip(&mut *offers) {
+            let (mut total, copies) = (row.free, row.copies(&self.copies));
+            for (at, ((entry, kernel), offer)) in entries.iter().zip(kernel).zip(&mut *offers).enumerate() {
                 let scale = scales[entry.0 as usize];
                 *offer = kernel * scale / (1.0 - sharpness * load * *offer * scale);
-                total += *offer;
+                total += copies(at)[0] * *offer;
             }
-            for ((entry, kernel), offer) in entries.iter().zip(kernel).zip(offers) {
+            for (at, ((entry, kernel), offer)) in entries.iter().zip(kernel).zip(offers).enumerate() {
                 *offer = kernel / (total - sharpness * *offer);
-                self.columns[entry.0 as usize] += *offer;
+                self.columns[entry.0 as usize] += copies(at)[1] * *offer;
             }
             row.total = total;
         }
@@ -222,11 +282,11 @@ impl Part {
     fn finish(&mut self, entries: &mut [(u32, f32)], scales: &[f32], unpaid: f32) {
         for row in &mut self.rows {
             row.price = (row.price + row.total.ln()).max(0.0);
-            let (entries, mut total) = (&mut entries[row.span()], 0.0);
-            for (entry, offer) in entries.iter_mut().zip(&self.offers[row.span()]) {
-                let claim = offer * scales[entry.0 as usize];
-                entry.1 = claim / (1.0 + unpaid * claim);
-                total += entry.1;
+            let (entries, mut total, copies) = (&mut entries[row.span()], 0.0, row.copies(&self.copies));
+            for (at, (entry, offer)) in entries.iter_mut().zip(&self.offers[row.span()]).enumerate() {
+                let (claim, [in_row, in_column]) = (offer * scales[entry.0 as usize], copies(at));
+                let belief = in_row * claim / (1.0 + unpaid * claim);
+                (entry.1, total) = (in_column * belief, total + belief);
             }
             if total > 1.0 {
                 entries.iter_mut().for_each(|entry| entry.1 /= total);

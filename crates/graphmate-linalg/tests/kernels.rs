@@ -95,6 +95,29 @@ proptest! {
             prop_assert!((share * (1.0 - sharpness * share) - expected).abs() < 1e-3);
         }
     }
+
+    /// A pair of classes spreads its score over the members of the larger one.
+    #[test]
+    fn classes_are_balanced_as_their_members_are(rows in 1usize..6, cols in 1usize..6, seed: u64) {
+        let (scores, mut random) = (random_matrix(rows, cols, 1.0, seed), rng(seed, 0));
+        let sizes = [rows, cols].map(|count| Vec::from_iter((0..count).map(|_| random.random_range(1..4u32))));
+        let larger = |row: usize, col: usize| sizes[0][row].max(sizes[1][col]) as f32;
+        let [row_classes, col_classes] = sizes.each_ref().map(|sizes| {
+            Vec::from_iter(sizes.iter().enumerate().flat_map(|(class, &size)| vec![class; size as usize]))
+        });
+        let mut classes = Rows::build(rows, |at, row| row.extend((0..cols).map(|col| (col as u32, scores[(at, col)] / 4.0))));
+        let mut members = Rows::build(row_classes.len(), |at, row| {
+            let score = |&col: &usize| scores[(row_classes[at], col)] / 4.0 - larger(row_classes[at], col).ln();
+            row.extend((0..).zip(col_classes.iter().map(score)));
+        });
+        let sinkhorn = Sinkhorn { sweeps: 400, sharpness: 0.0 };
+        sinkhorn.balance_classes([&sizes[0], &sizes[1]], &mut classes, &mut vec![0.0; cols]);
+        sinkhorn.balance(&mut members, &mut vec![0.0; col_classes.len()]);
+        for (row, (col, share)) in members.entries() {
+            let (row, col) = (row_classes[row as usize], col_classes[col as usize]);
+            prop_assert!((share * larger(row, col) - classes.row(row)[col].1).abs() < 1e-3);
+        }
+    }
 }
 
 #[test]

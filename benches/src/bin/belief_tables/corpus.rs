@@ -24,7 +24,7 @@ pub(crate) struct Corpus {
     /// Only the pairs whose group, family, name or NAME:SETTING is one of these.
     only: Vec<String>,
     /// How many pairs to generate of each shape.
-    #[arg(long, default_value_t = 60)]
+    #[arg(long, default_value_t = 120)]
     draws: u64,
     /// Another number gives other generated pairs.
     #[arg(long, default_value_t = 0)]
@@ -67,6 +67,10 @@ impl Corpus {
                 generated::case(name, dice, &|nodes, degree, _| make(nodes, degree, dice))
             })?;
         }
+        draw("strangers", "strangers", 1, &generated::strangers)?;
+        draw("dense-strangers", "strangers", 4, &generated::dense_strangers)?;
+        draw("few-texts", "few-texts", 2, &generated::few_texts)?;
+        draw("bare-lattice", "lattice", 3, &generated::bare_lattice)?;
         draw("wide-lattice", "lattice", 5, &generated::wide_lattice)?;
         draw("texts-alone", "texts-alone", 1, &generated::texts_alone)?;
         draw("blocks", "blocks", 2, &|name, dice| {

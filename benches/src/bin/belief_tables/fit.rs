@@ -17,9 +17,9 @@ const SAMPLE: usize = 1500;
 /// A pair with fewer matches than this counts for less.
 const FULL_PAIR: usize = 30;
 /// A larger one counts by this power of its matches.
-const SIZE_POWER: f32 = 0.5;
+const SIZE_POWER: f32 = 0.6;
 /// A public pair counts as this many generated ones.
-const PUBLIC_WEIGHT: f32 = 15.0;
+const PUBLIC_WEIGHT: f32 = 40.0;
 
 /// How often the weight of a confident mistake is multiplied, and by what.
 const REFITS: usize = 2;

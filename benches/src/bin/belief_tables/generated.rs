@@ -77,6 +77,49 @@ pub(crate) fn case(
     Ok(Case::new(name, &draft.words.join(", "), problem, truth))
 }
 
+/// Two graphs that were drawn apart by one law, which chance alone makes alike. They may come with a
+/// useless prior, or with their nodes' numbers as a feature.
+pub(crate) fn strangers(name: &str, dice: &Dice) -> Result<Case> {
+    let nodes = dice.scale(16.0, 1000.0) as usize;
+    let (degree, exponent) =
+        (dice.scale(4.0, 24.0).min(nodes as f64 / 2.0), dice.pick(&[2.2, 2.5, 3.0, 100.0]));
+    let graph = || generate::chung_lu(nodes, degree, exponent, dice.bits());
+    let entities = [0, nodes as u32].map(|first| Vec::from_iter(first..first + nodes as u32));
+    let given = dice.pick(&["", "", "prior", "numbers"]);
+    let words = vec![format!("{nodes} x {degree:.0}"), format!("exponent {exponent}"), given.into()];
+    let mut draft = Draft { dice, graphs: [graph()?, graph()?], entities, words };
+    let problem = draft.problem(given, nodes as u32)?;
+    draft.words.retain(|word| !word.is_empty());
+    Ok(Case::new(name, &draft.words.join(", "), problem, Truth::new([]).complete()))
+}
+
+/// Two small dense graphs that were drawn apart and named alike, where chance conserves many of the names' edges.
+pub(crate) fn dense_strangers(name: &str, dice: &Dice) -> Result<Case> {
+    let nodes = dice.scale(24.0, 200.0) as usize;
+    let degree = nodes as f64 * dice.scale(0.15, 0.6);
+    let graph = || generate::erdos_renyi(nodes, degree, dice.bits());
+    let namesakes = SparseMatrix::build(nodes, nodes, |node, row| row.push((node as u32, 1.0)));
+    let problem = Problem::new(graph()?, graph()?).with_prior(namesakes)?;
+    Ok(Case::new(name, &format!("{nodes} x {degree:.0}, prior"), problem, Truth::new([]).complete()))
+}
+
+/// A few nodes with telling texts, in a ring, a path or a tree that says little by itself.
+pub(crate) fn few_texts(name: &str, dice: &Dice) -> Result<Case> {
+    let nodes = dice.scale(6.0, 40.0) as usize;
+    let graph = match dice.below(3) {
+        0 => generate::cycle(nodes)?,
+        1 => generate::path(nodes)?,
+        _ => generate::random_tree(nodes, dice.bits())?,
+    };
+    let remove_edges = dice.pick(&[0.0, 0.0, 0.1]);
+    let copy = || Noise { remove_edges, seed: dice.bits(), ..Noise::default() }.apply(&graph);
+    let copies = [copy()?, copy()?];
+    let (entities, words) = (copies.each_ref().map(originals), vec![format!("{nodes} x 2, text")]);
+    let mut draft = Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words };
+    let problem = draft.problem("text", 0)?;
+    Ok(Case::new(name, &draft.words.join(", "), problem, Truth::new(draft.true_pairs()).complete()))
+}
+
 /// Two observations of people who mostly meet within their groups, with some anchors.
 pub(crate) fn contacts(name: &str, dice: &Dice, model: Blocks) -> Result<Case> {
     let ([source, target], truth) = model.draw(dice.bits())?;
@@ -101,6 +144,24 @@ pub(crate) fn wide_lattice(name: &str, dice: &Dice) -> Result<Case> {
     let words = format!("{} x 4, anchors, {}", side * side, anchors.len());
     let truth = Truth::new(copy.truth).without_anchors(&anchors).complete();
     Ok(Case::new(name, &words, Problem::new(grid, copy.graph).with_anchors(&anchors)?, truth))
+}
+
+/// Two slightly damaged copies of a grid, with nothing to hold them in place.
+pub(crate) fn bare_lattice(name: &str, dice: &Dice) -> Result<Case> {
+    let ([rows, columns], remove_edges) =
+        ([0; 2].map(|_| dice.scale(10.0, 36.0) as usize), dice.scale(0.01, 0.08));
+    let grid = generate::grid(rows, columns)?;
+    let copy = || Noise { remove_edges, seed: dice.bits(), ..Noise::default() }.apply(&grid);
+    let copies = [copy()?, copy()?];
+    let (entities, words) =
+        (copies.each_ref().map(originals), vec![format!("{} x 4, lost {remove_edges:.2} 0", rows * columns)]);
+    let mut draft = Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words };
+    Ok(Case::new(
+        name,
+        &draft.words.join(", "),
+        draft.problem("", 0)?,
+        Truth::new(draft.true_pairs()).complete(),
+    ))
 }
 
 /// Graphs with the same texts, where the edges either speak against all of those pairs or fit any pairs.
@@ -182,6 +243,13 @@ impl Draft<'_> {
                 let (blur, columns) = (self.note(&[0.0, 0.1, 0.4]), self.note(&[1.0, 4.0, 16.0]) as usize);
                 Problem::new(source, target)
                     .with_features(self.features(0, blur, columns)?, self.features(1, blur, columns)?)?
+            }
+            "numbers" => {
+                let numbers = |graph: &Graph| {
+                    Features::dense(Matrix::from_fn(graph.node_count(), 1, |node, _| node as f32))
+                };
+                let [own, other] = [numbers(&source)?, numbers(&target)?];
+                Problem::new(source, target).with_features(own, other)?
             }
             _ => Problem::new(source, target),
         })

@@ -12,7 +12,6 @@ use crate::search::clock::Clock;
 use crate::search::fit::Fit;
 use crate::search::model::Learning;
 use crate::search::pass::{Pass, Style};
-use crate::search::state::State;
 use crate::solution::Solution;
 use crate::support::logistic::{Logistic, Sample};
 use crate::support::table::{Table, blend, per_node, strongest, without};
@@ -96,7 +95,7 @@ impl Standing {
         let doubts = per_node(fits.len(), |source| (-judge.log_odds(&fits[source])).exp().min(1.0));
         let clear =
             doubts.iter().zip(&weights).filter(|pair| *pair.0 < tuning.clear_doubt).map(|pair| pair.1);
-        let clear_share = clear.sum::<f32>() / (weights.iter().sum::<f32>() + tuning.clear_pseudo_count);
+        let clear_share = clear.sum::<f32>() / (weights.iter().sum::<f32>() + tuning.pseudo_count);
         Self { doubts, clear_share, conserved }
     }
 }
@@ -114,8 +113,8 @@ fn decoy(
     model.edges = outcome.model.edges.blank();
     model.edges.add_detail(given.sizes);
     model.edges.least_conserved = outcome.model.edges.conserved.map(|share| tuning.decoy_conserved * share);
-    let guesses = &strongest(&without(guesses, barred), tuning.decoy_starts);
-    let start = strongest(&blend(&without(&outcome.beliefs, barred), guesses, 0.5), tuning.decoy_starts);
+    let guesses = &strongest(&without(guesses, barred), tuning.tried_guesses);
+    let start = strongest(&blend(&without(&outcome.beliefs, barred), guesses, 0.5), tuning.tried_guesses);
     let pass = Pass {
         style: Style::Reckless,
         continues: false,
@@ -125,7 +124,7 @@ fn decoy(
         least_surplus: Some(outcome.last.fit.surplus_per_pair() - tuning.decoy_lag),
         least_slack: outcome.last.weighing.slack,
     };
-    let mut last = pass.run(&mut model, State::new(given, &given.anchors, &start))?;
+    let mut last = pass.run(&mut model, &given.anchors, &start)?;
     let (mut beliefs, mut kept) = (last.state.beliefs.clone(), Table::default());
     for _ in 1..tuning.most_passes {
         if clock.has_run_out()
@@ -135,8 +134,7 @@ fn decoy(
             break;
         }
         kept = last.fit.best_regions(given, &last.state.beliefs, &kept);
-        let next =
-            Pass { continues: true, ..pass }.run(&mut model, State::new(given, &given.anchors, &kept))?;
+        let next = Pass { continues: true, ..pass }.run(&mut model, &given.anchors, &kept)?;
         // A pass that was cut short would make chance look weaker than it has shown itself to be.
         if clock.has_run_out() && next.fit.surplus_per_pair() < last.fit.surplus_per_pair() {
             break;

@@ -1,7 +1,7 @@
 //! The numbers that a match's score rests on. Each is smooth in the counts behind it.
 
-use graphmate_graph::Side;
 use graphmate_graph::Side::{Source, Target};
+use graphmate_graph::{Graph, Side};
 
 use super::Audit;
 use super::decoy::Standing;
@@ -25,61 +25,52 @@ macro_rules! measures {
 measures! { |own, whole|
     // How sure the search is.
     belief: own.belief.max(1e-3).ln(),
-    belief_odds: log_odds(own.belief),
-    belief_if_contradicted: log_odds(own.belief) * whole.contradiction,
+    belief_if_conserved: log_odds(own.belief) * whole.least_conserved,
     belief_if_clear: log_odds(own.belief) * whole.clear_share,
     belief_if_connected: log_odds(own.belief) * own.reach,
     runner_up: (own.runner_up + 1e-3).ln(),
-    runner_up_if_uneven: (own.runner_up + 1e-3).ln() * whole.unevenness,
-    lead: (own.lead / 2.0).asinh(),
-    lead_by_edges: own.lead_by_edges(),
-    lead_by_overlap: own.lead_by_edges() * log_odds(whole.overlap),
+    lead_squared: own.lead.powi(2),
+    lead_by_surplus: own.lead * softened(whole.surplus / 10.0),
+    lead_around_by_misses: own.lead_around * own.missed_edges.ln_1p(),
     // How its edges and its surroundings fit.
+    edges_if_conserved: own.kept_edges.ln_1p() * whole.least_conserved,
     fit_around: own.fit_around - whole.kept_share,
     fit_to_surest: own.fit_to_surest,
     fit_to_surest_if_uneven: own.fit_to_surest * whole.unevenness,
+    fit_to_surest_if_clustered: own.fit_to_surest * whole.clustering,
+    fit_to_surest_by_lead_around: own.fit_to_surest * own.lead_around,
     share_to_surest_if_uneven: own.share_to_surest * whole.unevenness,
-    reach: own.reach,
     reach_if_uneven: own.reach * whole.unevenness,
+    reach_by_surplus: own.reach * softened(whole.surplus / whole.pairs.max(1.0)),
     // What the probes and the decoy say of it.
     probes_around: log_odds(own.probed_around),
     probes_around_if_partial: log_odds(own.probed_around) * (1.0 - whole.overlap),
-    probes_around_by_size: log_odds(own.probed_around) * whole.size(),
-    doubt: own.doubt,
+    probes_around_if_conserved: log_odds(own.probed_around) * whole.kept_share,
     doubt_if_conserved: own.doubt * whole.conserved,
+    anchors_around_if_decoy: (own.anchors_around + 1e-3).ln() * whole.decoy,
     // What was given of its two nodes, and whether the edges could have borne that out.
-    evidence: own.evidence,
-    evidence_without_edges: own.evidence / (1.0 + own.matched_edges),
-    evidence_if_edges_agree: own.evidence * whole.agreement,
+    evidence_if_sparse: own.evidence / (1.0 + whole.density),
     evidence_if_contradicted: own.evidence * whole.contradiction.powi(2),
-    evidence_if_any_pairs_fit: own.evidence * own.doubt * whole.conserved,
-    singled_out: own.singled_out(),
-    singled_out_by_surplus: own.singled_out() * whole.surplus(),
+    singled_out_by_surplus: sigmoid(12.0 * (own.evidence - 1.0)) * softened(whole.surplus / 10.0),
     // Of the whole matching.
-    mean_evidence: whole.evidence,
-    pairs: whole.size(),
     clear_pairs: (whole.clear_share * whole.pairs).ln_1p(),
-    clear_pairs_by_overlap: (whole.clear_share * whole.pairs).ln_1p() * log_odds(whole.overlap),
-    clear_share: (whole.clear_share + 0.01).ln(),
-    clear_share_if_anchored: (whole.clear_share + 0.01).ln() * whole.anchored.sqrt(),
-    decoy: whole.decoy.powi(3),
-    surplus: whole.surplus(),
-    deficit: whole.deficit(),
-    deficit_if_decoy: whole.deficit() * whole.decoy.powi(3),
+    decoy: whole.decoy,
+    deficit_by_evidence: whole.deficit() * whole.evidence,
     overlap: log_odds(whole.overlap),
-    overlap_squared: log_odds(whole.overlap).powi(2),
     conserved: whole.conserved,
-    conserved_by_size: whole.conserved * whole.size(),
+    conserved_by_size: whole.conserved * whole.pairs.ln_1p(),
     contradiction: whole.contradiction,
-    unevenness: whole.unevenness,
-    sparsity: 1.0 / (1.0 + whole.density),
-    sparsity_by_size: whole.size() / (1.0 + whole.density),
+    contradiction_by_size: whole.contradiction * whole.pairs.ln_1p(),
+    contradiction_by_evidence_spread: whole.contradiction * whole.evidence_spread,
+    refuted_evidence_if_clustered: whole.refuted_evidence * whole.clustering,
+    degree_spread_if_sparse: whole.degree_spread / (1.0 + whole.density),
+    unevenness_if_sizes_differ: whole.unevenness * whole.size_gap,
     // On dense weighted graphs, the beliefs come from other rounds.
     contrast: whole.contrast,
-    size_if_contrast: whole.size() * whole.contrast,
-    belief_if_contrast: log_odds(own.belief) * whole.contrast,
+    size_if_contrast: whole.pairs.ln_1p() * whole.contrast,
+    conserved_if_contrast: whole.least_conserved * whole.contrast,
+    overlap_if_contrast: whole.overlap * whole.contrast,
     edges_if_contrast: own.kept_edges.ln_1p() * whole.contrast,
-    doubt_if_contrast: own.doubt * whole.contrast,
 }
 
 struct OfMatch {
@@ -87,8 +78,12 @@ struct OfMatch {
     belief: f32,
     /// The strongest belief in a target that is not one of those.
     runner_up: f32,
-    /// In nats, over the other choices of both nodes.
+    /// In [`softened`] nats, over the other choices of both nodes.
     lead: f32,
+    /// The same of it and the pairs up to two steps away.
+    lead_around: f32,
+    /// The share of anchors among the pairs up to four steps away.
+    anchors_around: f32,
     /// The share of edges that it and the pairs up to two steps away conserve.
     fit_around: f32,
     /// How much likelier its edges to the surest pairs are for one of those than for a stand-in.
@@ -96,7 +91,7 @@ struct OfMatch {
     /// The share of those edges that it conserves.
     share_to_surest: f32,
     kept_edges: f32,
-    matched_edges: f32,
+    missed_edges: f32,
     /// The share of the smaller graph that conserved edges join it to.
     reach: f32,
     /// The chance that it and the pairs up to two steps away are no stand-ins.
@@ -107,39 +102,34 @@ struct OfMatch {
     evidence: f32,
 }
 
-impl OfMatch {
-    /// A lead that rests on many conserved edges is worth more.
-    fn lead_by_edges(&self) -> f32 {
-        (self.lead / 2.0).asinh() * self.kept_edges.ln_1p()
-    }
-
-    fn singled_out(&self) -> f32 {
-        sigmoid(12.0 * (self.evidence - 1.0))
-    }
-}
-
 struct OfWhole {
     /// How many pairs the search believes in.
     pairs: f32,
     surplus: f32,
     /// The share of the edges among them that they conserve.
     kept_share: f32,
-    /// The same, but near one half while there are too few such edges to tell.
-    agreement: f32,
-    /// That share on the side where it is higher.
+    /// That share on the side where it is higher, and on the other.
     conserved: f32,
-    /// From 0 to 1, how far there are many such edges and next to none is conserved.
+    least_conserved: f32,
+    /// The mean share of a source node's pairs of neighbours that are joined.
+    clustering: f32,
+    /// The log of the ratio of the two graphs' sizes.
+    size_gap: f32,
+    /// The [`contradiction`] of the edges among them.
     contradiction: f32,
     /// How much better the surest pairs fit each other than all pairs do.
     unevenness: f32,
     /// The share of the pairs that are no stand-ins.
     overlap: f32,
+    /// The mean evidence, its standard deviation, and the part of the mean that is of pairs which miss most edges.
     evidence: f32,
+    evidence_spread: f32,
+    refuted_evidence: f32,
+    /// The standard deviation of the log degrees.
+    degree_spread: f32,
     clear_share: f32,
-    /// The decoy's conserved edges as a share of theirs.
+    /// The cube of the decoy's conserved edges as a share of theirs.
     decoy: f32,
-    /// The share of the nodes that are anchors.
-    anchored: f32,
     /// Edges for each node.
     density: f32,
     /// 1 if the beliefs come from the rounds for dense weighted graphs, whose true pairs may fit worse than a decoy.
@@ -147,14 +137,6 @@ struct OfWhole {
 }
 
 impl OfWhole {
-    fn size(&self) -> f32 {
-        self.pairs.ln_1p()
-    }
-
-    fn surplus(&self) -> f32 {
-        (self.surplus / 20.0).asinh()
-    }
-
     /// How far the pairs explain less than it takes to tell them from all others.
     fn deficit(&self) -> f32 {
         (-self.surplus / (self.pairs + 1.0)).max(0.0).ln_1p()
@@ -165,7 +147,7 @@ impl OfWhole {
 pub(super) struct Measures<'a, 'g> {
     audit: &'a Audit<'a, 'g>,
     whole: OfWhole,
-    weighed: Vec<Weighed>,
+    leads: Vec<f32>,
     /// Each edge counts by how sure the search is of its far end.
     to_likely: Tally,
     /// The same with the probes' word too, and so steeply that only the surest pairs count.
@@ -173,6 +155,8 @@ pub(super) struct Measures<'a, 'g> {
     /// For each side, the share of the edges among those that they conserve.
     among_surest: [f32; 2],
     fit_around: Vec<f32>,
+    lead_around: Vec<f32>,
+    anchors_around: Vec<f32>,
     reach: Vec<f32>,
     probed_around: Vec<f32>,
     doubts: Vec<f32>,
@@ -193,9 +177,13 @@ impl<'a, 'g> Measures<'a, 'g> {
                 (0..sources).filter(|&source| beliefs[source] > 0.0 && !given.anchors.has(Source, source));
             open.map(|source| f64::from(value(source))).sum::<f64>() as f32
         };
-        let mean = |values: &[f32], prior: f32| {
-            (total(&|source| beliefs[source] * values[source]) + prior)
-                / (total(&|source| beliefs[source]) + 1.0)
+        let mass = total(&|source| beliefs[source]);
+        let mean = |value: &dyn Fn(usize) -> f32, prior: f32| {
+            (total(&|source| beliefs[source] * value(source)) + prior) / (mass + 1.0)
+        };
+        let spread = |value: &dyn Fn(usize) -> f32| {
+            let center = total(&|source| beliefs[source] * value(source)) / mass.max(f32::MIN_POSITIVE);
+            mean(&|source| (value(source) - center).powi(2), 0.0).sqrt()
         };
         let likely = per_node(sources, |source| beliefs[source].powi(2));
         let surest = per_node(sources, |source| (beliefs[source] * probed[source]).powi(6));
@@ -222,27 +210,43 @@ impl<'a, 'g> Measures<'a, 'g> {
             pairs: last.pairs as f32,
             surplus: last.surplus,
             kept_share: last.kept_share(),
-            agreement: (last.kept_share() * all + 5.0) / (all + 10.0),
             conserved: model.edges.conserved[Source].max(model.edges.conserved[Target]),
-            contradiction: (all - 4.0 * kept).max(0.0) / (all + 20.0),
+            least_conserved: model.edges.conserved[Source].min(model.edges.conserved[Target]),
+            clustering: mean(&|source| given.clustering[Source][source], 0.0),
+            size_gap: (given.sizes[Source] as f32 / given.sizes[Target] as f32).ln().abs(),
+            contradiction: contradiction(kept, all, kept_by_chance(given.graphs), 20.0),
             unevenness: log_odds((among_surest[Source] + among_surest[Target]) / 2.0)
                 - log_odds(last.kept_share()),
-            overlap: mean(&probed, 1.0),
-            evidence: mean(&evidence, 0.0),
+            overlap: mean(&|source| probed[source], 1.0),
+            evidence: mean(&|source| evidence[source], 0.0),
+            evidence_spread: spread(&|source| evidence[source]),
+            refuted_evidence: mean(
+                &|source| {
+                    evidence[source] * contradiction(to_likely.kept[source], to_likely.all(source), 0.0, 1.0)
+                },
+                0.0,
+            ),
+            degree_spread: spread(&|source| (given.graphs[Source].degree(source as u32) as f32).ln_1p()),
             clear_share: standing.clear_share,
-            decoy: standing.conserved,
+            decoy: standing.conserved.powi(3),
             contrast: audit.by_contrast.into(),
-            anchored: given.problem.anchors().len() as f32 / given.smaller_size(),
             density: given.graphs[Source].edge_count().min(given.graphs[Target].edge_count()) as f32
                 / given.smaller_size(),
         };
+        let leads: Vec<f32> = weighed.into_iter().map(|own| softened(own.lead)).collect();
+        let anchors = per_node(sources, |source| f32::from(given.anchors.has(Source, source)));
         Self {
+            lead_around: found.smoothed(&leads, None),
+            anchors_around: match given.problem.anchors() {
+                [] => anchors,
+                _ => found.smoothed(&found.smoothed(&anchors, None), None),
+            },
             fit_around: found.smoothed(&per_node(sources, |source| to_likely.share(source)), None),
             probed_around: found.smoothed(&probed, None),
             doubts: found.smoothed(&standing.doubts, Some(&likely)),
             audit,
             whole,
-            weighed,
+            leads,
             to_likely,
             to_surest,
             among_surest,
@@ -255,19 +259,19 @@ impl<'a, 'g> Measures<'a, 'g> {
     pub(super) fn of(&self, source: usize) -> [f32; COUNT] {
         let Audit { symmetry, decoded, .. } = self.audit;
         let target = decoded.found.partner(source);
-        let equals = symmetry.equals(source, target) as f32;
         let color = |target: u32| symmetry.colors[Target][target as usize];
         let runner_up = decoded.ranked.row(source).iter().find(|entry| color(entry.0) != color(target));
-        let matched_edges = self.to_likely.matched[Source][source] + self.to_likely.matched[Target][source];
         let own = OfMatch {
-            belief: (decoded.listed[source].1 * equals).min(1.0),
+            belief: self.audit.belief_in_equals(source),
             runner_up: runner_up.map_or(0.0, |entry| entry.1),
-            lead: self.weighed[source].lead,
+            lead: self.leads[source],
+            lead_around: self.lead_around[source],
+            anchors_around: self.anchors_around[source],
             fit_around: self.fit_around[source],
             fit_to_surest: self.to_surest.log_ratio(source, self.among_surest).asinh(),
             share_to_surest: self.to_surest.share(source),
             kept_edges: self.to_likely.kept[source],
-            matched_edges,
+            missed_edges: self.to_likely.all(source) - self.to_likely.kept[source],
             reach: self.reach[source],
             probed_around: self.probed_around[source],
             doubt: self.doubts[source],
@@ -275,6 +279,34 @@ impl<'a, 'g> Measures<'a, 'g> {
         };
         values(&own, &self.whole)
     }
+}
+
+impl Audit<'_, '_> {
+    /// The belief in a matched source node's partner, or in any target that is as good by symmetry.
+    fn belief_in_equals(&self, source: usize) -> f32 {
+        let equals = self.symmetry.equals(source, self.decoded.found.partner(source));
+        (self.decoded.listed[source].1 * equals as f32).min(1.0)
+    }
+}
+
+/// From 0 to 1, how far `all` edges are more than `few`, and their `kept` share is under a quarter of the way
+/// from that of `chance` to all.
+fn contradiction(kept: f32, all: f32, chance: f32, few: f32) -> f32 {
+    ((1.0 + 3.0 * chance) * all - 4.0 * kept).max(0.0) / (all + few)
+}
+
+/// The share of both graphs' edges that random pairs conserve.
+fn kept_by_chance(graphs: [&Graph; 2]) -> f32 {
+    let [own, other] = graphs.map(|graph| {
+        let nodes = graph.node_count() as f32;
+        2.0 * graph.edge_count() as f32 / (nodes * (nodes - 1.0)).max(1.0)
+    });
+    own * other / (own + other - own * other).max(f32::MIN_POSITIVE)
+}
+
+/// Nats count in full while they are few, and then by their logarithm.
+fn softened(nats: f32) -> f32 {
+    (nats / 2.0).asinh()
 }
 
 /// Finite, even of 0 and 1.
@@ -287,7 +319,7 @@ mod tests {
     use graphmate_graph::{Graph, Noise, Silent, generate};
     use graphmate_problem::Problem;
 
-    use super::NAMES;
+    use super::{NAMES, kept_by_chance};
     use crate::{Belief, Measured, Tuning};
 
     fn measured(source: &Graph, target: &Graph) -> Vec<Measured> {
@@ -307,8 +339,18 @@ mod tests {
         let [graph, other] = [1, 2].map(|seed| generate::power_law(150, seed).unwrap());
         let copy = Noise { remove_edges: 0.2, remove_nodes: 0.2, ..Noise::default() }.apply(&graph).unwrap();
         let (related, unrelated) = (measured(&graph, &copy.graph), measured(&graph, &other));
-        assert!(mean("doubt", related.iter()) < 0.3 && mean("doubt", unrelated.iter()) > 0.5);
+        let [low, high] = [&related, &unrelated].map(|all| mean("doubt_if_conserved", all.iter()));
+        assert!(low < high / 2.0, "{low} and {high}");
         assert!(mean("decoy", related.iter()) < mean("decoy", unrelated.iter()) / 2.0);
+    }
+
+    #[test]
+    fn chance_keeps_the_share_of_edges_that_two_random_graphs_have_in_common() {
+        let [own, other] =
+            [(60.0, 1), (100.0, 2)].map(|law| generate::erdos_renyi(200, law.0, law.1).unwrap());
+        let kept = own.edges().filter(|&(a, b)| other.has_edge(a, b)).count();
+        let share = kept as f32 / (own.edge_count() + other.edge_count() - kept) as f32;
+        assert!((kept_by_chance([&own, &other]) - share).abs() < 0.01);
     }
 
     #[test]

@@ -56,7 +56,8 @@ impl Audit<'_, '_> {
         let weighed = last_round.of_matches(&self.decoded.listed, self.symmetry, given.is_one_to_one());
         let probed = probing.has_counterpart(&self.outcome, found, &last_round.log_odds, &weighed);
         drop(last_round);
-        let clock = &clock.next_stage("measuring chance", given.tuning.decoy_effort);
+        let clock = clock.next_stage("measuring chance", given.tuning.decoy_effort);
+        let clock = &clock.at_least(given.tuning.least_decoy_work);
         let standing = Standing::new(&self.outcome, found, &fit, &self.rivals.taken, guesses, clock)?;
 
         let (measures, shares) = (Measures::new(&self, weighed, probed, standing), self.shares());

@@ -108,7 +108,7 @@ impl<'a> Probing<'a> {
                 [a, b, c, d, e, kept / (kept + missed[Source] + missed[Target] + 0.5), case.own, case.belief]
             };
             // For each level, how many nodes lack a counterpart, and how many have one.
-            let mut counts = [[tuning.orphan_pseudo_count; 2]; LEVELS];
+            let mut counts = [[tuning.pseudo_count; 2]; LEVELS];
             for source in (0..sources).filter(|&source| !given.anchors.has(Source, source)) {
                 let chance = mass[source] * if turn == 0 { 0.5 } else { has[source] };
                 let counts = &mut counts[level(source as u32)];
@@ -163,6 +163,6 @@ fn probes(model: &Model<'_>, found: &Solution<'_>, log_odds: &Table, probing: Pr
 
 fn balanced(model: &Model<'_>, mut log_odds: Table) -> Table {
     let given = &model.given;
-    given.balance(&mut log_odds, given.tuning.sharpness, &mut vec![0.0; given.sizes[Target]]);
+    given.balance(&mut log_odds, None, given.tuning.sharpness, &mut vec![0.0; given.sizes[Target]]);
     log_odds
 }

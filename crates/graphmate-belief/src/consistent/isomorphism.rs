@@ -6,16 +6,13 @@ use graphmate_linalg::random::hash;
 
 use super::partition::Partition;
 use crate::support::table::NOBODY;
+use crate::support::work;
 
-/// The work that may follow the first wrong choice, for each node and edge, and in any case.
-const EFFORT: usize = 64;
-const LEAST_WORK: usize = 1 << 24;
 /// The edges that may be followed for the profile of each node, and of all nodes in any case.
 const PROFILE_EDGES: usize = 128;
 const LEAST_PROFILE_WORK: usize = 1 << 22;
 /// How many nodes of a cell are asked for their preferred target.
 const PREFERENCES: usize = 16;
-const WORK_PER_REPORT: usize = 1 << 22;
 
 /// What an isomorphism must keep to.
 pub(super) struct Search<'a> {
@@ -71,9 +68,10 @@ impl Search<'_> {
         }
         let size = self.graphs[Source].node_count() + self.graphs[Source].edge_count();
         let colors = Side::BOTH.map(|side| with_profiles(self.graphs[side], &self.colors[side]));
-        self.attempt(colors, LEAST_WORK.max(EFFORT * size))
+        self.attempt(colors, work::allowance(size))
     }
 
+    /// The `allowance` is the work that may follow the first wrong choice.
     fn attempt(&self, colors: [Vec<u64>; 2], allowance: usize) -> Result<Outcome, Cancelled> {
         let report =
             |cells| Progress::new("matching a copy", cells, self.colors[Source].len()).report(self.observer);
@@ -115,7 +113,7 @@ impl Search<'_> {
                         None => choice = choices.swap_remove(choices.len() - 1),
                     }
                 };
-                if partition.work > reported + WORK_PER_REPORT {
+                if partition.work > reported + work::PER_REPORT {
                     reported = partition.work;
                     report(partition.splits.len())?;
                 }

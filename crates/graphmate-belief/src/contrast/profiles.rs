@@ -3,9 +3,8 @@
 
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Direction, Graph, Side};
-use graphmate_linalg::Best;
+use graphmate_linalg::{Best, NodeMap};
 
-use crate::support::node_map::NodeMap;
 use crate::support::table::{Table, both_sides, per_node};
 
 /// An edge counts in four ways: by its weight outwards, inwards and either way, and by its being there.

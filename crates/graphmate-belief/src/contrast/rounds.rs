@@ -114,9 +114,9 @@ impl<'a, 'g> Contrast<'a, 'g> {
             Lifts::new(
                 given.graphs,
                 &model.edges,
-                &self.beliefs,
+                [&self.beliefs; 2],
                 mass,
-                &given.sizes.map(|size| vec![false; size]),
+                &given.sizes.map(|size| vec![1; size]),
             )
         });
         let scratch = || {

@@ -32,8 +32,8 @@ impl<'a> LabelModel<'a> {
     pub(super) fn new(classes: &'a [Classes; 2], tuning: &Tuning) -> Self {
         let counts = classes.each_ref().map(|classes| classes.names.len());
         let namesakes: Vec<_> =
-            Classes::namesakes(classes).into_iter().map(|pair| (pair, tuning.namesake_count)).collect();
-        let meetings = Meetings::new(counts, &namesakes, tuning.class_discount, tuning.class_pseudo_count);
+            Classes::namesakes(classes).into_iter().map(|pair| (pair, tuning.pseudo_count)).collect();
+        let meetings = Meetings::new(counts, &namesakes, tuning.class_discount, tuning.pseudo_count);
         let usual = |share: &f32| Traits { rarity: share.recip(), severity: Severity::USUAL };
         let traits = classes.each_ref().map(|classes| classes.shares.iter().map(usual).collect());
         Self { classes, namesakes, meetings, traits }
@@ -55,8 +55,7 @@ impl<'a> LabelModel<'a> {
             Some(([*numbers[Source].get(&names[Source])?, *numbers[Target].get(&names[Target])?], *count))
         }));
         let counts = self.classes.each_ref().map(|classes| classes.names.len());
-        self.meetings =
-            Meetings::new(counts, &self.namesakes, tuning.class_discount, tuning.class_pseudo_count);
+        self.meetings = Meetings::new(counts, &self.namesakes, tuning.class_discount, tuning.pseudo_count);
     }
 
     /// A number that source edges share if they have the same classes.
@@ -100,7 +99,7 @@ impl<'a> LabelModel<'a> {
                 .for_each(|&class| seen.extend(targets.iter().map(|&other| ([class, other], weight))));
         }
         let counts = self.classes.each_ref().map(|classes| classes.names.len());
-        self.meetings = Meetings::new(counts, &seen, tuning.class_discount, tuning.class_pseudo_count);
+        self.meetings = Meetings::new(counts, &seen, tuning.class_discount, tuning.pseudo_count);
         for side in Side::BOTH {
             let (mut kept, mut matched) = (vec![0.0; counts[side]], vec![0.0; counts[side]]);
             seen[self.namesakes.len()..]

@@ -107,7 +107,7 @@ impl<'a> Measure<'a> {
     pub(super) fn learn(&mut self, conserved: &[([usize; 2], f32)], tuning: &Tuning) {
         let mut counts = ByLevels::filled(LEVELS, 0.0);
         conserved.iter().for_each(|&(entries, weight)| counts[self.cell(entries)] += weight);
-        self.ratios = counts.into_ratios(tuning.edge_pseudo_count).map(|ratio| ratio.powf(self.power));
+        self.ratios = counts.into_ratios(tuning.pseudo_count).map(|ratio| ratio.powf(self.power));
         self.tabulate();
     }
 

@@ -68,11 +68,11 @@ impl<'a> Likelihood<'a> {
     pub(crate) fn look_ahead<C: Iterator<Item = u32>>(
         &self,
         source: usize,
-        locked: &[Vec<bool>; 2],
+        room: &[Vec<u32>; 2],
         candidates: impl Fn(usize) -> C,
     ) {
         let (graphs, lifts) = (self.given.graphs, self.lifts);
-        let due = |later: usize| !locked[Source][later] && candidates(later).next().is_some();
+        let due = |later: usize| room[Source][later] > 0 && candidates(later).next().is_some();
         let lift = |side: Side| move |node: u32| prefetch::item(&lifts.lift[side], node as usize);
         look_ahead::neighbors_beliefs(
             (graphs[Source], lifts.beliefs),
@@ -83,7 +83,7 @@ impl<'a> Likelihood<'a> {
         );
         look_ahead::candidates_neighbors(graphs, source, &candidates, |target| {
             prefetch::item(&lifts.against[Target], target as usize);
-            prefetch::item(&locked[Target], target as usize);
+            prefetch::item(&room[Target], target as usize);
             self.edges.prefetch(graphs[Target], target);
         });
     }
@@ -222,9 +222,9 @@ mod tests {
         let lifts = Lifts::new(
             graphs,
             edges,
-            &by_side[Source],
+            [&by_side[Source]; 2],
             mass.clone(),
-            &given.sizes.map(|size| vec![false; size]),
+            &given.sizes.map(|size| vec![1; size]),
         );
         let mut likelihood = Likelihood::new(given, edges, &lifts, 0.0);
         let edges_of = |side: Side, node: u32| {

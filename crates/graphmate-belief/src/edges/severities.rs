@@ -26,10 +26,8 @@ impl Severity {
     /// of all edges to be `conserved`.
     pub(super) fn of_sorts(kept: &[f32], matched: &[f32], conserved: f32, tuning: &Tuning) -> Vec<Self> {
         let (all_kept, all_matched) = (kept.iter().sum::<f32>(), matched.iter().sum::<f32>());
-        let (usual, inertia) = (
-            1.0 - (all_kept / (all_matched + 1.0)).clamp(0.001, tuning.most_conserved),
-            tuning.class_inertia,
-        );
+        let (usual, inertia) =
+            (1.0 - (all_kept / (all_matched + 1.0)).clamp(0.001, tuning.most_conserved), tuning.pseudo_count);
         let of_sort = |(kept, matched): (&f32, &f32)| {
             let missed = (((matched - kept).max(0.0) + inertia) / (matched + inertia / usual)).min(0.999);
             let severity = missed.ln() / usual.ln();

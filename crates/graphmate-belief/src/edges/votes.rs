@@ -3,12 +3,12 @@
 use std::hint::select_unpredictable;
 
 use graphmate_graph::Side::{Source, Target};
+use graphmate_linalg::NodeMap;
 
 use super::EdgeModel;
 use super::gain::Products;
 use super::lifts::Lifts;
 use crate::given::Given;
-use crate::support::node_map::NodeMap;
 use crate::support::table::Table;
 
 /// The voter of the source node's own beliefs.
@@ -100,7 +100,7 @@ impl Votes {
         let own = if all_locked { &[] } else { lifts.beliefs.row(source) };
         self.list(lifts.beliefs, own, count + own.len(), given.sizes[Target]);
         self.find_backers(given, candidates);
-        if !own.is_empty() {
+        if !all_locked && !lifts.open.row(source).is_empty() {
             self.cancel_echo(given, edges.conserved[Source], lifts, source, candidates);
         }
     }
@@ -185,8 +185,10 @@ impl Votes {
         source: usize,
         candidates: &[(u32, f32)],
     ) {
+        let mut own = lifts.open.row(source).iter().peekable();
         for (&(target, _), span) in candidates.iter().zip(self.starts.windows(2)) {
-            let Some(&Vote { voter: ITSELF, belief, .. }) = self.for_target(target).next() else { continue };
+            while own.next_if(|entry| entry.0 < target).is_some() {}
+            let Some(&(_, belief)) = own.next_if(|entry| entry.0 == target) else { continue };
             for backer in &self.backers[span[0]..span[1]] {
                 self.nominees[backer.nominee as usize].echo += belief;
             }

@@ -4,6 +4,7 @@ mod colors;
 pub(crate) mod confirmed;
 mod signatures;
 pub(crate) mod symmetry;
+pub(crate) mod twins;
 
 use graphmate_graph::Rows;
 use graphmate_graph::Side::{Source, Target};
@@ -55,7 +56,7 @@ fn balanced(given: &Given<'_>, terms: &Terms<'_>, scores: &Table) -> Table {
     let mut allowed = Rows::build(scores.len(), |source, row| {
         row.extend(scores.row(source).iter().filter(|&&(target, _)| terms.allow(source as u32, target)));
     });
-    given.balance(&mut allowed, 0.0, &mut vec![0.0; given.sizes[Target]]);
+    given.balance(&mut allowed, None, 0.0, &mut vec![0.0; given.sizes[Target]]);
     allowed
 }
 

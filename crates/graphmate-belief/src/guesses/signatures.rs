@@ -55,7 +55,7 @@ pub(crate) fn scores(
         Matrix::side_by_side(&[&structure, &marks].into_iter().chain(&blocks).collect::<Vec<_>>())
     });
     let mut nearest =
-        both_sides(|side| nearest_rows(&signatures[side], &signatures[side.other()], tuning.nearest));
+        both_sides(|side| nearest(&signatures[side], &signatures[side.other()], tuning.candidates));
     let reach: [Vec<f32>; 2] =
         both_sides(|side| nearest[side].iter().map(|row| row[row.len() - 1].1).collect());
     nearest[Source].update(|_, row| row.sort_unstable_by_key(|entry| entry.0));
@@ -68,6 +68,17 @@ pub(crate) fn scores(
             row.push((nodes[Target][target as usize], tuning.top_score - tuning.score_fall * distance));
         });
     })
+}
+
+/// The nearest keys of each query. Keys in the order of their degrees would come ever nearer, and each would
+/// displace an earlier one, so they are met in a scattered order.
+fn nearest(queries: &Matrix, keys: &Matrix, count: usize) -> Table {
+    let mut order: Vec<u32> = (0..keys.rows() as u32).map(u32::reverse_bits).collect();
+    order.sort_unstable();
+    order.iter_mut().for_each(|key| *key = key.reverse_bits());
+    let mut found = nearest_rows(queries, &keys.select_rows(&order), count);
+    found.items_mut().iter_mut().for_each(|entry| entry.0 = order[entry.0 as usize]);
+    found
 }
 
 /// Seven numbers for the place of each chosen node in its graph, and the mean and deviation of each.

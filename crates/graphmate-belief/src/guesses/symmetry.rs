@@ -1,10 +1,13 @@
 //! Which nodes the input cannot tell apart.
 
+use std::sync::Arc;
+
 use graphmate_graph::Side;
 use graphmate_graph::Side::{Source, Target};
 use graphmate_linalg::random::hash;
 
 use super::colors::Colors;
+use super::twins::{TwinClasses, Twins};
 use crate::edges::classes::Classes;
 use crate::given::{Given, Partners};
 use crate::support::table::{NOBODY, both_sides, per_node};
@@ -16,6 +19,8 @@ pub(crate) struct Symmetry {
     peers: [Vec<u32>; 2],
     /// Nodes of one graph and one colour are such peers.
     pub(crate) colors: [Vec<u64>; 2],
+    /// The peers that also have the same neighbours.
+    pub(crate) twins: Arc<Twins>,
     /// For each source node, a target of its colour that no other has, or `NOBODY`.
     pub(crate) alike: Vec<u32>,
     /// Whether the input is the same for both graphs, as far as colours can tell.
@@ -63,17 +68,29 @@ impl Symmetry {
         }
         let identical =
             !has_pairwise && given.sizes[Source] == given.sizes[Target] && !alike.contains(&NOBODY);
+        // Twins need not compete for a target that takes any number.
+        let twins = Arc::new(Twins(both_sides(|side| {
+            if given.is_one_to_one() {
+                TwinClasses::find(
+                    given.graphs[side],
+                    &colors[side],
+                    edge_colors(given, side, true).as_deref(),
+                )
+            } else {
+                TwinClasses::none(given.sizes[side])
+            }
+        })));
         let [mut source, target] = colors;
         let is_forced = |&(node, _): &(u32, u32)| identical && source.peers[node as usize] == 1;
         let forced = (0..).zip(alike.iter().copied()).filter(is_forced);
         let fixed = Partners::new(given.sizes, forced.chain(given.anchors.pairs()));
         if !given.is_one_to_one() {
-            // Twins need not compete for a target.
             source.peers.fill(1);
         }
         Self {
             peers: [source.peers, target.peers],
             colors: [source.of_node, target.of_node],
+            twins,
             alike,
             identical,
             fixed,

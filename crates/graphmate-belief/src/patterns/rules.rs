@@ -4,15 +4,12 @@ use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Cancelled, Graph, Link, Observer, Progress, Side};
 
 use crate::given::Given;
+use crate::support::work;
 use crate::terms::Terms;
 
-/// The steps that a pattern is searched for: for each node and edge of the larger graph, and in any case.
-const EFFORT: usize = 64;
-const LEAST_WORK: usize = 1 << 24;
-/// The same for completing a matching.
+/// The work that may go into completing a matching: for each node and edge of the larger graph, and in any case.
 const MENDING_EFFORT: usize = 16;
 const LEAST_MENDING_WORK: usize = 1 << 18;
-const WORK_PER_REPORT: usize = 1 << 22;
 
 /// The pattern and its host. Directions, types, weights and loops count if both have them.
 pub(super) struct Rules<'a> {
@@ -116,7 +113,7 @@ pub(super) struct Effort<'a> {
 
 impl<'a> Effort<'a> {
     pub(super) fn of_pattern(given: &Given<'_>, observer: &'a dyn Observer) -> Self {
-        Self::new(LEAST_WORK.max(EFFORT * size(given)), observer)
+        Self::new(work::allowance(size(given)), observer)
     }
 
     pub(super) fn of_mending(given: &Given<'_>, observer: &'a dyn Observer) -> Self {
@@ -133,7 +130,7 @@ impl<'a> Effort<'a> {
     }
 
     pub(super) fn has_run_out(&mut self) -> Result<bool, Cancelled> {
-        if self.spent > self.reported + WORK_PER_REPORT {
+        if self.spent > self.reported + work::PER_REPORT {
             self.reported = self.spent;
             Progress::new("placing a pattern", self.spent.min(self.total), self.total)
                 .report(self.observer)?;

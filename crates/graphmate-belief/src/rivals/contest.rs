@@ -60,9 +60,9 @@ impl Region {
         Self { nodes, fits, at_anchors, lead }
     }
 
-    /// The rival's fit as a share of the found one's, less what the search for a small region gains by luck.
-    pub(super) fn strength(&self, given: &Given<'_>) -> f32 {
-        self.fits[1] / self.fits[0].max(1e-3) - given.tuning.region_luck / (self.nodes.len() as f32).sqrt()
+    /// The rival's fit as a share of the found one's.
+    pub(super) fn strength(&self) -> f32 {
+        self.fits[1] / self.fits[0].max(1e-3)
     }
 
     /// Whether anchors or the terms decide for the found solution, and whether for the rival.
@@ -85,7 +85,7 @@ impl Region {
         if self.is_decided(given)[0] {
             0.0
         } else {
-            by_misses.min(ramp(self.strength(given), tuning.lost_strength, tuning.tied_strength))
+            by_misses.min(ramp(self.strength(), tuning.lost_strength, tuning.tied_strength))
         }
     }
 }

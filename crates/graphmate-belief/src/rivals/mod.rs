@@ -53,9 +53,7 @@ impl<'a> Rivals<'a> {
         if symmetry.identical || !outcome.last.caught {
             return Ok(rivals);
         }
-        // Loose fits have rivals without end, which is the decoy's matter.
-        let is_tight = outcome.last.fit.kept_share() > tuning.tight_share;
-        let (mut found, mut may_move) = (None, is_tight);
+        let (mut found, mut may_move) = (None, true);
         while rivals.all.len() < tuning.most_rivals {
             let mut scout = Scout::new(outcome, &rivals.taken, guesses);
             let regions = scout.explore(&clock.next_stage("looking for rivals", tuning.scout_effort))?;
@@ -63,9 +61,10 @@ impl<'a> Rivals<'a> {
                 break;
             }
             let first = found.get_or_insert_with(|| Solution::likeliest(given, &outcome.beliefs));
-            if Region::all(&outcome.model, first, &Solution::likeliest(given, &regions)).iter().all(
-                |region| region.strength(given) < tuning.promising_strength || region.is_decided(given)[0],
-            ) {
+            if Region::all(&outcome.model, first, &Solution::likeliest(given, &regions))
+                .iter()
+                .all(|region| region.strength() < tuning.lost_strength || region.is_decided(given)[0])
+            {
                 break;
             }
             let clock = &clock.next_stage("following a rival", f32::INFINITY);
@@ -102,7 +101,7 @@ impl<'a> Rivals<'a> {
             rivals.taken = union(&rivals.taken, &held(&contested));
             let is_minor = 2.0 * ties.iter().sum::<f32>() < outcome.last.mass;
             rivals.all.push(Rival { solution, odds: ties });
-            if is_minor || !is_tight {
+            if is_minor {
                 break;
             }
         }

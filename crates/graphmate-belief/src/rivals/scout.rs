@@ -43,7 +43,7 @@ impl<'a> Scout<'a> {
             model,
             weighing,
             bar: tuning.rival_share * outcome.last.fit.kept_share(),
-            guesses: strongest(&without(&guesses, barred), tuning.scouted_guesses),
+            guesses: strongest(&without(&guesses, barred), tuning.tried_guesses),
         }
     }
 
@@ -53,7 +53,7 @@ impl<'a> Scout<'a> {
         let (mut regions, mut edges) = (self.guesses.clone(), 0);
         let no_seeds = Rows::empty(given.sizes[Source]);
         for turn in 0..tuning.most_rounds {
-            let mut state = State::new(given, &given.anchors, &regions);
+            let mut state = State::new(&self.model, &given.anchors, &regions);
             for played in 0..if turn == 0 { tuning.first_scout_rounds } else { 2 } {
                 let weighing =
                     Weighing { slack: slack(given, state.mass()).min(self.weighing.slack), ..self.weighing };
@@ -65,8 +65,9 @@ impl<'a> Scout<'a> {
                 };
                 let fresh = round.play(&mut self.model, &mut state, &no_seeds);
                 clock.tick(given.graphs[Source], &fresh, state.mass())?;
-                state.absorb(fresh, given);
+                state.absorb(fresh, &self.model);
             }
+            state.settle(&self.model);
             let before = edges;
             (regions, edges) =
                 Fit::new(&self.model, &state.beliefs).regions_above(given, &state.beliefs, self.bar);
@@ -89,6 +90,6 @@ impl<'a> Scout<'a> {
             least_surplus: None,
             least_slack: self.weighing.slack,
         };
-        Ok(pass.run(&mut self.model, State::new(given, &given.anchors, regions))?.state.beliefs)
+        Ok(pass.run(&mut self.model, &given.anchors, regions)?.state.beliefs)
     }
 }

@@ -9,7 +9,6 @@ use super::model::Model;
 use super::pass::{Pass, Settled, Style};
 use super::propose::Breadth;
 use super::round::Round;
-use super::state::State;
 use super::weighing::Weighing;
 use crate::guesses::symmetry::Symmetry;
 use crate::support::table::{NOBODY, Table, best, blend, per_node};
@@ -59,7 +58,7 @@ impl Attempt<'_> {
             least_slack: 0.0,
             least_surplus: None,
         };
-        let mut last = pass.run(&mut model, State::new(given, &symmetry.fixed, self.start))?;
+        let mut last = pass.run(&mut model, &symmetry.fixed, self.start)?;
         let mut beliefs = last.state.beliefs.clone();
         let clear_at_once = symmetry.identical || self.leaves_little_to_gain(&model, &last);
         if clear_at_once || self.is_brief || !(self.is_patient || last.caught) {
@@ -79,8 +78,7 @@ impl Attempt<'_> {
             let Settled { state, fit: earlier, caught, .. } = last;
             kept = earlier.best_regions(given, &state.beliefs, &kept);
             drop(state);
-            last = Pass { continues: true, caught, ..pass }
-                .run(&mut model, State::new(given, &symmetry.fixed, &kept))?;
+            last = Pass { continues: true, caught, ..pass }.run(&mut model, &symmetry.fixed, &kept)?;
             // While the fit still improves fast, the earlier passes count for little.
             let progress = (last.fit.surplus - earlier.surplus.max(0.0)) / last.fit.surplus.abs().max(1.0);
             let memory = (1.0 - tuning.forgetting * progress).clamp(tuning.least_memory, 1.0);
@@ -93,8 +91,7 @@ impl Attempt<'_> {
                 last.fit.conserved <= (1.0 + tuning.promising) * earlier.conserved
             };
             let is_futile = !last.caught && last.fit.is_futile(tuning.futile_in_attempt, tuning);
-            if last.fit.change_from(&earlier) < tuning.negligible || (finished >= 2 && is_stuck) || is_futile
-            {
+            if last.fit.change_from(&earlier) < tuning.negligible || is_stuck || is_futile {
                 stop_reason = if last.caught { StopReason::Converged } else { StopReason::Futile };
                 break;
             }
@@ -127,15 +124,6 @@ impl Attempt<'_> {
 }
 
 impl Outcome<'_> {
-    /// Whether the pairs beat chance, and later passes found them again. Graphs made of small cliques can
-    /// be bent into a good fit, but into another one each time.
-    pub(crate) fn stands(&self) -> bool {
-        let above =
-            |bar: f32| self.beliefs.items().iter().filter(|&&(_, belief)| belief > bar).count() as f32;
-        self.clear_at_once
-            || (self.last.caught && above(0.9) >= self.model.given.tuning.reproduced * above(0.5))
-    }
-
     /// Plays one more round, in which all pairs meet their rivals and every node finds its candidates.
     /// That uses up the last pass's state. The beliefs do not depend on `top_k`.
     /// A node that is sure of its partner weighs only its close ones, unless it `needs_all`.
@@ -186,8 +174,7 @@ impl Outcome<'_> {
                 row.extend(further.row(source).iter().copied().chain(others));
             });
         }
-        self.beliefs =
-            blend(&self.beliefs, &fresh, if is_clear { tuning.clear_last_share } else { tuning.last_share });
+        self.beliefs = blend(&self.beliefs, &fresh, if is_clear { 1.0 } else { tuning.last_share });
         for (source, _) in symmetry.fixed.pairs() {
             self.beliefs.row_mut(source as usize).iter_mut().for_each(|entry| entry.1 = 1.0);
         }

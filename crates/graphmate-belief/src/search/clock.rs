@@ -33,6 +33,11 @@ impl<'a> Clock<'a> {
         }
     }
 
+    /// The same clock with a budget of at least this much `work`.
+    pub(crate) fn at_least(self, work: usize) -> Self {
+        Self { budget: self.budget.max(work), ..self }
+    }
+
     /// Counts a round that has `scored` some pairs of a source `graph`.
     pub(crate) fn tick(&self, graph: &Graph, scored: &Table, mass: f32) -> Result<(), Cancelled> {
         let work = graph

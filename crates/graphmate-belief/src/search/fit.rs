@@ -32,7 +32,7 @@ pub(crate) struct Fit {
 
 impl Fit {
     pub(crate) fn new(model: &Model<'_>, beliefs: &Table) -> Self {
-        Self::of_partners(model, per_node(beliefs.len(), |node| likely_partner(beliefs.row(node))))
+        Self::of_partners(model, per_node(beliefs.len(), |source| likely_partner(beliefs.row(source))))
     }
 
     pub(crate) fn of_partners(model: &Model<'_>, partners: Vec<u32>) -> Self {

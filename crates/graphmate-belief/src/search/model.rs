@@ -1,12 +1,16 @@
 //! All that an attempt learns about how the two graphs relate.
 
+use std::sync::Arc;
+
 use graphmate_graph::Side::{Source, Target};
 
 use super::weighing::Weighing;
 use crate::edges::{EdgeModel, Pairs};
 use crate::given::Given;
+use crate::guesses::symmetry::Symmetry;
+use crate::guesses::twins::Twins;
 use crate::learned::Learned;
-use crate::support::table::Table;
+use crate::support::table::{Table, best};
 use crate::terms::{Example, Terms};
 
 /// What a model still learns.
@@ -21,6 +25,7 @@ pub(crate) enum Learning {
 pub(crate) struct Model<'a> {
     pub(crate) given: &'a Given<'a>,
     pub(crate) terms: Terms<'a>,
+    pub(crate) twins: Arc<Twins>,
     pub(crate) edges: EdgeModel<'a>,
     pub(crate) learning: Learning,
     /// Whether the search started from pairs that the terms alone speak for.
@@ -29,10 +34,15 @@ pub(crate) struct Model<'a> {
 
 impl<'a> Model<'a> {
     /// A model that has learned nothing of this problem.
-    pub(crate) fn new(given: &'a Given<'a>, terms: Terms<'a>, learned: &Learned) -> Self {
+    pub(crate) fn new(
+        given: &'a Given<'a>,
+        terms: Terms<'a>,
+        symmetry: &Symmetry,
+        learned: &Learned,
+    ) -> Self {
         let mut edges = EdgeModel::new(&given.levels, given.tuning);
         edges.recall(learned);
-        Self { given, terms, edges, learning: Learning::All, is_seeded: false }
+        Self { given, terms, twins: symmetry.twins.clone(), edges, learning: Learning::All, is_seeded: false }
     }
 
     pub(crate) fn learned(&self) -> Learned {
@@ -52,7 +62,7 @@ impl<'a> Model<'a> {
     /// A weighing for final beliefs. The fewer edges are conserved, the more of those few were found by bending.
     pub(crate) fn wary(&self, weighing: Weighing) -> Weighing {
         let conserved = self.edges.conserved[Source].max(self.edges.conserved[Target]);
-        Weighing { weight: weighing.weight * conserved.powf(self.given.tuning.wariness), ..weighing }
+        Weighing { weight: weighing.weight * conserved, ..weighing }
     }
 
     /// Fits the terms and, if asked, the edge model to the beliefs, of which each node holds `mass`.
@@ -61,8 +71,12 @@ impl<'a> Model<'a> {
         if self.learning == Learning::Nothing {
             return;
         }
-        let has_belief = |&node: &u32| mass[Source][node as usize] > tuning.least_lesson;
-        let teachers: Vec<u32> = given.graphs[Source].nodes().filter(has_belief).collect();
+        // Twins are dealt their beliefs by the class, so each would teach the same lesson again.
+        let can_teach = |&node: &u32| {
+            mass[Source][node as usize] > tuning.least_lesson
+                && !self.twins.share([node, best(beliefs.row(node as usize)).0])
+        };
+        let teachers: Vec<u32> = given.graphs[Source].nodes().filter(can_teach).collect();
         let examples = (self.learning == Learning::All).then(|| self.examples(beliefs, &teachers));
         let terms = || {
             examples
@@ -83,30 +97,20 @@ impl<'a> Model<'a> {
         let (hubs, others) = teachers.split_at(teachers.len().min(tuning.hub_sample));
         let step = others.len().div_ceil(tuning.pair_sample).max(1);
         let others = others.iter().step_by(step).map(|&node| (node, step as f32));
-        // Leftover nodes in a close-knit group get paired with each other. A node with many unconnected
-        // neighbours has no such stand-in.
-        let least =
-            if self.edges.is_detailed() { tuning.least_teachers / teachers.len() as f32 } else { 1.0 };
-        let credit = |node: u32| {
-            let spread =
-                given.graphs[Source].degree(node) as f32 * (1.0 - given.clustering[Source][node as usize]);
-            (spread / tuning.wide_spread).powi(3).max(least).min(1.0)
-        };
         // Edges that seldom agree with the beliefs have not chosen them.
         let conserved = self.edges.conserved[Source].max(self.edges.conserved[Target]);
         let conserved =
             if self.edges.is_taught && conserved >= tuning.corroborating_share { conserved } else { 0.0 };
         let of_node = |(source, count): (u32, f32)| {
-            let (credit, row) = (credit(source), beliefs.row(source as usize));
             let backing = (conserved * given.graphs[Source].degree(source) as f32 / tuning.full_backing)
                 .min(1.0)
                 .powi(3);
-            let likely = row.iter().filter(|&&(_, belief)| belief > tuning.least_lesson);
+            let likely =
+                beliefs.row(source as usize).iter().filter(|&&(_, belief)| belief > tuning.least_lesson);
             likely.map(move |&(target, belief)| Example {
                 source,
                 target,
                 weight: count * belief * belief,
-                credit,
                 backing,
             })
         };

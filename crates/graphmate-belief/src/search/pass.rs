@@ -9,7 +9,7 @@ use super::propose::Breadth;
 use super::round::Round;
 use super::state::State;
 use super::weighing::Weighing;
-use crate::given::Given;
+use crate::given::{Given, Partners};
 use crate::support::table::Table;
 use crate::tuning::Tuning;
 
@@ -55,10 +55,16 @@ pub(crate) struct Settled {
 }
 
 impl Pass<'_> {
-    /// Plays rounds until the beliefs stop growing. The weight of the evidence rises slowly, so that the
-    /// surest pairs settle first and guide the others.
-    pub(crate) fn run(&self, model: &mut Model<'_>, mut state: State) -> Result<Settled, Cancelled> {
+    /// Plays rounds from the `fixed` pairs and the `start` until the beliefs stop growing. The weight of the
+    /// evidence rises slowly, so that the surest pairs settle first and guide the others.
+    pub(crate) fn run(
+        &self,
+        model: &mut Model<'_>,
+        fixed: &Partners,
+        start: &Table,
+    ) -> Result<Settled, Cancelled> {
         let (given, tuning) = (model.given, model.given.tuning);
+        let (mut state, guesses) = (State::new(model, fixed, start), model.twins.gathered(self.guesses));
         let (mut mass, mut weight, mut played) = (state.mass(), tuning.first_weight, 0);
         let (mut caught, mut breadth) = (self.caught, Breadth::Thorough);
         loop {
@@ -73,13 +79,13 @@ impl Pass<'_> {
             }
             let (searching, learns_edges) = (Side::BOTH[played % 2], played > 0 || self.continues);
             let fresh =
-                Round { weighing, searching, breadth, learns_edges }.play(model, &mut state, self.guesses);
+                Round { weighing, searching, breadth, learns_edges }.play(model, &mut state, &guesses);
             self.clock.tick(given.graphs[Side::Source], &fresh, mass)?;
-            state.absorb(fresh, given);
+            state.absorb(fresh, model);
             played += 1;
             let before = std::mem::replace(&mut mass, state.mass());
 
-            let growth = (mass - before).abs() / mass.max(1.0);
+            let growth = (mass - before) / mass.max(1.0);
             let is_last = played == tuning.most_rounds
                 || self.clock.has_run_out()
                 || (played >= tuning.least_rounds && has_settled(model, mass, growth, weight));
@@ -94,20 +100,24 @@ impl Pass<'_> {
                 // The first round of such a regrowth is a dip, which says nothing.
                 let is_dip = self.continues && played == 1;
                 if is_last || (!is_dip && fit.is_futile(tuning.futile_in_pass, tuning)) {
+                    state.settle(model);
                     return Ok(Settled { caught, state, mass, weighing, fit });
                 }
             }
             // Beliefs that shrink although they fit well only lack weight. On a tree they would wither away.
             let fits_well = model.edges.conserved.map(|share| share > tuning.easy_conserved);
-            let withers = mass < before && fits_well.contains(&true);
-            let rise =
-                if growth < tuning.brisk_growth || withers { tuning.fast_rise } else { tuning.slow_rise };
+            let withers = growth < 0.0 && fits_well.contains(&true);
+            let rise = if growth.abs() < tuning.brisk_growth || withers {
+                tuning.fast_rise
+            } else {
+                tuning.slow_rise
+            };
             weight = if matches!(self.style, Style::Bold | Style::Reckless) {
                 tuning.top_weight
             } else {
                 tuning.top_weight.min(weight + rise)
             };
-            let is_easy = growth > tuning.brisk_growth && fits_well == [true; 2];
+            let is_easy = growth.abs() > tuning.brisk_growth && fits_well == [true; 2];
             breadth = if caught && is_easy { Breadth::Lean } else { Breadth::Thorough };
         }
     }
@@ -130,7 +140,7 @@ fn has_settled(model: &Model<'_>, mass: f32, growth: f32, weight: f32) -> bool {
         return growth <= tuning.settled_growth_at_top;
     }
     // A stall that leaves most nodes unmatched waits for more weight.
-    growth <= tuning.settled_growth && 2.0 * mass >= given.smaller_size()
+    growth.abs() <= tuning.settled_growth && 2.0 * mass >= given.smaller_size()
 }
 
 impl Style {

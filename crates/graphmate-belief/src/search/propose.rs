@@ -1,14 +1,13 @@
 //! Finding pairs that are worth scoring: the neighbours of a neighbour's likely partners.
 
 use graphmate_graph::{Rows, Side};
-use graphmate_linalg::{Best, elementwise, prefetch};
+use graphmate_linalg::{Best, NodeMap, elementwise, prefetch};
 
 use super::model::Model;
 use super::state::State;
 use super::weighing::Weighing;
 use crate::edges::lifts::Lifts;
 use crate::support::look_ahead;
-use crate::support::node_map::NodeMap;
 use crate::support::table::{Table, best, per_node};
 
 /// A step of the search for a window cuts a list into this many parts.
@@ -70,6 +69,7 @@ impl Search<'_, '_> {
         let (given, tuning, side) = (self.model.given, self.model.given.tuning, self.side);
         let own = given.graphs[side];
         let unlocked = self.unlocked_neighbors();
+        let room = &self.state.room;
         let cost = |node| Cost {
             against: self.weighing.weight * self.lifts.against[side.other()][node],
             price: self.state.prices[side.other()][node],
@@ -78,8 +78,9 @@ impl Search<'_, '_> {
             open: unlocked.as_ref().unwrap_or(given.graphs[side.other()].neighbor_rows()),
             costs: per_node(given.sizes[side.other()], cost),
         };
-        let settled =
-            per_node(own.node_count(), |node| best(self.beliefs.row(node)).1 > tuning.settled_belief);
+        let settled = per_node(own.node_count(), |node| {
+            room[side][node] == 0 || best(self.beliefs.row(node)).1 > tuning.settled_belief
+        });
         let (per_edge, least_score, length) = match self.breadth {
             Breadth::Lean => (tuning.lean_visits, tuning.lean_score, None),
             Breadth::Thorough => (tuning.thorough_visits, tuning.thorough_score, None),
@@ -136,16 +137,16 @@ impl Search<'_, '_> {
         }
     }
 
-    /// For each node of the other graph that someone believes in, its unlocked neighbours, if any are locked.
+    /// For each node of the other graph that someone believes in, its neighbours that have room, unless all have.
     fn unlocked_neighbors(&self) -> Option<Rows<u32>> {
         let other = self.side.other();
-        let (graph, locked) = (self.model.given.graphs[other], &self.state.locked[other]);
+        let (graph, room) = (self.model.given.graphs[other], &self.state.room[other]);
         let fill = |node: usize, row: &mut Vec<u32>| {
             if self.lifts.mass[other][node] > 0.0 {
-                row.extend(graph.neighbors(node as u32).iter().filter(|&&next| !locked[next as usize]));
+                row.extend(graph.neighbors(node as u32).iter().filter(|&&next| room[next as usize] > 0));
             }
         };
-        locked.contains(&true).then(|| Rows::build(graph.node_count(), fill))
+        room.contains(&0).then(|| Rows::build(graph.node_count(), fill))
     }
 
     /// Asks for the memory that the nodes after this one will need, if they are `due`.

@@ -45,7 +45,7 @@ impl Round {
             rayon::join(|| state.beliefs.transposed(given.sizes[Target]), || mass(&state.beliefs));
         let mass = [source_mass, mass(&by_target)];
         model.learn(&state.beliefs, &mass, self.learns_edges);
-        let lifts = Lifts::new(given.graphs, &model.edges, &state.beliefs, mass, &state.locked);
+        let lifts = Lifts::new(given.graphs, &model.edges, [&state.beliefs, &state.open], mass, &state.room);
 
         let Self { weighing, searching: side, breadth, .. } = *self;
         let beliefs = [&state.beliefs, &by_target][side];
@@ -80,16 +80,16 @@ impl Round {
         };
         let likelihood = || Likelihood::new(given, &model.edges, lifts, weighing.doubt);
         Rows::build_with(given.sizes[Source], likelihood, |likelihood, source, row: &mut Vec<(u32, f32)>| {
-            likelihood.look_ahead(source, &state.locked, newcomers);
-            if state.locked[Source][source] {
+            likelihood.look_ahead(source, &state.room, newcomers);
+            if state.room[Source][source] == 0 {
                 return;
             }
-            row.extend_from_slice(state.beliefs.row(source));
+            row.extend_from_slice(state.open.row(source));
             if tries_seeds(source) {
                 row.extend_from_slice(seeds.row(source));
             }
             row.extend(newcomers(source).map(|target| (target, 0.0)));
-            row.retain(|&(target, _)| !state.locked[Target][target as usize]);
+            row.retain(|&(target, _)| state.room[Target][target as usize] > 0);
             if row.is_empty() {
                 return;
             }

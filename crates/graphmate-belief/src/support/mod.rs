@@ -4,6 +4,7 @@ pub(crate) mod lanes;
 pub(crate) mod logistic;
 pub(crate) mod look_ahead;
 pub(crate) mod meetings;
-pub(crate) mod node_map;
 pub(crate) mod ratios;
+pub(crate) mod sketch;
 pub(crate) mod table;
+pub(crate) mod work;

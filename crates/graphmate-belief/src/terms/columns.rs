@@ -6,19 +6,15 @@ use foldhash::{HashMap, HashSet};
 use graphmate_graph::{
     ComparedColumns, Features, Field, Fields, Findings, GraphError, Matrix, Observer, Side, SparseMatrix,
 };
-use graphmate_linalg::random::hash;
 use graphmate_link::ColumnEvidence;
 use graphmate_problem::{AlignError, Treatment};
 
 use super::{Constraint, Doubt, Evidence, Example, Identity, Seeds, Terms, vectors};
 use crate::given::Given;
 use crate::learned::Learned;
+use crate::support::sketch;
 use crate::support::table::{Table, both_sides};
 use crate::tables::tables;
-
-/// A node's categories are hashed to a vector of at most this width, each to this many places.
-const SKETCH_WIDTH: usize = 128;
-const SKETCH_COPIES: u64 = 4;
 
 #[derive(Clone)]
 struct Columns {
@@ -118,15 +114,11 @@ impl Starts {
         let nodes = given.graphs[Side::Target].nodes();
         let categories: HashSet<u64> =
             nodes.flat_map(|node| evidence.categories(Side::Target, node)).collect();
-        let width = (SKETCH_COPIES as usize * categories.len()).next_multiple_of(16).min(SKETCH_WIDTH);
+        let width = (sketch::COPIES * categories.len()).next_multiple_of(16).min(sketch::WIDTH);
         let sketch = |side: Side| {
             let mut sketches = Matrix::zeros(given.sizes[side], width);
-            sketches.update_rows(|node, sketch| {
-                for category in evidence.categories(side, node as u32) {
-                    for place in (0..SKETCH_COPIES).map(|copy| hash(copy, category)) {
-                        sketch[place as usize % width] += if place >> 63 == 0 { 1.0 } else { -1.0 };
-                    }
-                }
+            sketches.update_rows(|node, row| {
+                evidence.categories(side, node as u32).for_each(|category| sketch::add(row, category, 1.0));
             });
             sketches
         };
@@ -190,7 +182,7 @@ impl Evidence<'_> for Columns {
 
     fn learn(&mut self, examples: &[Example]) {
         let pair = |example: &Example| {
-            let trust = if self.is_muted { example.backing } else { example.credit };
+            let trust = if self.is_muted { example.backing } else { 1.0 };
             ([example.source, example.target], example.weight * trust)
         };
         self.evidence.learn(&examples.iter().map(pair).collect::<Vec<_>>());

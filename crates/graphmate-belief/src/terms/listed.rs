@@ -87,11 +87,8 @@ impl<'a> Listed<'a> {
         let total: f32 = 1.0 + ties.iter().map(|&(_, count, rank)| count / rank as f32).sum::<f32>();
         let listed_rows =
             (0..similarities.rows()).filter(|&source| positive(source).next().is_some()).count() as f32;
-        let score = |rank: usize| {
-            (given.tuning.first_trust * listed_rows * cols.max(rows) / (total * rank as f32))
-                .ln()
-                .max(LEAST_SCORE)
-        };
+        let score =
+            |rank: usize| (listed_rows * cols.max(rows) / (total * rank as f32)).ln().max(LEAST_SCORE);
         let level = |rank: usize| (rank.ilog2() as usize / 2).min(NOT_LISTED - 1);
         let (mut assumed, mut by_chance) = ([0.0; LEVELS], [0.0; LEVELS]);
         for &(_, count, rank) in &ties {
@@ -168,7 +165,7 @@ impl<'a> Evidence<'a> for Listed<'a> {
         let ratio = |level: usize| {
             (seen[level] + pseudo_count * before[level]) / ((total + pseudo_count) * self.by_chance[level])
         };
-        let unlisted = ratio(NOT_LISTED).clamp(self.tuning.least_unlisted_ratio, 1.0);
+        let unlisted = ratio(NOT_LISTED).clamp(self.tuning.least_ratio, 1.0);
         let discount = self.most_listed.powf(self.tuning.limit_power).max(self.tuning.least_discount);
         self.shifts = std::array::from_fn(|level| match level {
             NOT_LISTED => unlisted.ln(),

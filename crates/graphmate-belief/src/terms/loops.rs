@@ -11,21 +11,24 @@ use crate::support::ratios::ByLevels;
 
 /// No loop, a light one, and a heavy one.
 const LEVELS: usize = 3;
-/// Keeps a few pairs from teaching much.
-const PSEUDO_COUNT: f32 = 2.0;
 
 /// A log-likelihood ratio for each two levels.
 #[derive(Clone)]
 struct Loops {
     levels: Arc<[Vec<u8>; 2]>,
     scores: ByLevels,
+    pseudo_count: f32,
 }
 
 pub(super) fn add<'a>(given: &'a Given<'a>, terms: &mut Terms<'a>) {
     if given.graphs.iter().all(|graph| !graph.loops().is_empty()) {
         let weighted = given.graphs.iter().all(|graph| graph.is_weighted());
         let levels = Arc::new(given.graphs.map(|graph| levels(graph, weighted)));
-        terms.evidence.push(Box::new(Loops { levels, scores: ByLevels::filled(LEVELS, 0.0) }));
+        terms.evidence.push(Box::new(Loops {
+            levels,
+            scores: ByLevels::filled(LEVELS, 0.0),
+            pseudo_count: given.tuning.pseudo_count,
+        }));
     }
 }
 
@@ -64,7 +67,7 @@ impl Evidence<'_> for Loops {
         examples
             .iter()
             .for_each(|example| counts[self.cell(example.source, example.target)] += example.weight);
-        self.scores = counts.into_ratios(PSEUDO_COUNT).map(f32::ln);
+        self.scores = counts.into_ratios(self.pseudo_count).map(f32::ln);
     }
 }
 

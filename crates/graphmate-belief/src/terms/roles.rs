@@ -76,7 +76,7 @@ impl<'a> Evidence<'a> for Roles<'a> {
         let seen: Vec<_> = examples.iter().map(sighting).collect();
         let total: f32 = seen.iter().map(|seen| seen.1).sum();
         for side in Side::BOTH {
-            self.rarities[side].fill(tuning.class_pseudo_count);
+            self.rarities[side].fill(tuning.pseudo_count);
             seen.iter().for_each(|&(roles, weight)| self.rarities[side][roles[side] as usize] += weight);
             self.rarities[side].iter_mut().for_each(|count| *count = (total / *count).max(1.0));
         }
@@ -84,7 +84,7 @@ impl<'a> Evidence<'a> for Roles<'a> {
             self.rarities.each_ref().map(Vec::len),
             &seen,
             tuning.class_discount,
-            tuning.class_pseudo_count,
+            tuning.pseudo_count,
         );
         self.highest.iter_mut().for_each(|highest| highest.fill(0.0));
         for (roles, _) in self.meetings.counts() {

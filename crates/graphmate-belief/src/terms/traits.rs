@@ -89,8 +89,6 @@ pub(crate) struct Example {
     pub(crate) target: u32,
     /// How many pairs it stands for, if it is right, times how sure that is.
     pub(crate) weight: f32,
-    /// From 0 to 1: how unlikely the source node is to have found a stand-in for a missing counterpart.
-    pub(crate) credit: f32,
     /// From 0 to 1: how far the edges would have chosen this pair whatever the evidence says.
     pub(crate) backing: f32,
 }

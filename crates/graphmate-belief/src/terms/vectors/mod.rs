@@ -114,10 +114,9 @@ impl<'a> Evidence<'a> for Distances<'a> {
 
     fn learn(&mut self, examples: &[Example]) {
         let (mut seen, mut expected) = ([0.05f32; LEVELS], [0.05f32; LEVELS]);
-        for example in examples {
-            let (source, target) = (example.source as usize, example.target as usize);
+        for &Example { source, target, weight, .. } in examples {
+            let (source, target) = (source as usize, target as usize);
             if self.is_known(source, target) {
-                let weight = example.weight * example.credit;
                 seen[bin(&self.points[Source], source, &self.points[Target], target)] += weight;
                 simd::add_scaled(&mut expected, weight / 2.0, &self.chance[Source][source]);
                 simd::add_scaled(&mut expected, weight / 2.0, &self.chance[Target][target]);
@@ -125,8 +124,7 @@ impl<'a> Evidence<'a> for Distances<'a> {
         }
         self.shares = seen.map(|count| count / seen.iter().sum::<f32>());
         let ratios = falling_ratios(&seen, &expected);
-        let ratios: [f32; LEVELS] =
-            std::array::from_fn(|bin| ratios[bin].max(self.given.tuning.least_feature_ratio));
+        let ratios: [f32; LEVELS] = std::array::from_fn(|bin| ratios[bin].max(self.given.tuning.least_ratio));
         self.scores = ratios.map(f32::ln);
         self.norms = both_sides(|side| {
             // A node's counterpart is always there to be drawn, even if the sample missed it.

@@ -5,12 +5,9 @@ use graphmate_linalg::random::hash;
 use graphmate_linalg::simd;
 use graphmate_link::vectors::squashed;
 
+use crate::support::sketch;
 use crate::support::table::per_node;
 
-/// Wider features are hashed down to this many columns.
-const MAX_WIDTH: usize = 128;
-/// How many hashed columns share each original one. More make collisions milder.
-const COPIES: u64 = 4;
 /// Fewer pairs than this say too little about single columns.
 const LEAST_PAIRS: usize = 100;
 
@@ -37,22 +34,18 @@ pub(crate) struct Points {
 impl Points {
     pub(crate) fn new(features: &Features) -> Self {
         let (rows, width, nodes) = (features.to_sparse(), features.width(), features.node_count());
-        let hashed = width > MAX_WIDTH;
+        let hashed = width > sketch::WIDTH;
         let unknown = |node: usize| features.unknown(node as u32);
         let cells = |node: usize| {
             let is_known = move |col: u32| unknown(node).all(|cols| !cols.contains(&col));
             rows.row(node).iter().copied().filter(move |&(col, value)| value != 0.0 && is_known(col))
         };
-        let mut vectors = Matrix::zeros(nodes, width.clamp(1, MAX_WIDTH).next_multiple_of(16));
+        let mut vectors = Matrix::zeros(nodes, width.clamp(1, sketch::WIDTH).next_multiple_of(16));
         vectors.update_rows(|node, vector| {
             for (col, value) in cells(node) {
-                let value = squashed(value);
-                if !hashed {
-                    vector[col as usize] = value;
-                    continue;
-                }
-                for place in (0..COPIES).map(|copy| hash(copy, col.into())) {
-                    vector[place as usize % MAX_WIDTH] += if place >> 63 == 0 { value } else { -value };
+                match hashed {
+                    true => sketch::add(vector, col.into(), squashed(value)),
+                    false => vector[col as usize] = squashed(value),
                 }
             }
         });

@@ -7,8 +7,15 @@ const VACANT: u32 = u32::MAX;
 
 /// A table that is only as large as its use needs. On a large graph, an array over all nodes would miss
 /// the cache at each lookup, and a general hash map takes several times as long to find nothing.
-#[derive(Default)]
-pub(crate) struct NodeMap<T> {
+///
+/// ```
+/// let mut votes = graphmate_linalg::NodeMap::<u32>::default();
+/// votes.reset(3, 1_000_000);
+/// votes.update([(70, 1), (5, 1), (70, 2)].into_iter(), |vote, sum| *sum += vote);
+/// assert!(votes.iter().eq([(70, 3), (5, 1)]));
+/// ```
+#[derive(Debug, Default)]
+pub struct NodeMap<T> {
     slots: Vec<(u32, T)>,
     mask: usize,
     /// Scatters runs of nodes, or keeps their numbers if each node has a slot of its own.
@@ -19,9 +26,9 @@ pub(crate) struct NodeMap<T> {
 }
 
 impl<T: Copy + Default> NodeMap<T> {
-    /// Empties the table, and makes room for `entries` of a graph's `nodes`.
+    /// Empties the table, and makes room for `entries` of a graph's `nodes`. No more than that may be added.
     #[inline]
-    pub(crate) fn reset(&mut self, entries: usize, nodes: usize) {
+    pub fn reset(&mut self, entries: usize, nodes: usize) {
         for &slot in &self.used[..std::mem::take(&mut self.count)] {
             self.slots[slot as usize] = (VACANT, T::default());
         }
@@ -35,24 +42,20 @@ impl<T: Copy + Default> NodeMap<T> {
 
     /// A node's value, which is the default until it is changed.
     #[inline(always)]
-    pub(crate) fn get(&self, node: u32) -> T {
+    pub fn get(&self, node: u32) -> T {
         self.slots[find(&self.slots[..=self.mask], self.factor, node)].1
     }
 
     /// The value of each of these nodes.
     #[inline(always)]
-    pub(crate) fn get_all(&self, nodes: &[u32]) -> impl Iterator<Item = T> {
+    pub fn get_all(&self, nodes: &[u32]) -> impl Iterator<Item = T> {
         let (slots, factor) = (&self.slots[..=self.mask], self.factor);
         nodes.iter().map(move |&node| slots[find(slots, factor, node)].1)
     }
 
     /// Calls `change(item, the value of its node)` for each `(node, item)`.
     #[inline(always)]
-    pub(crate) fn update<I>(
-        &mut self,
-        items: impl Iterator<Item = (u32, I)>,
-        mut change: impl FnMut(I, &mut T),
-    ) {
+    pub fn update<I>(&mut self, items: impl Iterator<Item = (u32, I)>, mut change: impl FnMut(I, &mut T)) {
         let (slots, used, factor) = (&mut self.slots[..=self.mask], &mut self.used[..], self.factor);
         let mut count = self.count;
         for (node, item) in items {
@@ -66,7 +69,7 @@ impl<T: Copy + Default> NodeMap<T> {
 
     /// The nodes that have an entry, in the order in which they got it.
     #[inline(always)]
-    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, T)> {
+    pub fn iter(&self) -> impl Iterator<Item = (u32, T)> {
         self.used[..self.count].iter().map(|&slot| self.slots[slot as usize])
     }
 }
@@ -85,9 +88,8 @@ fn find<T>(slots: &[(u32, T)], factor: u64, node: u32) -> usize {
 
 #[cfg(test)]
 mod tests {
-    use graphmate_linalg::random::hash;
-
     use super::*;
+    use crate::random::hash;
 
     #[test]
     fn it_agrees_with_a_plain_list_through_uses_of_any_size() {
