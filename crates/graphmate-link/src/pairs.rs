@@ -9,11 +9,6 @@ use crate::index::Reach;
 use crate::model::Weights;
 use crate::target::Seekers;
 
-/// How many candidates a search by parts gives a row. Where no other evidence proposes any, a partner that the search
-/// misses is lost, so it gives more.
-pub(crate) const CANDIDATES: usize = 20;
-pub(crate) const CANDIDATES_ALONE: usize = 32;
-
 /// Thinning keeps so many of each row's best pairs, and one in so many of those that are far from likely.
 const BEST_KEPT: usize = 4;
 const ONE_IN: u64 = 8;
@@ -45,7 +40,7 @@ impl Pairs {
     ) -> Self {
         let targets = Rows::build_with(
             rows.len(),
-            seekers.target.searches(reach, seekers.target.candidates),
+            seekers.target.searches(reach, seekers.target.effort.candidates),
             |search, at, found| {
                 let is_allowed = |target| seekers.allow([rows[at], target]) && allowed([rows[at], target]);
                 found.extend(search.likest(&seekers.cells, rows[at], is_allowed).iter().map(|entry| entry.0));

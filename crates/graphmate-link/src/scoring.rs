@@ -78,7 +78,8 @@ impl Scorer<'_> {
     pub(crate) fn log_odds(&self, prior: f32, compared: Option<&Pairs>) -> Table {
         let (target, sources) = (&self.seekers.target, self.known.sizes[Source] as u32);
         let by_values = target.searches(Reach::Values, EQUAL_CANDIDATES);
-        let by_parts = self.model.needs_parts.then(|| target.searches(Reach::Parts, target.candidates));
+        let by_parts =
+            self.model.needs_parts.then(|| target.searches(Reach::Parts, target.effort.candidates));
         let blocks = parallel::map((0..sources).step_by(ROWS_PER_TASK), |first| {
             let rows = first..sources.min(first + ROWS_PER_TASK as u32);
             let mut scored = Scored { scorer: *self, prior, pairs: Vec::new() };

@@ -10,13 +10,27 @@ use graphmate_problem::AlignError;
 use crate::cells::Cells;
 use crate::column::{Column, Mark, Roles};
 use crate::index::{Index, Reach, Search};
-use crate::pairs::{CANDIDATES, CANDIDATES_ALONE};
 use crate::plan::Planned;
+
+/// How much a target is searched.
+#[derive(Clone, Copy)]
+pub(crate) struct Effort {
+    /// How many candidates a search by parts gives a row.
+    pub(crate) candidates: usize,
+    /// About so many source rows are learned from, and half as many of the target's own.
+    pub(crate) sample: usize,
+}
+
+impl Effort {
+    /// A partner that the search misses is lost.
+    const ALONE: Self = Self { candidates: 32, sample: 10_000 };
+    /// Other evidence proposes candidates too, and its pairs teach the columns again.
+    const BESIDE_OTHERS: Self = Self { candidates: 20, sample: 3_000 };
+}
 
 pub(crate) struct Target {
     pub(crate) rows: usize,
-    /// How many candidates a search by parts gives a row.
-    pub(crate) candidates: usize,
+    pub(crate) effort: Effort,
     pub(crate) plan: Vec<Planned>,
     pub(crate) columns: Vec<Column>,
     index: Index,
@@ -61,8 +75,8 @@ impl Target {
             let rarity: f32 = searched.iter().map(|&at| columns[at].usual[0]).sum();
             searched.retain(|_| rarity + 1.0 > (rows as f32).ln());
         }
-        let candidates = if is_alone { CANDIDATES_ALONE } else { CANDIDATES };
-        Arc::new(Self { rows, candidates, index: Index::new(&columns, searched, rows), plan, columns })
+        let effort = if is_alone { Effort::ALONE } else { Effort::BESIDE_OTHERS };
+        Arc::new(Self { rows, effort, index: Index::new(&columns, searched, rows), plan, columns })
     }
 
     /// A source table's rows.

@@ -2,16 +2,14 @@
 
 mod parts;
 mod postings;
-mod tally;
 
 use std::sync::{Arc, OnceLock};
 
 use graphmate_linalg::random::hash;
-use graphmate_linalg::{Best, parallel};
+use graphmate_linalg::{Best, NodeMap, parallel};
 
-use self::parts::{Parts, VISITS};
+use self::parts::Parts;
 use self::postings::{List, Postings};
-use self::tally::Tally;
 use crate::cells::Cells;
 use crate::column::Column;
 
@@ -21,7 +19,6 @@ const BLOCK: f32 = 20.0;
 const MOST_KEYS: usize = 24;
 /// A longer list of equal values is not read, unless there is no other.
 const LONGEST_BLOCK: usize = 64;
-const _: () = assert!(VISITS + MOST_KEYS * LONGEST_BLOCK <= Tally::ROOM);
 
 pub(crate) const TRIAL_STEP: usize = 16;
 
@@ -50,7 +47,7 @@ pub(crate) struct Search<'a> {
     index: &'a Index,
     columns: &'a [Column],
     by_parts: Option<&'a Parts>,
-    tally: Tally,
+    votes: NodeMap<f32>,
     best: Best,
     keys: Vec<u32>,
     lists: Vec<(List<'a>, f32)>,
@@ -89,7 +86,7 @@ impl Index {
             index: self,
             columns,
             by_parts,
-            tally: Tally::default(),
+            votes: NodeMap::default(),
             best: Best::new(count),
             keys: Vec::new(),
             lists: Vec::new(),
@@ -105,12 +102,16 @@ impl Search<'_> {
         row: u32,
         allowed: impl Fn(u32) -> bool,
     ) -> &[(u32, f32)] {
-        self.vote_by_values(cells, row);
+        self.list_equals(cells, row);
         if let Some(parts) = self.by_parts {
-            parts.vote(self.columns, cells, row, (&mut self.keys, &mut self.lists), &mut self.tally);
+            parts.add_lists(self.columns, cells, row, &mut self.keys, &mut self.lists);
+        }
+        self.votes.reset(self.lists.iter().map(|list| list.0.len()).sum(), self.index.rows);
+        for &(list, vote) in &self.lists {
+            self.votes.update(list.rows().map(|target| (target, vote)), |vote, sum| *sum += vote);
         }
         self.best.clear();
-        for (target, votes) in self.tally.drain() {
+        for (target, votes) in self.votes.iter() {
             // Ties must not follow the order of the rows.
             let votes = votes
                 + 1e-3 * (target.wrapping_add(row << 7).wrapping_mul(0x9e37_79b1) as f32 / u32::MAX as f32);
@@ -122,7 +123,8 @@ impl Search<'_> {
         self.best.items()
     }
 
-    fn vote_by_values(&mut self, cells: &[Arc<Cells>], row: u32) {
+    /// Lists the rows that are equal to a row in each set of columns, with a vote for each list.
+    fn list_equals(&mut self, cells: &[Arc<Cells>], row: u32) {
         let sets = &self.index.by_values;
         let mut ends = [0; MOST_KEYS];
         self.keys.clear();
@@ -143,20 +145,13 @@ impl Search<'_> {
             .map(|list| list.0)
             .filter(|list| list.len() > LONGEST_BLOCK)
             .min_by_key(|list| list.len());
-        let short = self.lists.iter().map(|list| list.0).filter(|list| list.len() <= LONGEST_BLOCK);
-        let mut has_any = false;
-        for list in short.take(Tally::ROOM / 2 / LONGEST_BLOCK - 1) {
-            let count = list.rows().count();
-            if count > 0 {
-                let vote = (self.index.rows as f32 / count as f32).ln_1p();
-                list.rows().for_each(|target| self.tally.add(target, vote));
-                has_any = true;
-            }
-        }
-        if let Some(list) = shortest.filter(|_| !has_any) {
-            list.window(LONGEST_BLOCK, hash(0, row.into()))
-                .rows()
-                .for_each(|target| self.tally.add(target, 1.0));
+        self.lists.retain_mut(|(list, vote)| {
+            let count = if list.len() <= LONGEST_BLOCK { list.rows().count() } else { 0 };
+            *vote = if count > 0 { (self.index.rows as f32 / count as f32).ln_1p() } else { 0.0 };
+            count > 0
+        });
+        if let Some(list) = shortest.filter(|_| self.lists.is_empty()) {
+            self.lists.push((list.window(LONGEST_BLOCK, hash(0, row.into())), 1.0));
         }
     }
 }

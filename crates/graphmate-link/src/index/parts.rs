@@ -6,12 +6,11 @@ use graphmate_linalg::parallel;
 use graphmate_linalg::random::hash;
 
 use super::postings::{List, Postings};
-use super::tally::Tally;
 use crate::cells::Cells;
 use crate::column::Column;
 
 /// How many entries a search reads.
-pub(super) const VISITS: usize = 2_000;
+const VISITS: usize = 2_000;
 /// So many of the most telling columns are searched roughly, two at a time.
 const ROUGH_COLUMNS: usize = 3;
 
@@ -66,18 +65,18 @@ impl Parts {
         self.scales[row as usize]
     }
 
-    /// Votes for the rows in the lists of a row of `cells`: in those first that give most for their length.
-    pub(super) fn vote<'a>(
+    /// Adds the lists of a row of `cells` that give most for their length, each with its vote.
+    pub(super) fn add_lists<'a>(
         &'a self,
         columns: &[Column],
         cells: &[Arc<Cells>],
         row: u32,
-        (keys, lists): (&mut Vec<u32>, &mut Vec<(List<'a>, f32)>),
-        tally: &mut Tally,
+        keys: &mut Vec<u32>,
+        lists: &mut Vec<(List<'a>, f32)>,
     ) {
         let with_rarity =
             |list: List<'a>| (list.len() > 0).then(|| (list, (self.size / list.len() as f32).ln_1p()));
-        lists.clear();
+        let first = lists.len();
         for (at, postings) in &self.by_part {
             keys.clear();
             part_keys(&columns[*at], &cells[*at], row, keys);
@@ -95,14 +94,14 @@ impl Parts {
         };
         lists.extend(self.by_two.iter().filter_map(rough));
         // The bits of positive floats rise with them.
-        lists.sort_unstable_by_key(|(list, vote)| (list.len() as f32 / vote).to_bits());
+        lists[first..].sort_unstable_by_key(|(list, vote)| (list.len() as f32 / vote).to_bits());
         let mut visits = VISITS;
-        for &(list, vote) in &*lists {
-            if let Some(left) = visits.checked_sub(list.len()) {
-                list.rows().for_each(|target| tally.add(target, vote));
-                visits = left;
-            }
-        }
+        let is_too_long = |(list, _): &mut (List<'a>, f32)| {
+            let fits = list.len() <= visits;
+            visits -= if fits { list.len() } else { 0 };
+            !fits
+        };
+        lists.extract_if(first.., is_too_long).for_each(drop);
     }
 }
 

@@ -23,11 +23,9 @@ use crate::index::Reach;
 use crate::kinds::EQUAL;
 use crate::known::Known;
 use crate::model::Weights;
-use crate::pairs::{CANDIDATES, Pairs, some_rows};
-use crate::target::Seekers;
+use crate::pairs::{Pairs, some_rows};
+use crate::target::{Effort, Seekers};
 
-/// About so many source rows are learned from, and as many again that have an anchor or a forbidden pair.
-const SOURCE_ROWS: usize = 10_000;
 const RANDOM_PAIRS: usize = 8_192;
 const MOST_TURNS: usize = 25;
 /// Two turns that change the number of matches by a smaller share are the last.
@@ -131,16 +129,17 @@ pub(crate) fn learn(
     Ok(Learned { measures, weights, candidates, beliefs, examples, matched_share })
 }
 
-/// The candidates of a sample of the source rows, with the pairs that the user has answered.
+/// The candidates of a sample of the source rows, and of as many again with the pairs that the user has answered.
 fn candidates(seekers: &Seekers, known: &Known<'_>, reach: Reach, seed: u64) -> Pairs {
     let answered = || known.anchors().iter().chain(known.forbidden());
-    let mut rows = some_rows(known.sizes[Source], SOURCE_ROWS, seed);
-    rows.extend(answered().step_by(answered().count().div_ceil(SOURCE_ROWS).max(1)).map(|pair| pair.0));
+    let Effort { candidates, sample } = seekers.target.effort;
+    let mut rows = some_rows(known.sizes[Source], sample, seed);
+    rows.extend(answered().step_by(answered().count().div_ceil(sample).max(1)).map(|pair| pair.0));
     rows.sort_unstable();
     rows.dedup();
     Pairs::search(seekers, rows, reach, &|pair| known.are_akin([Source, Target], pair), &|row, found| {
         let forbidden = &known.forbidden()[known.forbidden().partition_point(|pair| pair.0 < row)..];
-        let forbidden = forbidden.iter().take_while(|pair| pair.0 == row).take(CANDIDATES);
+        let forbidden = forbidden.iter().take_while(|pair| pair.0 == row).take(candidates);
         found.extend(forbidden.map(|pair| pair.1).chain(known.anchor(row)));
     })
 }

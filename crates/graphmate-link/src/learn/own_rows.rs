@@ -13,7 +13,6 @@ use crate::known::Known;
 use crate::pairs::{Pairs, some_rows};
 use crate::target::Seekers;
 
-const ROWS: usize = 5_000;
 /// They may be more alike than the candidates by so many nats. Each further one divides their say by e to this power.
 const TOLERANCE: f32 = 0.25;
 const STRICTNESS: f32 = 2.5;
@@ -37,7 +36,7 @@ impl OwnRows {
         let are_two = |pair: [u32; 2]| pair[0] != pair[1] && known.are_akin([Target, Target], pair);
         let pairs = Pairs::search(
             &seekers.target.own_rows(),
-            some_rows(known.sizes[Target], ROWS, !seed),
+            some_rows(known.sizes[Target], seekers.target.effort.sample / 2, !seed),
             reach,
             &are_two,
             &|_, _| {},
