@@ -69,7 +69,8 @@ impl Corpus {
         }
         draw("strangers", "strangers", 1, &generated::strangers)?;
         draw("dense-strangers", "strangers", 4, &generated::dense_strangers)?;
-        draw("few-texts", "few-texts", 2, &generated::few_texts)?;
+        draw("few-nodes", "few-nodes", 1, &generated::few_nodes)?;
+        draw("schemas", "schemas", 1, &generated::schemas)?;
         draw("bare-lattice", "lattice", 3, &generated::bare_lattice)?;
         draw("wide-lattice", "lattice", 5, &generated::wide_lattice)?;
         draw("texts-alone", "texts-alone", 1, &generated::texts_alone)?;

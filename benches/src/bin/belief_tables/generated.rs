@@ -1,7 +1,7 @@
 //! Pairs with random sizes, noise and evidence, some of which misleads. Their truth is complete.
 
 use graphmate::align::Naming;
-use graphmate::graph::{Matrix, SparseMatrix, Text};
+use graphmate::graph::{Matrix, NoisyCopy, SparseMatrix, Text};
 use graphmate::linalg::random::hash;
 use graphmate::prelude::*;
 use graphmate_benches::{Blocks, Result};
@@ -103,8 +103,8 @@ pub(crate) fn dense_strangers(name: &str, dice: &Dice) -> Result<Case> {
     Ok(Case::new(name, &format!("{nodes} x {degree:.0}, prior"), problem, Truth::new([]).complete()))
 }
 
-/// A few nodes with telling texts, in a ring, a path or a tree that says little by itself.
-pub(crate) fn few_texts(name: &str, dice: &Dice) -> Result<Case> {
+/// A few nodes with telling texts or a right prior, in a ring, a path or a tree that says little by itself.
+pub(crate) fn few_nodes(name: &str, dice: &Dice) -> Result<Case> {
     let nodes = dice.scale(6.0, 40.0) as usize;
     let graph = match dice.below(3) {
         0 => generate::cycle(nodes)?,
@@ -113,10 +113,26 @@ pub(crate) fn few_texts(name: &str, dice: &Dice) -> Result<Case> {
     };
     let remove_edges = dice.pick(&[0.0, 0.0, 0.1]);
     let copy = || Noise { remove_edges, seed: dice.bits(), ..Noise::default() }.apply(&graph);
-    let copies = [copy()?, copy()?];
-    let (entities, words) = (copies.each_ref().map(originals), vec![format!("{nodes} x 2, text")]);
+    of_copies(name, dice, [copy()?, copy()?], format!("{nodes} x 2"), dice.pick(&["text", "truth"]))
+}
+
+/// Two small descriptions of one field, which share some named nodes and few of the edges among those.
+pub(crate) fn schemas(name: &str, dice: &Dice) -> Result<Case> {
+    let (nodes, remove_nodes) = (dice.scale(30.0, 200.0), dice.pick(&[0.4, 0.6, 0.75]));
+    let remove_edges = dice.pick(&[0.6, 0.8, 0.9]);
+    let degree = dice.scale(2.5, 5.0) / (1.0 - remove_nodes) / (1.0 - remove_edges);
+    let field = generate::chung_lu((nodes / (1.0 - remove_nodes)) as usize, degree, 2.5, dice.bits())?;
+    let copy = || Noise { remove_nodes, remove_edges, seed: dice.bits(), ..Noise::default() }.apply(&field);
+    let words = format!("{nodes:.0} nodes, lost {remove_edges} {remove_nodes}");
+    of_copies(name, dice, [copy()?, copy()?], words, "text")
+}
+
+/// Two copies of one graph, with what is `given` of them.
+fn of_copies(name: &str, dice: &Dice, copies: [NoisyCopy; 2], words: String, given: &str) -> Result<Case> {
+    let (entities, words) = (copies.each_ref().map(originals), vec![words, given.into()]);
     let mut draft = Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words };
-    let problem = draft.problem("text", 0)?;
+    let problem = draft.problem(given, 0)?;
+    draft.words.retain(|word| !word.is_empty());
     Ok(Case::new(name, &draft.words.join(", "), problem, Truth::new(draft.true_pairs()).complete()))
 }
 
@@ -152,16 +168,7 @@ pub(crate) fn bare_lattice(name: &str, dice: &Dice) -> Result<Case> {
         ([0; 2].map(|_| dice.scale(10.0, 36.0) as usize), dice.scale(0.01, 0.08));
     let grid = generate::grid(rows, columns)?;
     let copy = || Noise { remove_edges, seed: dice.bits(), ..Noise::default() }.apply(&grid);
-    let copies = [copy()?, copy()?];
-    let (entities, words) =
-        (copies.each_ref().map(originals), vec![format!("{} x 4, lost {remove_edges:.2} 0", rows * columns)]);
-    let mut draft = Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words };
-    Ok(Case::new(
-        name,
-        &draft.words.join(", "),
-        draft.problem("", 0)?,
-        Truth::new(draft.true_pairs()).complete(),
-    ))
+    of_copies(name, dice, [copy()?, copy()?], format!("{} x 4, lost {remove_edges:.2} 0", rows * columns), "")
 }
 
 /// Graphs with the same texts, where the edges either speak against all of those pairs or fit any pairs.
@@ -227,6 +234,11 @@ impl Draft<'_> {
                 Problem::new(source, target).with_anchors(&anchors)?
             }
             "prior" => Problem::new(source, target).with_prior(self.prior()?)?,
+            "truth" => {
+                let entries = self.true_pairs().into_iter().map(|(a, b)| (a, b, 1.0));
+                let prior = SparseMatrix::from_triplets(source.node_count(), target.node_count(), entries)?;
+                Problem::new(source, target).with_prior(prior)?
+            }
             "names" => {
                 let [own, other] = self.names(offset);
                 let named = |graph: Graph, names: Vec<String>| {

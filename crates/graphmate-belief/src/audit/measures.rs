@@ -55,7 +55,7 @@ measures! { |own, whole|
     // Of the whole matching.
     clear_pairs: (whole.clear_share * whole.pairs).ln_1p(),
     decoy: whole.decoy,
-    deficit_by_evidence: whole.deficit() * whole.evidence,
+    deficit_by_evidence_spread: whole.deficit() * whole.evidence_spread,
     overlap: log_odds(whole.overlap),
     conserved: whole.conserved,
     conserved_by_size: whole.conserved * whole.pairs.ln_1p(),
@@ -121,9 +121,9 @@ struct OfWhole {
     unevenness: f32,
     /// The share of the pairs that are no stand-ins.
     overlap: f32,
-    /// The mean evidence, its standard deviation, and the part of the mean that is of pairs which miss most edges.
-    evidence: f32,
+    /// The standard deviation of the evidence.
     evidence_spread: f32,
+    /// The part of its mean that is of pairs which miss most edges. It takes hundreds of edges to refute much.
     refuted_evidence: f32,
     /// The standard deviation of the log degrees.
     degree_spread: f32,
@@ -215,17 +215,18 @@ impl<'a, 'g> Measures<'a, 'g> {
             clustering: mean(&|source| given.clustering[Source][source], 0.0),
             size_gap: (given.sizes[Source] as f32 / given.sizes[Target] as f32).ln().abs(),
             contradiction: contradiction(kept, all, kept_by_chance(given.graphs), 20.0),
-            unevenness: log_odds((among_surest[Source] + among_surest[Target]) / 2.0)
-                - log_odds(last.kept_share()),
+            unevenness: (log_odds((among_surest[Source] + among_surest[Target]) / 2.0)
+                - log_odds(last.kept_share()))
+            .max(0.0),
             overlap: mean(&|source| probed[source], 1.0),
-            evidence: mean(&|source| evidence[source], 0.0),
             evidence_spread: spread(&|source| evidence[source]),
             refuted_evidence: mean(
                 &|source| {
                     evidence[source] * contradiction(to_likely.kept[source], to_likely.all(source), 0.0, 1.0)
                 },
                 0.0,
-            ),
+            ) * all
+                / (all + 200.0),
             degree_spread: spread(&|source| (given.graphs[Source].degree(source as u32) as f32).ln_1p()),
             clear_share: standing.clear_share,
             decoy: standing.conserved.powi(3),
