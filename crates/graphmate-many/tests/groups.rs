@@ -74,13 +74,17 @@ fn samples_of_the_nodes_are_joined_also_where_the_first_lacks_them() {
     assert_confident_pairs_hold(&truth(&copies), &found, 1500);
     let found = found.with_min_score(0.5);
     let true_members = true_members(&copies);
-    let without_first = true_members.iter().filter(|members| members.len() == 3 && members[0].graph == 1);
+    // A node without edges can only be guessed.
+    let has_edges = |member: &Member| copies[member.graph as usize].graph.degree(member.node) > 0;
+    let without_first = true_members
+        .iter()
+        .filter(|members| members.len() == 3 && members[0].graph == 1 && members.iter().all(has_edges));
     let is_found = |members: &&Vec<Member>| {
         let group = found.members(found.group_of(1, members[0].node).unwrap());
         group.iter().map(|member| Member::known(member.graph, member.node)).eq(members.iter().copied())
     };
     let (right, all) = (without_first.clone().filter(is_found).count(), without_first.count());
-    assert!(right * 10 > all * 8, "{right} of {all}");
+    assert!(right * 100 > all * 85, "{right} of {all}");
 }
 
 #[test]
