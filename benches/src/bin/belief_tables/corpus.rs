@@ -71,6 +71,7 @@ impl Corpus {
         draw("dense-strangers", "strangers", 4, &generated::dense_strangers)?;
         draw("few-nodes", "few-nodes", 1, &generated::few_nodes)?;
         draw("schemas", "schemas", 1, &generated::schemas)?;
+        draw("shops", "shops", 2, &generated::shops)?;
         draw("bare-lattice", "lattice", 3, &generated::bare_lattice)?;
         draw("wide-lattice", "lattice", 5, &generated::wide_lattice)?;
         draw("texts-alone", "texts-alone", 1, &generated::texts_alone)?;

@@ -1,23 +1,14 @@
 //! Pairs with random sizes, noise and evidence, some of which misleads. Their truth is complete.
 
-use graphmate::align::Naming;
-use graphmate::graph::{Matrix, NoisyCopy, SparseMatrix, Text};
+use graphmate::graph::{NoisyCopy, SparseMatrix};
 use graphmate::linalg::random::hash;
 use graphmate::prelude::*;
 use graphmate_benches::{Blocks, Result};
 
 use crate::copies::originals;
+use crate::draft::Draft;
 use crate::setting::Case;
 use crate::shapes::Dice;
-
-/// A pair in the making. Each node stands for an entity, and the nodes of one entity are a true pair.
-struct Draft<'a> {
-    dice: &'a Dice,
-    graphs: [Graph; 2],
-    entities: [Vec<u32>; 2],
-    /// What was drawn, for the table.
-    words: Vec<String>,
-}
 
 /// Draws a pair from the graphs that `shape` makes of a number of nodes and an average degree. If asked for
 /// another, it makes one that has no node in common with the first.
@@ -69,12 +60,9 @@ pub(crate) fn case(
     let (source, target) = (copy(0, &first)?, copy(1, &second)?);
     let relation =
         if is_unrelated { "unrelated".into() } else { format!("lost {remove_edges} {remove_nodes}") };
-    let words = vec![format!("{nodes} x {degree:.0}"), relation, detail.into(), given.into()];
-    let mut draft = Draft { dice, graphs: [source.0, target.0], entities: [source.1, target.1], words };
-    let problem = draft.problem(given, offsets[1])?;
-    let truth = Truth::new(draft.true_pairs()).without_anchors(problem.anchors()).complete();
-    draft.words.retain(|word| !word.is_empty());
-    Ok(Case::new(name, &draft.words.join(", "), problem, truth))
+    let words = vec![format!("{nodes} x {degree:.0}"), relation, detail.into()];
+    Draft { dice, graphs: [source.0, target.0], entities: [source.1, target.1], words }
+        .case_from(name, given, offsets[1])
 }
 
 /// Two graphs that were drawn apart by one law, which chance alone makes alike. They may come with a
@@ -86,11 +74,8 @@ pub(crate) fn strangers(name: &str, dice: &Dice) -> Result<Case> {
     let graph = || generate::chung_lu(nodes, degree, exponent, dice.bits());
     let entities = [0, nodes as u32].map(|first| Vec::from_iter(first..first + nodes as u32));
     let given = dice.pick(&["", "", "prior", "numbers"]);
-    let words = vec![format!("{nodes} x {degree:.0}"), format!("exponent {exponent}"), given.into()];
-    let mut draft = Draft { dice, graphs: [graph()?, graph()?], entities, words };
-    let problem = draft.problem(given, nodes as u32)?;
-    draft.words.retain(|word| !word.is_empty());
-    Ok(Case::new(name, &draft.words.join(", "), problem, Truth::new([]).complete()))
+    let words = vec![format!("{nodes} x {degree:.0}"), format!("exponent {exponent}")];
+    Draft { dice, graphs: [graph()?, graph()?], entities, words }.case(name, given)
 }
 
 /// Two small dense graphs that were drawn apart and named alike, where chance conserves many of the names' edges.
@@ -127,13 +112,27 @@ pub(crate) fn schemas(name: &str, dice: &Dice) -> Result<Case> {
     of_copies(name, dice, [copy()?, copy()?], words, "text")
 }
 
+/// Two shops that sell the same known goods to different customers.
+pub(crate) fn shops(name: &str, dice: &Dice) -> Result<Case> {
+    let goods = dice.scale(20.0, 200.0) as u32;
+    let (customers, basket) = ((f64::from(goods) * dice.scale(2.0, 12.0)) as u32, dice.scale(2.0, 6.0));
+    let taste = dice.scale(1.0, 3.0);
+    let shop = |_| {
+        let good = || (f64::from(goods) * dice.share().powf(taste)) as u32;
+        let bought =
+            |customer| (0..dice.scale(1.0, 2.0 * basket) as usize).map(move |_| (goods + customer, good()));
+        Graph::from_edges((goods + customers) as usize, Vec::from_iter((0..customers).flat_map(bought)))
+    };
+    let entities = [0, customers]
+        .map(|first| Vec::from_iter((0..goods).chain((0..customers).map(|at| goods + first + at))));
+    let words = vec![format!("{goods} goods, {customers} x {basket:.0}")];
+    Draft { dice, graphs: [shop(0)?, shop(1)?], entities, words }.case(name, "truth")
+}
+
 /// Two copies of one graph, with what is `given` of them.
 fn of_copies(name: &str, dice: &Dice, copies: [NoisyCopy; 2], words: String, given: &str) -> Result<Case> {
-    let (entities, words) = (copies.each_ref().map(originals), vec![words, given.into()]);
-    let mut draft = Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words };
-    let problem = draft.problem(given, 0)?;
-    draft.words.retain(|word| !word.is_empty());
-    Ok(Case::new(name, &draft.words.join(", "), problem, Truth::new(draft.true_pairs()).complete()))
+    let entities = copies.each_ref().map(originals);
+    Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words: vec![words] }.case(name, given)
 }
 
 /// Two observations of people who mostly meet within their groups, with some anchors.
@@ -207,131 +206,4 @@ fn detailed(graph: &Graph, detail: &str, seed: u64, dice: &Dice) -> Result<Graph
         }
         _ => graph.clone(),
     })
-}
-
-impl Draft<'_> {
-    fn true_pairs(&self) -> Vec<(u32, u32)> {
-        let place = |entity: &u32| self.entities[1].iter().position(|other| other == entity);
-        (0..)
-            .zip(&self.entities[0])
-            .filter_map(|(source, entity)| Some((source, place(entity)? as u32)))
-            .collect()
-    }
-
-    fn note(&mut self, choices: &[f64]) -> f64 {
-        let choice = self.dice.pick(choices);
-        self.words.push(choice.to_string());
-        choice
-    }
-
-    /// The problem with what is `given`. The target's entities start from `offset`.
-    fn problem(&mut self, given: &str, offset: u32) -> Result<Problem<'static>> {
-        let (dice, [source, target]) = (self.dice, self.graphs.clone());
-        Ok(match given {
-            "anchors" => {
-                let (share, mut anchors) = (self.note(&[0.02, 0.05, 0.1, 0.2, 0.5, 0.8]), self.true_pairs());
-                anchors.retain(|_| dice.chance(share));
-                Problem::new(source, target).with_anchors(&anchors)?
-            }
-            "prior" => Problem::new(source, target).with_prior(self.prior()?)?,
-            "truth" => {
-                let entries = self.true_pairs().into_iter().map(|(a, b)| (a, b, 1.0));
-                let prior = SparseMatrix::from_triplets(source.node_count(), target.node_count(), entries)?;
-                Problem::new(source, target).with_prior(prior)?
-            }
-            "names" => {
-                let [own, other] = self.names(offset);
-                let named = |graph: Graph, names: Vec<String>| {
-                    graph.with_names(names.iter().map(String::as_str).collect())
-                };
-                Problem::new(named(source, own)?, named(target, other)?).with_naming(Naming::Equal)
-            }
-            "text" => {
-                let (typos, words) = (self.note(&[0.0, 0.05, 0.15]), self.note(&[20.0, 100.0, 5000.0]));
-                Problem::new(source, target)
-                    .with_text(self.text(0, typos, words)?, self.text(1, typos, words)?)?
-            }
-            "features" => {
-                let (blur, columns) = (self.note(&[0.0, 0.1, 0.4]), self.note(&[1.0, 4.0, 16.0]) as usize);
-                Problem::new(source, target)
-                    .with_features(self.features(0, blur, columns)?, self.features(1, blur, columns)?)?
-            }
-            "numbers" => {
-                let numbers = |graph: &Graph| {
-                    Features::dense(Matrix::from_fn(graph.node_count(), 1, |node, _| node as f32))
-                };
-                let [own, other] = [numbers(&source)?, numbers(&target)?];
-                Problem::new(source, target).with_features(own, other)?
-            }
-            _ => Problem::new(source, target),
-        })
-    }
-
-    /// Lists a share of the true pairs, and wrong ones beside them or in their place.
-    fn prior(&mut self) -> Result<SparseMatrix> {
-        let (right, length) =
-            (self.note(&[1.0, 0.9, 0.6, 0.3, 0.0]), self.note(&[1.0, 1.0, 3.0, 8.0]) as usize);
-        let (dice, [sources, targets]) = (self.dice, self.entities.each_ref().map(Vec::len));
-        let mut entries = self.true_pairs();
-        entries.retain(|_| dice.chance(right));
-        let mut entries: Vec<_> =
-            entries.into_iter().map(|(a, b)| (a, b, 0.4 + dice.share() as f32)).collect();
-        for source in 0..sources as u32 {
-            let wrong = length - usize::from(entries.iter().any(|entry| entry.0 == source));
-            entries.extend((0..wrong).map(|_| (source, dice.below(targets), 0.01 + dice.share() as f32)));
-        }
-        Ok(SparseMatrix::from_triplets(sources, targets, entries)?)
-    }
-
-    /// Names of which a share is kept. The others are new, or dealt out again in order. Unrelated graphs use the same.
-    fn names(&mut self, offset: u32) -> [Vec<String>; 2] {
-        let (kept, is_dealt_again) =
-            (self.note(&[1.0, 1.0, 0.9, 0.6, 0.3, 0.0]), self.note(&[0.0, 1.0]) > 0.0);
-        let (count, step) = (self.entities[0].len() as f64, 1 + self.dice.below(3));
-        let in_target = |entity: u32| match entity - offset {
-            own if f64::from(own) < kept * count || kept == 1.0 => own,
-            own if is_dealt_again => own + step,
-            own => own + (1 << 20),
-        };
-        let name = |number: u32| format!("{} {}", word(number.into(), 3), word(u64::from(number) << 32, 3));
-        [
-            self.entities[0].iter().copied().map(name).collect(),
-            self.entities[1].iter().copied().map(in_target).map(name).collect(),
-        ]
-    }
-
-    /// Two of so many `words` for each entity, with a share of the letters mistyped.
-    fn text(&self, side: usize, typos: f64, words: f64) -> Result<Text> {
-        let text = |&entity: &u32| {
-            let own = Dice::new(entity.into());
-            let clean = [0, 1].map(|_| word(own.below(words as usize).into(), 3)).join(" ");
-            let typed = |letter| {
-                if self.dice.chance(typos) { (b'a' + self.dice.below(26) as u8) as char } else { letter }
-            };
-            clean.chars().map(typed).collect::<String>()
-        };
-        let pieces = (0..).zip(self.entities[side].iter().map(text)).map(|(node, text)| (node, "name", text));
-        Ok(Text::new(self.entities[side].len(), pieces.collect::<Vec<_>>())?)
-    }
-
-    /// Small whole numbers, of which a share is drawn again.
-    fn features(&self, side: usize, blur: f64, columns: usize) -> Result<Features> {
-        let row = |&entity: &u32| {
-            let own = Dice::new(entity.into());
-            (0..columns)
-                .map(move |_| [own.below(6), self.dice.below(6)][usize::from(self.dice.chance(blur))] as f32)
-        };
-        let values: Vec<f32> = self.entities[side].iter().flat_map(row).collect();
-        Ok(Features::dense(Matrix::from_fn(self.entities[side].len(), columns, |node, col| {
-            values[node * columns + col]
-        }))?)
-    }
-}
-
-/// A word that can be spoken, and is fixed by its number.
-fn word(number: u64, syllables: usize) -> String {
-    let dice = Dice::new(hash(7, number));
-    (0..syllables)
-        .flat_map(|_| [dice.pick(b"bdfghklmnprstvz") as char, dice.pick(b"aeiou") as char])
-        .collect()
 }

@@ -3,6 +3,7 @@
 mod checks;
 mod copies;
 mod corpus;
+mod draft;
 mod figures;
 mod fit;
 mod generated;
