@@ -7,7 +7,6 @@ use super::Audit;
 use super::decoy::Standing;
 use super::tally::Tally;
 use crate::search::last_round::Weighed;
-use crate::support::logistic::sigmoid;
 use crate::support::table::{NOBODY, per_node};
 
 /// Lists each measure once, with its name and how it is computed of a match `own` and of the `whole` matching.
@@ -51,7 +50,7 @@ measures! { |own, whole|
     // What was given of its two nodes, and whether the edges could have borne that out.
     evidence_if_sparse: own.evidence / (1.0 + whole.density),
     evidence_if_contradicted: own.evidence * whole.contradiction.powi(2),
-    singled_out_by_surplus: sigmoid(12.0 * (own.evidence - 1.0)) * softened(whole.surplus / 10.0),
+    evidence_above_mean_if_decoy: (own.evidence - whole.evidence) * whole.decoy,
     // Of the whole matching.
     clear_pairs: (whole.clear_share * whole.pairs).ln_1p(),
     decoy: whole.decoy,
@@ -121,7 +120,8 @@ struct OfWhole {
     unevenness: f32,
     /// The share of the pairs that are no stand-ins.
     overlap: f32,
-    /// The standard deviation of the evidence.
+    /// The mean of the evidence, and its standard deviation.
+    evidence: f32,
     evidence_spread: f32,
     /// The part of its mean that is of pairs which miss most edges. It takes hundreds of edges to refute much.
     refuted_evidence: f32,
@@ -219,6 +219,7 @@ impl<'a, 'g> Measures<'a, 'g> {
                 - log_odds(last.kept_share()))
             .max(0.0),
             overlap: mean(&|source| probed[source], 1.0),
+            evidence: mean(&|source| evidence[source], 0.0),
             evidence_spread: spread(&|source| evidence[source]),
             refuted_evidence: mean(
                 &|source| {
