@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::Arc;
 
-use graphmate_linalg::{Rows, SparseMatrix};
+use graphmate_linalg::{Rows, SparseMatrix, prefetch};
 
 use crate::assemble::UpperHalf;
 use crate::edge::by_strength;
@@ -223,6 +223,11 @@ impl Graph {
         check_ends(nodes.len(), std::iter::empty())?;
         let place = places(nodes, self.node_count())?;
         let neighbors = Rows::build(nodes.len(), |new, row| {
+            // Each of the three look-ups lands anywhere in memory, and waits for the one before.
+            let ahead = |steps: usize| nodes[(new + steps).min(nodes.len() - 1)];
+            prefetch::start(self.neighbor_rows(), ahead(12));
+            prefetch::row(self.neighbor_rows(), ahead(6));
+            self.neighbors(ahead(2)).iter().for_each(|&old| prefetch::item(&place, old as usize));
             let renumbered = self.neighbors(nodes[new]).iter().map(|&old| place[old as usize]);
             row.extend(renumbered.filter(|&other| other != ABSENT));
             row.sort_unstable();

@@ -51,14 +51,14 @@ pub fn map<T: Send, R: Send>(items: impl IntoIterator<Item = T>, task: impl Fn(T
     results
 }
 
-/// The values of `value(index)` for each index below `len`, such as one for each node. It is called
-/// twice for index 0.
+/// The values of `value(index)` for each index below `len`, such as one for each node.
 ///
 /// ```
 /// assert_eq!(graphmate_linalg::parallel::tabulate(3000, |index| 2 * index), Vec::from_iter((0..6000).step_by(2)));
 /// ```
-pub fn tabulate<T: Clone + Send>(len: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
-    let mut values = if len == 0 { Vec::new() } else { vec![value(0); len] };
+pub fn tabulate<T: Clone + Default + Send>(len: usize, value: impl Fn(usize) -> T + Sync) -> Vec<T> {
+    // Zeros cost nothing until they are overwritten, which all threads then share.
+    let mut values = vec![T::default(); len];
     fill_blocks(&mut values, &|first, block| (first..).zip(block).for_each(|(index, to)| *to = value(index)));
     values
 }
@@ -68,6 +68,17 @@ fn fill_blocks<T: Send>(values: &mut [T], fill: &(dyn Fn(usize, &mut [T]) + Sync
     for_each((0..).step_by(VALUES_PER_TASK).zip(values.chunks_mut(VALUES_PER_TASK)), |(first, block)| {
         fill(first, block)
     });
+}
+
+/// The sum of a `value` for each number below `len`. It does not depend on the number of threads.
+///
+/// ```
+/// assert_eq!(graphmate_linalg::parallel::sum(10_001, |index| index as f64), 50_005_000.0);
+/// ```
+pub fn sum(len: usize, value: impl Fn(usize) -> f64 + Sync) -> f64 {
+    const STEP: usize = 8 * VALUES_PER_TASK;
+    let part: &(dyn Fn(usize) -> f64 + Sync) = &|first| (first..len.min(first + STEP)).map(&value).sum();
+    map((0..len).step_by(STEP), part).iter().sum()
 }
 
 /// The results of `task` on two items, such as the two sides of a problem.

@@ -161,16 +161,25 @@ impl<T: Copy + Default + Send + Sync> Rows<T> {
     fn from_blocks(len: usize, block: &(dyn Fn(usize) -> Self + Sync)) -> Self {
         let mut rows = Rows::default();
         rows.offsets.reserve_exact(len);
-        for start in (0..len).step_by(ROWS_PER_WAVE) {
-            let blocks = parallel::map((start..len.min(start + ROWS_PER_WAVE)).step_by(ROWS_PER_TASK), block);
-            rows.items.reserve_exact(blocks.iter().map(|block| block.items.len()).sum());
-            for block in blocks {
-                let base = rows.items.len();
-                rows.offsets.extend(block.offsets[1..].iter().map(|end| base + end));
-                rows.items.extend_from_slice(&block.items);
-            }
+        let wave = |start: usize| {
+            parallel::map((start..len.min(start + ROWS_PER_WAVE)).step_by(ROWS_PER_TASK), block)
+        };
+        let mut blocks = wave(0);
+        for start in (ROWS_PER_WAVE..len).step_by(ROWS_PER_WAVE) {
+            // Only one thread can append a wave, so the others go on with the next.
+            ((), blocks) = rayon::join(|| rows.append(blocks), || wave(start));
         }
+        rows.append(blocks);
         rows
+    }
+
+    fn append(&mut self, blocks: Vec<Self>) {
+        self.items.reserve_exact(blocks.iter().map(|block| block.items.len()).sum());
+        for block in blocks {
+            let base = self.items.len();
+            self.offsets.extend(block.offsets[1..].iter().map(|end| base + end));
+            self.items.extend_from_slice(&block.items);
+        }
     }
 
     /// The given rows, in the given order.

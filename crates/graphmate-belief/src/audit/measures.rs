@@ -2,6 +2,7 @@
 
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Graph, Side};
+use graphmate_linalg::parallel;
 
 use super::Audit;
 use super::decoy::Standing;
@@ -143,6 +144,8 @@ impl OfWhole {
     }
 }
 
+type OfNode<'a> = dyn Fn(usize) -> f32 + Sync + 'a;
+
 /// All that is computed for the measures before they are read match by match.
 pub(super) struct Measures<'a, 'g> {
     audit: &'a Audit<'a, 'g>,
@@ -172,16 +175,15 @@ impl<'a, 'g> Measures<'a, 'g> {
     ) -> Self {
         let (found, model, last) = (&audit.decoded.found, &audit.outcome.model, &audit.outcome.last.fit);
         let (given, beliefs, sources) = (model.given, &found.beliefs, probed.len());
-        let total = |value: &dyn Fn(usize) -> f32| {
-            let open =
-                (0..sources).filter(|&source| beliefs[source] > 0.0 && !given.anchors.has(Source, source));
-            open.map(|source| f64::from(value(source))).sum::<f64>() as f32
+        let is_open = |source: usize| beliefs[source] > 0.0 && !given.anchors.has(Source, source);
+        let total = |value: &OfNode<'_>| {
+            parallel::sum(sources, |source| if is_open(source) { value(source).into() } else { 0.0 }) as f32
         };
         let mass = total(&|source| beliefs[source]);
-        let mean = |value: &dyn Fn(usize) -> f32, prior: f32| {
+        let mean = |value: &OfNode<'_>, prior: f32| {
             (total(&|source| beliefs[source] * value(source)) + prior) / (mass + 1.0)
         };
-        let spread = |value: &dyn Fn(usize) -> f32| {
+        let spread = |value: &OfNode<'_>| {
             let center = total(&|source| beliefs[source] * value(source)) / mass.max(f32::MIN_POSITIVE);
             mean(&|source| (value(source) - center).powi(2), 0.0).sqrt()
         };

@@ -21,7 +21,7 @@ const MEASURES: usize = 8;
 const LEVELS: usize = 33;
 
 /// A pair, and what does not change about it while the chances settle.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Case {
     pair: [u32; 2],
     /// The terms' score.

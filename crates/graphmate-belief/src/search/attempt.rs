@@ -2,6 +2,7 @@
 
 use graphmate_graph::Side::{Source, Target};
 use graphmate_graph::{Cancelled, Rows, Side, StopReason};
+use graphmate_linalg::parallel;
 
 use super::clock::Clock;
 use super::last_round::LastRound;
@@ -115,11 +116,11 @@ impl Attempt<'_> {
 
     /// The share of the smaller graph's joined nodes whose partner is as sure as symmetry allows.
     fn resolved_share(&self, [sources, targets]: [usize; 2], beliefs: &Table) -> f32 {
-        let resolved = per_node(sources, |source| match best(beliefs.row(source)) {
+        let resolved = parallel::sum(sources, |source| match best(beliefs.row(source)) {
             (NOBODY, _) => 0.0,
             (target, belief) => f64::from(belief * self.symmetry.equals(source, target) as f32).min(1.0),
         });
-        resolved.iter().sum::<f64>() as f32 / sources.min(targets) as f32
+        resolved as f32 / sources.min(targets) as f32
     }
 }
 

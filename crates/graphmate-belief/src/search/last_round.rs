@@ -13,7 +13,7 @@ pub(crate) struct LastRound {
 }
 
 /// What it says of one match.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Weighed {
     pub(crate) belief: f32,
     /// How far its log odds exceed those of the best other choice of either node, which may be to have no partner.

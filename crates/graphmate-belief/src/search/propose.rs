@@ -44,7 +44,7 @@ struct Candidates<'a> {
 }
 
 /// What a candidate takes from the score of any pair, in one place in memory.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 struct Cost {
     /// Its weighted evidence if none of its edges is conserved.
     against: f32,

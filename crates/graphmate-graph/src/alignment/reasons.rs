@@ -6,7 +6,7 @@ use crate::Side::{Source, Target};
 use crate::{GraphError, Side};
 
 /// What the edges say of one pair.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct EdgeReason {
     /// The source and the target node.
     pub pair: [u32; 2],

@@ -11,8 +11,9 @@ use crate::support::table::per_node;
 /// Fewer pairs than this say too little about single columns.
 const LEAST_PAIRS: usize = 100;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum Known {
+    #[default]
     Wholly,
     Partly,
     Not,
