@@ -194,28 +194,27 @@ impl Comparison for Words {
 #[inline]
 fn shared(mut a: &[u32], mut b: &[u32]) -> f32 {
     const LANES: usize = 8;
-    let square = |part: u32| (part & WEIGHT).pow(2);
+    // Past a list's end stands a last part without weight.
+    let head = |list: &[u32]| -> [u32; LANES] {
+        std::array::from_fn(|lane| list.get(lane).copied().unwrap_or(!WEIGHT))
+    };
     let mut sums = [0u32; LANES];
     simd::vectorized(
         #[inline(always)]
         || {
-            while let (Some(own), Some(others)) = (a.first_chunk::<LANES>(), b.first_chunk::<LANES>()) {
-                let mut hits = [0u32; LANES];
+            while !a.is_empty() && !b.is_empty() {
+                let (own, others, mut hits) = (head(a), head(b), [0u32; LANES]);
                 for other in others {
-                    (0..LANES).for_each(|lane| hits[lane] |= if own[lane] == *other { u32::MAX } else { 0 });
+                    (0..LANES).for_each(|lane| hits[lane] |= if own[lane] == other { WEIGHT } else { 0 });
                 }
-                (0..LANES).for_each(|lane| sums[lane] += square(own[lane] & hits[lane]));
+                (0..LANES).for_each(|lane| sums[lane] += (own[lane] & hits[lane]).pow(2));
                 let (own, other) = (own[LANES - 1], others[LANES - 1]);
-                (a, b) = (&a[LANES * usize::from(own <= other)..], &b[LANES * usize::from(other <= own)..]);
+                let past = |list: &[u32], is_behind: bool| (LANES * usize::from(is_behind)).min(list.len());
+                (a, b) = (&a[past(a, own <= other)..], &b[past(b, other <= own)..]);
             }
         },
     );
-    let (mut in_a, mut in_b, mut sum) = (0, 0, sums.iter().sum::<u32>());
-    while let (Some(&own), Some(&other)) = (a.get(in_a), b.get(in_b)) {
-        sum += if own == other { square(own) } else { 0 };
-        (in_a, in_b) = (in_a + usize::from(own <= other), in_b + usize::from(other <= own));
-    }
-    sum as f32
+    sums.iter().sum::<u32>() as f32
 }
 
 /// Digits and signs are meant as they stand.
