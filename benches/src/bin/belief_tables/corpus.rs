@@ -24,7 +24,7 @@ pub(crate) struct Corpus {
     /// Only the pairs whose group, family, name or NAME:SETTING is one of these.
     only: Vec<String>,
     /// How many pairs to generate of each shape.
-    #[arg(long, default_value_t = 120)]
+    #[arg(long, default_value_t = 360)]
     draws: u64,
     /// Another number gives other generated pairs.
     #[arg(long, default_value_t = 0)]

@@ -19,11 +19,11 @@ const FULL_PAIR: usize = 30;
 /// A larger one counts by this power of its matches.
 const SIZE_POWER: f32 = 0.6;
 /// A public pair counts as this many generated ones.
-const PUBLIC_WEIGHT: f32 = 40.0;
+const PUBLIC_WEIGHT: f32 = 100.0;
 
 /// How often the weight of a confident mistake is multiplied, and by what.
 const REFITS: usize = 2;
-const MISTAKE_WEIGHT: f32 = 3.0;
+const MISTAKE_WEIGHT: f32 = 4.0;
 /// The families are left out in so many turns.
 const FOLDS: usize = 6;
 

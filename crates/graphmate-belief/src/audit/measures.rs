@@ -46,15 +46,18 @@ measures! { |own, whole|
     probes_around: log_odds(own.probed_around),
     probes_around_if_partial: log_odds(own.probed_around) * (1.0 - whole.overlap),
     probes_around_if_conserved: log_odds(own.probed_around) * whole.kept_share,
+    probes_around_by_size: log_odds(own.probed_around) * whole.pairs.ln_1p(),
     doubt_if_conserved: own.doubt * whole.conserved,
     anchors_around_if_decoy: (own.anchors_around + 1e-3).ln() * whole.decoy,
     // What was given of its two nodes, and whether the edges could have borne that out.
     evidence_if_sparse: own.evidence / (1.0 + whole.density),
+    evidence_if_firm: own.evidence * log_odds(whole.firmness),
     evidence_if_contradicted: own.evidence * whole.contradiction.powi(2),
     evidence_above_mean_if_decoy: (own.evidence - whole.evidence) * whole.decoy,
     // Of the whole matching.
     clear_pairs: (whole.clear_share * whole.pairs).ln_1p(),
     decoy: whole.decoy,
+    deficit_by_size: whole.deficit() * whole.pairs.ln_1p(),
     deficit_by_evidence_spread: whole.deficit() * whole.evidence_spread,
     overlap: log_odds(whole.overlap),
     conserved: whole.conserved,
@@ -111,6 +114,8 @@ struct OfWhole {
     /// That share on the side where it is higher, and on the other.
     conserved: f32,
     least_conserved: f32,
+    /// The mean belief. A chance fit comes out differently in each pass, which keeps this low.
+    firmness: f32,
     /// The mean share of a source node's pairs of neighbours that are joined.
     clustering: f32,
     /// The log of the ratio of the two graphs' sizes.
@@ -214,6 +219,7 @@ impl<'a, 'g> Measures<'a, 'g> {
             kept_share: last.kept_share(),
             conserved: model.edges.conserved[Source].max(model.edges.conserved[Target]),
             least_conserved: model.edges.conserved[Source].min(model.edges.conserved[Target]),
+            firmness: mean(&|source| audit.belief_in_equals(source), 0.5),
             clustering: mean(&|source| given.clustering[Source][source], 0.0),
             size_gap: (given.sizes[Source] as f32 / given.sizes[Target] as f32).ln().abs(),
             contradiction: contradiction(kept, all, kept_by_chance(given.graphs), 20.0),
