@@ -1,28 +1,28 @@
-//! The ways to compare a column. Each is one file, and one line of [`KINDS`].
+//! The ways to compare a column. Each is one file, and one line of `kinds!`.
 
-mod category;
-mod code;
-mod date;
 mod grid;
-mod number;
-mod point;
-mod vector;
-mod words;
 
 use graphmate_graph::Value;
 
-/// A column is of the first kind that its values suit.
-pub(crate) const KINDS: &[&Kind] = &[
-    &point::POINT,
-    &vector::VECTOR,
-    &date::DATE,
-    &category::CATEGORY,
-    &code::CODE,
-    &number::NUMBER,
-    &words::TEXT,
-    &words::NAME,
-    &words::CODES_IN_TEXT,
-];
+/// Declares each file, and lists its kinds.
+macro_rules! kinds {
+    ($($file:ident: $($kind:ident),+;)*) => {
+        $(mod $file;)*
+
+        /// A column is of the first kind that its values suit.
+        pub(crate) const KINDS: &[&Kind] = &[$($(&$file::$kind),+),*];
+    };
+}
+
+kinds! {
+    point: POINT;
+    vector: VECTOR;
+    date: DATE;
+    category: CATEGORY;
+    code: CODE;
+    number: NUMBER;
+    words: TEXT, NAME, CODES_IN_TEXT;
+}
 
 pub(crate) use self::date::DATE;
 pub(crate) use self::number::NUMBER;
