@@ -88,6 +88,10 @@ impl Corpus {
                 })
             })?;
         }
+        for (shape, family) in &CUT_FROM[..2] {
+            let graph = read(shape, "graph.edges")?;
+            draw(&format!("worn-{shape}"), family, 8, &|name, dice| generated::worn(name, dice, &graph))?;
+        }
         let crawl = read("cnr-2000", "graph.edges.gz")?;
         draw("crawl", "crawl", 2, &|name, dice| {
             generated::case(name, dice, &|nodes, _, is_other| sites(&crawl, nodes, is_other, dice))

@@ -129,6 +129,13 @@ pub(crate) fn shops(name: &str, dice: &Dice) -> Result<Case> {
     Draft { dice, graphs: [shop(0)?, shop(1)?], entities, words }.case(name, "truth")
 }
 
+/// Two copies of a sparse graph with many small components, so damaged that its edges barely beat chance.
+pub(crate) fn worn(name: &str, dice: &Dice, graph: &Graph) -> Result<Case> {
+    let (remove_edges, remove_nodes) = (dice.scale(0.12, 0.3), dice.pick(&[0.0, 0.05, 0.1]));
+    let copy = || Noise { remove_edges, remove_nodes, seed: dice.bits(), ..Noise::default() }.apply(graph);
+    of_copies(name, dice, [copy()?, copy()?], format!("lost {remove_edges:.2} {remove_nodes}"), "")
+}
+
 /// Two copies of one graph, with what is `given` of them.
 fn of_copies(name: &str, dice: &Dice, copies: [NoisyCopy; 2], words: String, given: &str) -> Result<Case> {
     let entities = copies.each_ref().map(originals);

@@ -86,7 +86,7 @@ impl Attempt<'_> {
             total_weight = 1.0 + total_weight * memory;
             beliefs = blend(&beliefs, &last.state.beliefs, 1.0 / total_weight);
             // Where edges are scarce, the surplus stays under 0 while more and more true pairs are found.
-            let is_stuck = if last.caught {
+            let is_stuck = if last.caught && last.fit.surplus > 0.0 {
                 progress < tuning.negligible
             } else {
                 last.fit.conserved <= (1.0 + tuning.promising) * earlier.conserved
