@@ -57,6 +57,7 @@ measures! { |own, whole|
     // Of the whole matching.
     clear_pairs: (whole.clear_share * whole.pairs).ln_1p(),
     decoy: whole.decoy,
+    decoy_if_sparse: whole.decoy / (1.0 + whole.density),
     deficit_by_size: whole.deficit() * whole.pairs.ln_1p(),
     deficit_by_evidence_spread: whole.deficit() * whole.evidence_spread,
     overlap: log_odds(whole.overlap),
