@@ -43,7 +43,7 @@ pub(crate) struct Audit<'a, 'g> {
 impl Audit<'_, '_> {
     /// The scored matching, with `top_k` candidates a node.
     pub(crate) fn alignment(
-        self,
+        mut self,
         Lists { last_round, further }: Lists,
         probing: Probing<'_>,
         guesses: &Table,
@@ -52,10 +52,13 @@ impl Audit<'_, '_> {
         measured: Option<&mut Vec<Measured>>,
     ) -> Result<Alignment, AlignError> {
         let (model, found) = (&self.outcome.model, &self.decoded.found);
-        let (given, fit) = (model.given, Fit::of_partners(model, found.partners.of(Source).to_vec()));
+        let given = model.given;
         let weighed = last_round.of_matches(&self.decoded.listed, self.symmetry, given.is_one_to_one());
+        // The audit is where memory peaks, so each table goes as soon as it has served.
+        drop(last_round.beliefs);
         let probed = probing.has_counterpart(&self.outcome, found, &last_round.log_odds, &weighed);
-        drop(last_round);
+        drop(last_round.log_odds);
+        let fit = Fit::of_partners(model, found.partners.of(Source).to_vec());
         let clock = clock.next_stage("measuring chance", given.tuning.decoy_effort);
         let clock = &clock.at_least(given.tuning.least_decoy_work);
         let standing = Standing::new(&self.outcome, found, &fit, &self.rivals.taken, guesses, clock)?;
@@ -79,9 +82,10 @@ impl Audit<'_, '_> {
             .collect();
         let scales = lists::scales(&self.decoded, &scores);
         let findings = self.findings(&matches, &scores, &shares, &scales, &fit)?;
+        drop((fit, shares, std::mem::take(&mut self.outcome.beliefs)));
         let (candidates, stop_reason) =
             (self.candidates(&scores, &scales, &further, top_k), self.outcome.stop_reason);
-        drop(self);
+        drop((self, further));
         Alignment::from_matching_as(given.problem.cardinality(), candidates, given.sizes[Target], matches)?
             .with_confidences()
             .with_stop_reason(stop_reason)
