@@ -115,7 +115,7 @@ pub(crate) fn learn(
     let unlisted =
         random.targets.entries().enumerate().filter(is_unlisted).flat_map(|(pair, _)| random.marks(pair));
     let own = OwnRows::new(seekers, known, &measures, &candidates, reach, seed);
-    let learner = Learner {
+    let mut learner = Learner {
         unlisted: (unlisted.copied().collect(), targets as f32 / random.len() as f32),
         own,
         pairs: candidates.thinned(&measures.weights(), targets, &|[source, target]| {
@@ -124,7 +124,7 @@ pub(crate) fn learn(
         known,
         seed,
     };
-    let (beliefs, examples, matched_share) = learner.turns(&mut measures, observer)?;
+    let (beliefs, examples, matched_share) = learner.turns(&mut measures, &candidates, observer)?;
     let weights = learner.with_doubts(&measures, &beliefs);
     Ok(Learned { measures, weights, candidates, beliefs, examples, matched_share })
 }
@@ -151,26 +151,21 @@ fn total(beliefs: &Table) -> f32 {
 impl Learner<'_> {
     /// Gives the last turn's beliefs and examples, and the share of the open rows that have a partner.
     fn turns(
-        &self,
+        &mut self,
         measures: &mut Measures,
+        candidates: &Pairs,
         observer: &dyn Observer,
     ) -> Result<(Table, Examples, f32), Cancelled> {
         let known = self.known;
         let open = self.pairs.rows.iter().filter(|&&row| !known.is_taken(Source, row)).count() as f32;
         let anchored = self.pairs.rows.iter().filter(|&&row| known.anchor(row).is_some()).count() as f32;
         let sizes = [open, known.open_rows(Target) as f32];
-        let beliefs_given = |measures: &Measures, matches: f32, trust: f32| {
-            self.beliefs(
-                &measures.weights(),
-                balance::prior_log_odds(matches, sizes, known.cardinality),
-                trust,
-            )
-        };
+        let prior = |matches: f32| balance::prior_log_odds(matches, sizes, known.cardinality);
         // The first scores take housemates for one person, and it is hard to unlearn that. They are believed only
         // as far as the own rows cannot teach the first turn alone.
         let mut matches =
             if known.cardinality == Cardinality::OneToOne { open.min(sizes[Target]) } else { open } / 2.0;
-        let mut beliefs = beliefs_given(measures, matches, 1.0 - self.own.fairness);
+        let mut beliefs = self.beliefs(&measures.weights(), prior(matches), 1.0 - self.own.fairness);
         let mut change = f32::MAX;
         for turn in 1.. {
             Progress::new("learning the columns", turn, MOST_TURNS).report(observer)?;
@@ -181,7 +176,8 @@ impl Learner<'_> {
             measures
                 .count(&likely.map(|(pair, entry)| (self.pairs.marks(pair), entry.1)).collect::<Vec<_>>());
             measures.fit(&examples.most_telling(measures, LESSONS, self.seed));
-            beliefs = beliefs_given(measures, matches, 1.0);
+            self.own.reconsider(measures, candidates);
+            beliefs = self.beliefs(&measures.weights(), prior(matches), 1.0);
             let last_change = std::mem::replace(&mut change, (matches - before).abs());
             if turn == MOST_TURNS || change.max(last_change) <= SETTLED * (matches + 1.0) {
                 let matched_share = ((total(&beliefs) - anchored) / open.max(1.0)).clamp(0.0, 1.0);

@@ -10,17 +10,22 @@ use crate::column::Mark;
 use crate::index::Reach;
 use crate::kinds::EQUAL;
 use crate::known::Known;
+use crate::model::Weights;
 use crate::pairs::{Pairs, some_rows};
 use crate::target::Seekers;
 
 /// They may be more alike than the candidates by so many nats. Each further one divides their say by e to this power.
 const TOLERANCE: f32 = 0.25;
 const STRICTNESS: f32 = 2.5;
+/// A comparison counts in full for that if it tells this share of what an equal value would.
+const TELLING: f32 = 0.25;
 
 pub(super) struct OwnRows {
     pairs: Pairs,
     /// From 0 to 1: how far they can stand for the false pairs of a source and a target row.
     pub(super) fairness: f32,
+    /// What the comparisons were worth before anything was learned.
+    hoped: Weights,
     seed: u64,
 }
 
@@ -41,16 +46,34 @@ impl OwnRows {
             &are_two,
             &|_, _| {},
         );
-        let weights = measures.weights();
-        let own =
-            Self { pairs: pairs.thinned(&weights, known.sizes[Target], &|_| false), fairness: 1.0, seed };
+        let hoped = measures.weights();
+        let pairs = pairs.thinned(&hoped, known.sizes[Target], &|_| false);
+        let mut own = Self { pairs, fairness: 0.0, hoped, seed };
+        own.judge(&own.hoped.clone(), measures, candidates);
+        own
+    }
 
-        // One shop's titles are more like each other than like another shop's. That shows in the runners-up, which
-        // are false pairs whether or not a row has a partner.
-        let (marks, width) = (own.marks(measures), measures.width());
-        let of_own = runners_up(&own.pairs, |pair| weights.of_marks(&marks[pair * width..][..width]));
+    /// Raises the fairness if the rows are too alike only in columns that have proved to tell little. Without these
+    /// false pairs, a common surname and a chance agreement in such a column would pass for sure.
+    pub(super) fn reconsider(&mut self, measures: &Measures, candidates: &Pairs) {
+        if self.fairness == 1.0 {
+            return;
+        }
+        let mut weights = self.hoped.clone();
+        for (worth, shares) in weights.columns.iter_mut().zip(&measures.shares) {
+            let say = (shares.told() / TELLING).clamp(0.0, 1.0).powi(2);
+            worth.levels.iter_mut().chain(&mut worth.slopes).for_each(|weight| *weight *= say);
+        }
+        self.judge(&weights, measures, candidates);
+    }
+
+    /// One shop's titles are more like each other than like another shop's. That shows in the runners-up, which
+    /// are false pairs whether or not a row has a partner.
+    fn judge(&mut self, weights: &Weights, measures: &Measures, candidates: &Pairs) {
+        let (marks, width) = (self.marks(measures), measures.width());
+        let of_own = runners_up(&self.pairs, |pair| weights.of_marks(&marks[pair * width..][..width]));
         let of_candidates = runners_up(candidates, |pair| weights.of_marks(candidates.marks(pair)));
-        Self { fairness: (-STRICTNESS * (of_own - of_candidates - TOLERANCE).max(0.0)).exp(), ..own }
+        self.fairness = (-STRICTNESS * (of_own - of_candidates - TOLERANCE).max(0.0)).exp();
     }
 
     /// Calls `add` on the marks of each pair, with how many such pairs a source row is expected to have.
@@ -73,6 +96,10 @@ impl OwnRows {
                 [bits as u32, (bits >> 32) as u32].map(|bits| bits as f32 / u32::MAX as f32);
             if first * shares.filled[Target] > shares.filled[Source] {
                 Mark::BLANK
+            } else if measures.target.plan[at].is_muted && mark != Mark::BLANK {
+                // In a useless column, a table may well agree with itself more than with the other.
+                let value = column.cells.values(self.pairs.targets.items()[pair])[0];
+                column.own_mark_at(shares::draw(shares.matched.iter().copied(), second), value)
             } else if mark.level == EQUAL {
                 let agreeing = shares
                     .matched

@@ -107,10 +107,14 @@ impl Shares {
         }
     }
 
-    /// Whether the true pairs get next to nothing of what an equal value would tell.
-    pub(crate) fn is_useless(&self) -> bool {
+    /// What the true pairs get, as a share of what an equal value would tell.
+    pub(crate) fn told(&self) -> f32 {
         let told: f32 = self.matched.iter().zip(&self.ratios).map(|(share, ratio)| share * ratio).sum();
-        told < MUTED_SHARE * self.usual[0]
+        told / self.usual[0].max(f32::MIN_POSITIVE)
+    }
+
+    pub(crate) fn is_useless(&self) -> bool {
+        self.told() < MUTED_SHARE
     }
 
     /// Hopes for no more than chance from now on.
