@@ -53,6 +53,13 @@ impl<'a> Items<'a> {
         }
     }
 
+    /// A row's first item.
+    pub(crate) fn first(&self, row: u32) -> Option<Vec<Option<Value<'a>>>> {
+        let mut first = None;
+        self.each(row, &mut Vec::new(), |_, item| first = first.take().or_else(|| Some(item.to_vec())));
+        first
+    }
+
     /// Up to about `most` items, from rows that are spread over those that have any.
     pub(crate) fn some(&self, most: usize) -> Vec<Vec<Option<Value<'a>>>> {
         let (mut sample, mut scratch) = (Vec::new(), Vec::new());

@@ -19,7 +19,6 @@ mod linker;
 mod matching;
 mod memo;
 mod model;
-mod pairing;
 mod pairs;
 mod plan;
 mod register;
@@ -31,7 +30,7 @@ mod target;
 pub mod vectors;
 
 pub use evidence::ColumnEvidence;
-pub use kinds::number;
+pub use spelling::number;
 pub use learn::shares::falling_ratios;
 pub use linker::Linker;
 pub use model::ColumnModel;

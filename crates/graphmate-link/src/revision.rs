@@ -1,11 +1,12 @@
-//! What the likely pairs show of the plan itself: that one table's values are all off by the same amount, or that a
-//! column is useless.
+//! What the likely pairs show of the plan itself: that one table's values are all off by the same amount, that it
+//! has other codes for its categories, or that a column is useless.
 
-use graphmate_graph::Fields;
+use graphmate_graph::{Fields, Side};
 use graphmate_problem::{AlignError, Problem};
 
 use crate::cells::Cells;
-use crate::kinds::VECTOR;
+use crate::column::Mark;
+use crate::kinds::{CATEGORY, CODE, EQUAL, NAME, VECTOR, recoding};
 use crate::learn::measures::Measures;
 use crate::plan::{self, Planned};
 use crate::target::Seekers;
@@ -22,6 +23,11 @@ pub(crate) fn revised(
     pairs: &[&[[u32; 2]]],
 ) -> Result<Option<Vec<Planned>>, AlignError> {
     let (before, mut after) = (&seekers.target.plan, with_shifts(seekers, pairs));
+    for (at, planned) in after.iter_mut().enumerate().filter(|(at, planned)| **planned == before[*at]) {
+        if let Some(settings) = pairs.iter().find_map(|pairs| recoded(seekers, at, tables, pairs)) {
+            (planned.kind, planned.settings, planned.is_muted) = (CATEGORY.name.into(), settings, false);
+        }
+    }
     for ((planned, before), shares) in after.iter_mut().zip(before).zip(&measures.shares) {
         planned.is_muted |= planned == before && shares.is_useless();
     }
@@ -30,13 +36,14 @@ pub(crate) fn revised(
     }
     // A useless column must also leave the comparisons that pool all words.
     let earlier = |planned: &Planned| {
-        after.iter().find(|other| (&other.columns, &other.kind) == (&planned.columns, &planned.kind))
+        after.iter().find(|other| (&other.columns, &other.name) == (&planned.columns, &planned.name))
     };
     let is_useless = |planned: &Planned| earlier(planned).is_some_and(|earlier| earlier.is_muted);
     let mut plan = plan::plan(tables, problem.field_rules(), &is_useless)?;
     plan.retain(|planned| planned.kind != VECTOR.name || earlier(planned).is_some());
     for planned in &mut plan {
-        planned.settings = earlier(planned).unwrap_or(planned).settings.clone();
+        let Planned { kind, settings, .. } = earlier(planned).unwrap_or(planned).clone();
+        (planned.kind, planned.settings) = (kind, settings);
     }
     Ok((plan != *before).then_some(plan))
 }
@@ -61,4 +68,22 @@ fn shifted<'a>(seekers: &'a Seekers, at: usize, pairs: &[[u32; 2]]) -> Option<Ve
     };
     let some = pairs.iter().step_by(pairs.len().div_ceil(PAIRS).max(1));
     column.comparison.shifted(&some.filter_map(forms).collect::<Vec<_>>())
+}
+
+/// The settings of a category that would make far more of the pairs equal in a comparison of two columns.
+fn recoded(seekers: &Seekers, at: usize, tables: [&Fields; 2], pairs: &[[u32; 2]]) -> Option<Vec<f64>> {
+    let (planned, column) = (&seekers.target.plan[at], &seekers.target.columns[at]);
+    let is_spelled = [CATEGORY.name, NAME.name, CODE.name].contains(&&*planned.kind);
+    let unequal = pairs.iter().filter(|&&pair| ![EQUAL, Mark::BLANK.level].contains(&seekers.mark(at, pair).level));
+    // Among the pairs, a value must recur to show its code.
+    let can_show = column.collision * unequal.clone().count() as f32 > 1.0 && 3 * unequal.count() > pairs.len();
+    if planned.must_be_equal || !is_spelled || !can_show || planned.columns.iter().any(|columns| columns.len() > 1) {
+        return None;
+    }
+    let [Ok(sources), Ok(targets)] = Side::BOTH.map(|side| planned.items(side, tables[side])) else { return None };
+    let values = |&pair: &[u32; 2]| {
+        let [source, target] = column.in_order(pair);
+        Some([sources.first(source)?, targets.first(target)?])
+    };
+    recoding(&Vec::from_iter(pairs.iter().filter_map(values)))
 }

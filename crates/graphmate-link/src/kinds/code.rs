@@ -2,22 +2,43 @@
 
 use graphmate_graph::{Side, Value};
 
-use super::{Comparison, Item, Kind, Level, Sample, mostly, number, values};
+use super::{Comparison, Item, Kind, Level, Sample, agree_in, mostly, values};
 use crate::spelling::{are_within, digest, fold_item, is_digit, is_gap};
 
-pub(crate) const CODE: Kind =
-    Kind { name: "code", is_joint: false, suits, settle: |_| Vec::new(), build: |_| Some(Box::new(Codes)) };
+pub(crate) const CODE: Kind = Kind {
+    name: "code",
+    is_joint: false,
+    suits,
+    settle,
+    build: |settings| Some(Box::new(Codes { keeps_only_digits: settings == [1.0] })),
+};
 
 /// Shorter whole numbers of one length, such as years, are sizes more often than codes.
 const LEAST_DIGITS: usize = 5;
 /// So many characters in a row are unlikely to be shared by chance.
 const RUN: usize = 4;
 
-struct Codes;
+struct Codes {
+    /// Whether each table puts its own label before the same numbers, or one puts none.
+    keeps_only_digits: bool,
+}
+
+pub(crate) fn is_whole(value: Value<'_>) -> bool {
+    value.to_text().bytes().all(|byte| byte.is_ascii_digit())
+}
+
+fn settle(samples: [&Sample<'_>; 2]) -> Vec<f64> {
+    let label = |value: Value<'_>| {
+        let text = value.to_text().to_lowercase();
+        let (label, rest) = text.split_at(text.find(|letter: char| letter.is_ascii_digit())?);
+        (!rest.contains(char::is_alphabetic)).then(|| label.replace(|letter: char| !letter.is_alphabetic(), ""))
+    };
+    let labels = samples.map(|sample| agree_in(sample, label));
+    vec![matches!(labels, [Some(source), Some(target)] if source != target).into()]
+}
 
 fn suits(sample: &Sample<'_>) -> bool {
     let written: Vec<String> = values(sample).map(|value| value.to_string()).collect();
-    let is_whole = |value: Value<'_>| value.to_string().bytes().all(|byte| byte.is_ascii_digit());
     if mostly(sample, is_whole) {
         let mut lengths: Vec<usize> = written.iter().map(String::len).collect();
         lengths.sort_unstable();
@@ -33,7 +54,7 @@ fn suits(sample: &Sample<'_>) -> bool {
             && words().any(|word| has_digit(&word))
             && words().all(|word| has_digit(&word) || word.len() < RUN && !word.contains(char::is_lowercase))
     };
-    !mostly(sample, |value| number(value).is_some())
+    !(super::NUMBER.suits)(sample)
         && 4 * written.iter().filter(is_coded).count() >= 3 * written.len()
 }
 
@@ -53,6 +74,7 @@ impl Comparison for Codes {
     fn encode(&self, _: Side, item: &Item<'_>, form: &mut Vec<u32>) -> Option<u64> {
         fold_item(item, form);
         form.retain(|&letter| !is_gap(letter) && letter != '.'.into() && letter != '+'.into());
+        form.retain(|&letter| !self.keeps_only_digits || is_digit(letter));
         if form.iter().all(|&letter| is_digit(letter)) {
             // Spreadsheets drop leading zeros. Nothing but zeros is a placeholder.
             form.drain(..form.iter().take_while(|&&digit| digit == '0'.into()).count());

@@ -2,24 +2,25 @@
 
 use graphmate_graph::{Date, Side, Value};
 
-use super::{Comparison, EQUAL, Item, Kind, Level, Sample, grid, mostly, values};
-use crate::spelling::dates::{Spelled, read};
+use super::{Comparison, EQUAL, Item, Kind, Level, Sample, grid, mostly, periods, values};
+use crate::spelling::dates::{DAY, Notation, Spelled, read};
 
 pub(crate) const DATE: Kind = Kind {
     name: "date",
     is_joint: false,
     suits,
-    settle: |[source, target]| vec![has_month_first(source).into(), has_month_first(target).into(), 0.0],
+    settle,
     build: |settings| {
-        let &[source, target, shift] = settings else { return None };
+        let (&[source, target, shift], zones) = settings.split_first_chunk()?;
+        let notation = |number: f64| Notation::ALL.get(number as usize).copied();
         Some(Box::new(Dates {
-            has_month_first: [source == 1.0, target == 1.0],
+            notations: [notation(source)?, notation(target)?],
             shift: shift.clamp(-1e12, 1e12) as i64,
+            applies_zones: zones == [1.0],
         }))
     },
 };
 
-const DAY: i64 = 86_400;
 /// The ends of the levels of distance in seconds. Each stands once for earlier and once for later.
 const SPANS: [(i64, &str); 12] = [
     (10, "10 seconds"),
@@ -46,14 +47,23 @@ const SAME_DAY: u8 = LATER + SPANS.len() as u8;
 const FAR: u8 = SAME_DAY + 1;
 
 struct Dates {
-    has_month_first: [bool; 2],
+    notations: [Notation; 2],
     /// The seconds that are added to the source's dates.
     shift: i64,
+    /// Only if both tables give their time zones. Otherwise the one that does not may have the other's.
+    applies_zones: bool,
+}
+
+impl Dates {
+    fn settings(&self, shift: f64) -> Vec<f64> {
+        let [source, target] = self.notations.map(|notation| f64::from(notation as u8));
+        vec![source, target, shift, self.applies_zones.into()]
+    }
 }
 
 fn suits(sample: &Sample<'_>) -> bool {
     let is_valid = |value: Value<'_>| {
-        [false, true].into_iter().filter_map(|month_first| read(value, month_first)).any(
+        Notation::ALL[..2].iter().filter_map(|&notation| read(value, notation)).any(
             |Spelled { date, .. }| {
                 (1..=12).contains(&date.month)
                     && date.day <= 31
@@ -62,17 +72,26 @@ fn suits(sample: &Sample<'_>) -> bool {
         )
     };
     // Some may be bare years, and typing errors make others impossible.
-    mostly(sample, |value| read(value, false).is_some())
+    mostly(sample, |value| read(value, Notation::DayFirst).is_some())
         && 4 * values(sample).filter(|&value| is_valid(value)).count() >= 3 * values(sample).count()
 }
 
-/// Whether fewer months are impossible if `03/07/1980` is in March. If nothing tells, the level for a swapped
-/// day and month learns it.
-fn has_month_first(sample: &Sample<'_>) -> bool {
-    let impossible = |first| {
-        values(sample).filter_map(|value| read(value, first)).filter(|one| one.date.month > 12).count()
-    };
-    impossible(true) < impossible(false)
+fn settle(samples: [&Sample<'_>; 2]) -> Vec<f64> {
+    let closest = periods::closest(samples.map(periods::readings).each_ref());
+    let notations = closest.map_or([Notation::DayFirst; 2], |closest| closest.1);
+    let has_zones = |side: Side| samples[side].iter().any(|item| of_item(item, notations[side]).is_some_and(|one| one.zone.is_some()));
+    Dates { notations, shift: 0, applies_zones: Side::BOTH.into_iter().all(has_zones) }.settings(0.0)
+}
+
+/// The date in one cell, or in several: a year, a month and a day, or a day and a time.
+pub(super) fn of_item(item: &Item<'_>, notation: Notation) -> Option<Spelled> {
+    match item {
+        [value] => read((*value)?, notation),
+        parts => {
+            let parts: Vec<String> = parts.iter().map_while(|part| Some(format!("{:0>2}", (*part)?.to_text()))).collect();
+            read(Value::Text(&parts.join(" ")), notation)
+        }
+    }
 }
 
 fn of_form(form: &[u32]) -> Spelled {
@@ -80,6 +99,7 @@ fn of_form(form: &[u32]) -> Spelled {
     Spelled {
         date: Date { year: form[0] as i32, month, day, second: form[2] },
         lacks_century: lacks_century == 1,
+        zone: None,
     }
 }
 
@@ -109,10 +129,12 @@ impl Comparison for Dates {
     }
 
     fn encode(&self, side: Side, item: &Item<'_>, form: &mut Vec<u32>) -> Option<u64> {
-        let Spelled { mut date, lacks_century } =
-            read(item[0]?, self.has_month_first[side]).filter(|one| one.date != Date::default())?;
-        if side == Side::Source && self.shift != 0 && date.day > 0 {
-            date = Date::from_unix_seconds(date.unix_seconds() + self.shift);
+        let Spelled { mut date, lacks_century, zone } =
+            of_item(item, self.notations[side]).filter(|one| one.date != Date::default())?;
+        let zone = zone.filter(|_| self.applies_zones).unwrap_or(0);
+        let shift = if side == Side::Source { self.shift } else { 0 } - i64::from(zone);
+        if shift != 0 && date.day > 0 {
+            date = Date::from_unix_seconds(date.unix_seconds() + shift);
         }
         form.extend([
             date.year as u32,
@@ -159,7 +181,7 @@ impl Comparison for Dates {
             (a == b && a.0).then(|| [source, target].map(|one| [one.date.unix_seconds() as f64]))
         };
         let [more] = grid::shift(pairs.iter().filter_map(places))?;
-        Some(self.has_month_first.map(f64::from).into_iter().chain([self.shift as f64 + more]).collect())
+        Some(self.settings(self.shift as f64 + more))
     }
 
     fn keys(&self, form: &[u32], keys: &mut Vec<u32>) {

@@ -48,12 +48,18 @@ impl Ladder {
 /// What most often leads from the source's place to the target's in some pairs, if it stands out. Most of the
 /// pairs may be false.
 pub(super) fn shift<const AXES: usize>(pairs: impl Iterator<Item = [[f64; AXES]; 2]>) -> Option<[f64; AXES]> {
+    change(pairs, |source, target| std::array::from_fn(|axis| target[axis] - source[axis]))
+}
+
+/// As [`shift`], for any `difference` that is 0 between equals.
+pub(super) fn change<T, const AXES: usize>(
+    pairs: impl Iterator<Item = [T; 2]>,
+    difference: impl Fn(&T, &T) -> [f64; AXES],
+) -> Option<[f64; AXES]> {
     let pairs: Vec<_> = pairs.collect();
     let differences = |apart: usize| -> Vec<[f64; AXES]> {
         let pairs = pairs.iter().zip(pairs.iter().cycle().skip(apart));
-        pairs
-            .map(|([source, _], [_, target])| std::array::from_fn(|axis| target[axis] - source[axis]))
-            .collect()
+        pairs.map(|([source, _], [_, target])| difference(source, target)).collect()
     };
     let (found, by_chance) = (differences(0), differences(pairs.len() / 2));
     let distance =

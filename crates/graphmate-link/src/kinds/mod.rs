@@ -1,8 +1,11 @@
 //! The ways to compare a column. Each is one file, and one line of `kinds!`.
 
 mod grid;
+pub(crate) mod periods;
 
 use graphmate_graph::Value;
+
+use crate::spelling::number;
 
 /// Declares each file, and lists its kinds.
 macro_rules! kinds {
@@ -24,9 +27,10 @@ kinds! {
     words: TEXT, NAME, CODES_IN_TEXT;
 }
 
+pub(crate) use self::category::{CATEGORY, recoding};
+pub(crate) use self::code::{CODE, is_whole};
 pub(crate) use self::date::DATE;
 pub(crate) use self::number::NUMBER;
-pub use self::number::number;
 pub(crate) use self::point::POINT;
 pub(crate) use self::vector::VECTOR;
 pub(crate) use self::words::{CODES_IN_TEXT, NAME, TEXT};
@@ -140,9 +144,16 @@ fn values<'s, 'a>(sample: &'s Sample<'a>) -> impl Iterator<Item = Value<'a>> + C
 }
 
 /// Whether nine in ten of a sample's values pass a test, which leaves room for typing errors.
-fn mostly(sample: &Sample<'_>, test: impl Fn(Value<'_>) -> bool) -> bool {
-    let passed = values(sample).filter(|&value| test(value)).count();
-    passed > 0 && 10 * passed >= 9 * values(sample).count()
+pub(crate) fn mostly<'a>(sample: &Sample<'a>, test: impl Fn(Value<'a>) -> bool) -> bool {
+    let count = values(sample).count();
+    count > 0 && values(sample).filter(|&value| !test(value)).nth(count / 10).is_none()
+}
+
+/// Whether nine in ten of a sample's values have the same part, such as a unit.
+fn agree_in<'a, T: PartialEq>(sample: &Sample<'a>, part: impl Fn(Value<'a>) -> Option<T>) -> Option<T> {
+    // One of a few is almost surely of the majority.
+    let is_shared = |first: &T| mostly(sample, |value| part(value).as_ref() == Some(first));
+    values(sample).step_by(sample.len() / 5 + 1).filter_map(&part).find(is_shared)
 }
 
 /// The value that a share of some numbers lies under.

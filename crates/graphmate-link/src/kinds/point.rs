@@ -1,16 +1,16 @@
 //! Places on the globe, on a plane or in space: by their distance.
 
-use graphmate_graph::Side;
+use graphmate_graph::{Side, Value};
 
 use super::grid::{self, Ladder};
-use super::{Comparison, Item, Kind, Level, Sample, number, number_at, push_number};
+use super::{Comparison, Item, Kind, Level, Sample, mostly, number, number_at, push_number};
 use crate::spelling::digest;
 
-/// Only the columns' names show that they are a point, so no values suit it.
+/// Of a point in several columns, only their names show that it is one.
 pub(crate) const POINT: Kind = Kind {
     name: "point",
     is_joint: true,
-    suits: |_| false,
+    suits: |sample| mostly(sample, |value| in_one_cell(value).is_some()),
     settle,
     build: |settings| {
         let (&[is_on_globe, typical], shift) = settings.split_first_chunk()?;
@@ -28,7 +28,22 @@ struct Points {
     ladder: Ladder,
 }
 
+/// Reads `48.85, 2.35`, perhaps in brackets, and `POINT (2.35 48.85)`, which has the latitude last.
+fn in_one_cell(value: Value<'_>) -> Option<[f64; 3]> {
+    let Value::Text(text) = value else { return None };
+    let marked = text.split_at_checked(5).filter(|parts| parts.0.eq_ignore_ascii_case("point"));
+    let mut parts = marked.map_or(text, |parts| parts.1).split([',', ';', ' ', '(', ')', '[', ']']).filter(|part| !part.is_empty());
+    let coordinate = |part: &str| part.parse::<f64>().ok().filter(|one| one.is_finite() && (marked.is_some() || part.contains('.')));
+    let (first, second) = (coordinate(parts.next()?)?, coordinate(parts.next()?)?);
+    parts.next().is_none().then_some(if marked.is_some() { [second, first, 0.0] } else { [first, second, 0.0] })
+}
+
 fn coordinates(item: &Item<'_>) -> Option<[f64; 3]> {
+    if let &[Some(value)] = item
+        && let Some(both) = in_one_cell(value)
+    {
+        return Some(both);
+    }
     let mut coordinates = [0.0; 3];
     for (coordinate, value) in coordinates.iter_mut().zip(item) {
         *coordinate = number((*value)?)?;
@@ -39,7 +54,7 @@ fn coordinates(item: &Item<'_>) -> Option<[f64; 3]> {
 /// Two coordinates that could all be a latitude and a longitude are taken for those. Where they are not, the
 /// globe bends their distances a little, which the levels absorb.
 fn settle(samples: [&Sample<'_>; 2]) -> Vec<f64> {
-    let mut all = samples.into_iter().flatten().filter_map(|item| Some((item.len(), coordinates(item)?)));
+    let mut all = samples.into_iter().flatten().filter_map(|item| Some((item.len() + usize::from(item[0].and_then(in_one_cell).is_some()), coordinates(item)?)));
     let is_on_globe = all.all(|(axes, [latitude, longitude, _])| {
         axes == 2 && latitude.abs() <= 90.0 && longitude.abs() <= 360.0
     });

@@ -4,7 +4,7 @@ use graphmate_graph::Side;
 use graphmate_linalg::simd;
 
 use super::{Comparison, Item, Kind, Level, Sample, values};
-use crate::spelling::{SPACE, are_within, differences, digest, fold_item, is_digit, is_gap, parts, words};
+use crate::spelling::{SPACE, Script, are_within, differences, digest, fold_in, is_digit, is_gap, is_latin, is_syllable, parts, words};
 
 /// Titles and descriptions. All the words of a row are then also compared at once, whatever their column.
 pub(crate) const TEXT: Kind = Kind { name: "text", suits: is_long, ..NAME };
@@ -13,8 +13,11 @@ pub(crate) const NAME: Kind = Kind {
     name: "name",
     is_joint: false,
     suits: |_| true,
-    settle: |_| Vec::new(),
-    build: |_| Some(Box::new(Words::default())),
+    settle: |[source, target]| vec![(is_in_latin(source) != is_in_latin(target)).into()],
+    build: |settings| {
+        let script = if settings == [1.0] { Script::Latin } else { Script::Own };
+        Some(Box::new(Words { script, ..Words::default() }))
+    },
 };
 
 /// Only the words that hold a digit, such as model numbers.
@@ -54,6 +57,8 @@ struct Run {
 
 #[derive(Default)]
 struct Words {
+    /// Latin if only one table is written in that.
+    script: Script,
     keeps_only_codes: bool,
     /// For each hash of a part, the log of its rarity, in sixteenths.
     weights: Vec<u8>,
@@ -61,6 +66,11 @@ struct Words {
 
 fn is_long(sample: &Sample<'_>) -> bool {
     values(sample).map(|value| value.to_string().split_whitespace().count()).sum::<usize>() > 5 * sample.len()
+}
+
+fn is_in_latin(sample: &Sample<'_>) -> bool {
+    let is_foreign = |letter: char| letter.is_alphabetic() && !is_latin(letter);
+    2 * values(sample).filter(|value| value.to_text().contains(is_foreign)).count() <= sample.len()
 }
 
 #[inline]
@@ -93,7 +103,7 @@ impl Comparison for Words {
 
     fn encode(&self, _: Side, item: &Item<'_>, form: &mut Vec<u32>) -> Option<u64> {
         form.extend([0; HEAD]);
-        fold_item(item, form);
+        fold_in(self.script, item, form);
         if self.keeps_only_codes {
             let codes = form[HEAD..]
                 .split(|&letter| letter == SPACE)
@@ -265,10 +275,11 @@ fn explain(a: &[u32], b: &[u32]) -> (usize, bool) {
     (usize::from(counts[0] < counts[1]), are_equal)
 }
 
-/// The words of a text, cut where letters and digits meet, so that "T5" explains "thoracic 5".
+/// The words of a text, cut where letters and digits meet, so that "T5" explains "thoracic 5", and after each letter
+/// that is a syllable.
 fn pieces(text: &[u32]) -> impl Iterator<Item = &[u32]> {
     let is_in_number = |letter: u32| is_digit(letter) || letter == '.'.into();
-    words(text).flat_map(move |word| word.chunk_by(move |&a, &b| is_in_number(a) == is_in_number(b)))
+    words(text).flat_map(move |word| word.chunk_by(move |&a, &b| is_in_number(a) == is_in_number(b) && !is_syllable(a)))
 }
 
 /// Whether one word is the other misspelt, cut short, or shortened as "Ltd" is.

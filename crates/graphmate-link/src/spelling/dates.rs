@@ -4,39 +4,102 @@ use graphmate_graph::{Date, Value};
 
 /// A year of two digits under this one is in the 2000s, until another date suggests otherwise.
 const TURN_OF_CENTURY: u32 = 40;
+pub(crate) const DAY: i64 = 86_400;
+/// The start of 1970, as spreadsheets count days.
+const SPREADSHEET_DAY_OF_1970: f64 = 25_569.0;
+
+/// The months in French, German, Spanish, Italian, Portuguese and Dutch, where they differ from English.
+const MONTHS: [&str; 12] = [
+    "janvier jänner enero gennaio janeiro januari",
+    "février fevrier febrero febbraio fevereiro februari",
+    "mars märz maerz mrz marzo março maart mrt",
+    "avril abril aprile",
+    "mai mayo maggio maio mei",
+    "juin junio giugno junho",
+    "juillet julio luglio julho",
+    "août aout agosto augustus",
+    "septembre septiembre settembre setembro",
+    "octobre oktober octubre ottobre outubro",
+    "novembre noviembre novembro",
+    "décembre decembre dezember diciembre dicembre dezembro",
+];
+const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+/// The little words between a date's parts.
+const PARTICLES: [&str; 14] = ["st", "nd", "rd", "th", "er", "of", "de", "at", "年", "月", "日", "년", "월", "일"];
+
+/// How a column writes its dates, where a single one does not show it. A model stores the number.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Notation {
+    /// `03/07/1980` is in July.
+    DayFirst,
+    MonthFirst,
+    /// `3071980` is in July.
+    DigitsDayFirst,
+    DigitsMonthFirst,
+    /// A count of days, as spreadsheets keep it.
+    Days,
+    /// Counts since 1970.
+    Seconds,
+    Milliseconds,
+}
+
+impl Notation {
+    /// In the order of their numbers.
+    pub(crate) const ALL: [Self; 7] = [
+        Self::DayFirst,
+        Self::MonthFirst,
+        Self::DigitsDayFirst,
+        Self::DigitsMonthFirst,
+        Self::Days,
+        Self::Seconds,
+        Self::Milliseconds,
+    ];
+}
 
 /// A date as it was written. A month or day that is not given is 0, and a mistyped one may be impossible.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Spelled {
     pub(crate) date: Date,
     pub(crate) lacks_century: bool,
+    /// By how many seconds its clock is ahead of UTC, if it says so.
+    pub(crate) zone: Option<i32>,
 }
 
-/// Reads `1980-03-07`, `19800307`, `7.3.1980`, `3/7/80`, `7 Mar 1980`, `March 7th, 1980`, `1980-03` and `1980`,
-/// each perhaps with a time. A time zone is not applied.
-pub(crate) fn read(value: Value<'_>, has_month_first: bool) -> Option<Spelled> {
-    match value {
-        Value::Date(date) => Some(Spelled { date, lacks_century: false }),
-        Value::Text(text) => read_text(text, has_month_first),
-        Value::Whole(_) | Value::Number(_) => read_text(&value.to_string(), has_month_first),
+/// Reads `1980-03-07`, `19800307`, `7.3.1980`, `3/7/80`, `07MAR1980`, `Fri, March 7th, 1980`, `1980年3月7日`, `1980-03`
+/// and `1980`, each perhaps with a time, or a number in a `notation` for those.
+pub(crate) fn read(value: Value<'_>, notation: Notation) -> Option<Spelled> {
+    let whole = |date, zone| Some(Spelled { date, lacks_century: false, zone });
+    let moment = |seconds: f64, zone| {
+        whole(Date::from_unix_seconds((seconds.abs() < 1e11).then(|| seconds.round() as i64)?), zone)
+    };
+    match (notation, value, (notation as u8 > Notation::MonthFirst as u8).then(|| super::number(value)).flatten()) {
+        (_, Value::Date(date), _) => whole(date, None),
+        (Notation::Days, _, Some(days)) => moment((days - SPREADSHEET_DAY_OF_1970) * DAY as f64, None),
+        (Notation::Seconds, _, Some(seconds)) => moment(seconds.floor(), Some(0)),
+        (Notation::Milliseconds, _, Some(count)) => moment((count / 1e3).floor(), Some(0)),
+        (_, _, Some(digits)) => {
+            let (digits, is_month_first) = (digits as u32, notation == Notation::DigitsMonthFirst);
+            read_text(&format!("{} {} {:04}", digits / 1_000_000, digits / 10_000 % 100, digits % 10_000), is_month_first)
+        }
+        _ => read_text(&value.to_text(), notation == Notation::MonthFirst),
     }
 }
 
 fn read_text(text: &str, has_month_first: bool) -> Option<Spelled> {
-    let (day, second) = match text.find(':') {
+    let (day, (second, zone)) = match text.find(':') {
         Some(colon) => {
             let day = text[..colon].trim_end_matches(|letter: char| letter.is_ascii_digit());
             (day.trim_end_matches('T'), time(&text[day.len()..])?)
         }
-        None => (text.trim_end_matches('Z'), 0),
+        None => (text.trim_end_matches('Z'), (0, None)),
     };
     // Each number with its count of digits.
     let (mut numbers, mut count, mut named) = ([(0, 0); 3], 0, None);
-    for word in day.split([' ', '-', '/', '.', ',']).filter(|word| !word.is_empty()) {
-        let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end)).unwrap_or(word);
-        match digits.parse::<u32>() {
-            Ok(number) => (*numbers.get_mut(count)?, count) = ((number, digits.len()), count + 1),
-            Err(_) if named.is_none() => named = Some(u32::from(Date::month_named(word)?)),
+    for word in day.split([' ', '-', '/', '.', ',']).flat_map(runs) {
+        match word.parse::<u32>() {
+            Ok(number) => (*numbers.get_mut(count)?, count) = ((number, word.len()), count + 1),
+            Err(_) if PARTICLES.contains(&word) || starts_one_of(word, WEEKDAYS) => {}
+            Err(_) if named.is_none() => named = Some(month_named(word)?),
             Err(_) => return None,
         }
     }
@@ -63,16 +126,52 @@ fn read_text(text: &str, has_month_first: bool) -> Option<Spelled> {
         1900
     };
     let date = Date { year: (century + year) as i32, month: month as u8, day: day as u8, second };
-    Some(Spelled { date, lacks_century: century > 0 })
+    Some(Spelled { date, lacks_century: century > 0, zone })
 }
 
-/// The seconds since midnight of `9:30`, `09:30:15.5+01:00` or `9:30 PM`.
-fn time(text: &str) -> Option<u32> {
+/// A word, cut where digits and letters meet.
+fn runs(mut word: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let is_number = word.chars().next()?.is_ascii_digit();
+        let run;
+        (run, word) = word.split_at(word.find(|letter: char| letter.is_ascii_digit() != is_number).unwrap_or(word.len()));
+        Some(run)
+    })
+}
+
+fn month_named(word: &str) -> Option<u32> {
+    let foreign = || Some(MONTHS.iter().position(|names| starts_one_of(word, names))? as u32 + 1);
+    Date::month_named(word).map(u32::from).or_else(foreign)
+}
+
+/// Whether a word has three letters or more, and starts one of some names.
+fn starts_one_of(word: &str, names: &str) -> bool {
+    let small = || word.chars().flat_map(char::to_lowercase);
+    let length = small().count();
+    length >= 3 && names.split(' ').any(|name| name.chars().take(length).eq(small()))
+}
+
+/// Whether a value is a time without a date.
+pub(crate) fn is_time_of_day(value: Value<'_>) -> bool {
+    matches!(value, Value::Text(text) if time(text).is_some_and(|time| i64::from(time.0) < DAY))
+}
+
+/// The seconds since midnight of `9:30`, `09:30:15.5+01:00` or `9:30 PM`, and those of its zone.
+fn time(text: &str) -> Option<(u32, Option<i32>)> {
     let clock = text.split(|letter: char| !letter.is_ascii_digit() && letter != ':').next()?;
     let mut parts = clock.split(':').map(|part| part.parse::<u8>().ok().map(u32::from));
     let [hour, minute, second] = [parts.next()??, parts.next()??, parts.next().flatten().unwrap_or(0)];
     let half = ["am", "pm"].iter().position(|half| text.to_ascii_lowercase().ends_with(half));
-    Some(3600 * half.map_or(hour, |half| hour % 12 + 12 * half as u32) + 60 * minute + second)
+    Some((3600 * half.map_or(hour, |half| hour % 12 + 12 * half as u32) + 60 * minute + second, zone(text)))
+}
+
+fn zone(time: &str) -> Option<i32> {
+    let Some(sign) = time.rfind(['+', '-']) else {
+        return ["Z", "UTC", "GMT"].iter().any(|name| time.ends_with(name)).then_some(0);
+    };
+    let digits = time[sign..].replace(':', "");
+    let offset = i32::from(digits.parse::<i16>().ok()?);
+    Some(if digits.len() > 3 { offset / 100 * 3600 + offset % 100 * 60 } else { offset * 3600 })
 }
 
 #[cfg(test)]
@@ -80,7 +179,7 @@ mod tests {
     use super::*;
 
     fn printed(text: &str, has_month_first: bool) -> Option<String> {
-        read(Value::Text(text), has_month_first).map(|spelled| spelled.date.to_string())
+        read(Value::Text(text), Notation::ALL[usize::from(has_month_first)]).map(|spelled| spelled.date.to_string())
     }
 
     #[test]
@@ -95,6 +194,11 @@ mod tests {
             "07-MAR-80",
             "March 7th, 1980",
             "1980-03-07T00:00:00Z",
+            "07MAR1980",
+            "Fri, 07 Mar 1980",
+            "7. März 1980",
+            "7 de marzo de 1980",
+            "1980年3月7日",
         ];
         for text in spellings {
             assert_eq!(printed(text, false).as_deref(), Some("1980-03-07"), "{text}");
@@ -102,6 +206,16 @@ mod tests {
         for text in ["3/7/1980 9:30 PM", "1980-03-07T21:30:00.000+01:00"] {
             assert_eq!(printed(text, true).as_deref(), Some("1980-03-07 21:30:00"), "{text}");
         }
+    }
+
+    #[test]
+    fn numbers_and_zones_are_read_as_their_programs_write_them() {
+        let numbers = [7_031_980, 3_071_980, 29_287, 321_235_200, 321_235_200_999];
+        for (number, &notation) in numbers.into_iter().zip(&Notation::ALL[2..]) {
+            assert_eq!(read(Value::Whole(number), notation).unwrap().date.to_string(), "1980-03-07");
+        }
+        let zones = ["9:30", "9:30Z", "9:30:00.5+05:30", "9:30 -0330", "9:30+01"].map(zone);
+        assert_eq!(zones, [None, Some(0), Some(19_800), Some(-12_600), Some(3600)]);
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Text as plain letters, and how two spellings differ.
 
 pub(crate) mod dates;
+pub(crate) mod numbers;
 pub(crate) mod parts;
 
 use graphmate_graph::Value;
@@ -8,6 +9,7 @@ use graphmate_linalg::random::hash;
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;
 
+pub use self::numbers::number;
 use crate::kinds::Item;
 
 /// Only this many letters of an item are read.
@@ -20,7 +22,22 @@ pub(crate) const HYPHEN: u32 = '-' as u32;
 /// Appends an item's words in lower case and without accents, with one [`SPACE`] or [`HYPHEN`] between two.
 /// Of the other signs, only those of `3.2`, `C++` and `C#` are kept.
 pub(crate) fn fold_item(item: &Item<'_>, letters: &mut Vec<u32>) {
-    let mut folder = Folder { start: letters.len(), letters, gap: None };
+    fold_in(Script::Own, item, letters);
+}
+
+/// What becomes of letters that are not Latin.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Script {
+    /// They stay, since names that only sound alike are not equal.
+    #[default]
+    Own,
+    /// They are spelled as they sound, and each that stands for a syllable is a word.
+    Latin,
+}
+
+/// As [`fold_item`], in some script.
+pub(crate) fn fold_in(script: Script, item: &Item<'_>, letters: &mut Vec<u32>) {
+    let mut folder = Folder { script, start: letters.len(), letters, gap: None };
     for value in item.iter().flatten() {
         match value {
             Value::Text(text) => folder.text(text),
@@ -31,6 +48,7 @@ pub(crate) fn fold_item(item: &Item<'_>, letters: &mut Vec<u32>) {
 }
 
 struct Folder<'a> {
+    script: Script,
     letters: &'a mut Vec<u32>,
     start: usize,
     /// What stood since the last letter: one sign, or a space for several.
@@ -46,13 +64,16 @@ impl Folder<'_> {
                 .for_each(|byte| self.letter(byte.to_ascii_lowercase().into()));
         }
         // Writers of Latin, Greek and Cyrillic letters often leave these marks out. Other scripts' are vowels.
-        let is_accent = |letter: &char| ('\u{300}'..='\u{36f}').contains(letter);
+        let script = self.script;
+        let is_accent = |letter: &char| script == Script::Own && ('\u{300}'..='\u{36f}').contains(letter);
         for letter in text.nfkd().filter(|letter| !is_accent(letter)).nfc().take(MOST_LETTERS) {
-            // Other scripts keep their letters, since names that only sound alike are not equal.
-            let is_latin =
-                matches!(letter, '\u{c0}'..='\u{2bc}' | '\u{1e00}'..='\u{1eff}' | '\u{2010}'..='\u{2019}');
-            match deunicode::deunicode_char(letter).filter(|_| is_latin) {
-                Some(plain) => plain.chars().for_each(|plain| self.letter(plain.to_ascii_lowercase())),
+            match deunicode::deunicode_char(letter).filter(|_| script == Script::Latin || is_latin(letter)) {
+                Some(plain) => {
+                    plain.trim_end().chars().for_each(|plain| self.letter(plain.to_ascii_lowercase()));
+                    if plain == " " || is_syllable(letter.into()) {
+                        self.gap = Some(' ');
+                    }
+                }
                 None => {
                     letter.to_uppercase().flat_map(char::to_lowercase).for_each(|small| self.letter(small))
                 }
@@ -78,6 +99,17 @@ impl Folder<'_> {
         }
         self.letters.push(letter.into());
     }
+}
+
+/// Whether a letter is Latin, or a dash or quotation mark.
+pub(crate) fn is_latin(letter: char) -> bool {
+    matches!(letter, 'a'..='z' | 'A'..='Z' | '\u{c0}'..='\u{2bc}' | '\u{1e00}'..='\u{1eff}' | '\u{2010}'..='\u{2019}')
+}
+
+/// Chinese characters, kana and Hangul.
+#[inline]
+pub(crate) fn is_syllable(letter: u32) -> bool {
+    matches!(letter, 0x3040..=0x9fff | 0xac00..=0xd7af | 0x20000..=0x3ffff)
 }
 
 #[inline]

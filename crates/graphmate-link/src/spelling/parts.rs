@@ -1,6 +1,6 @@
 //! Cutting folded text into parts that survive other spellings.
 
-use super::{HYPHEN, SPACE, digest, words};
+use super::{HYPHEN, SPACE, digest, is_syllable, words};
 
 /// The initials of more words than this are no abbreviation.
 const MOST_INITIALS: usize = 6;
@@ -33,11 +33,6 @@ fn run([a, b, c]: [u32; 3]) -> u32 {
     let packed = u64::from(a) << 42 | u64::from(b) << 21 | u64::from(c);
     let mixed = packed.wrapping_mul(0x9e37_79b9_7f4a_7c15);
     ((mixed ^ mixed >> 32).wrapping_mul(0xbf58_476d_1ce4_e5b9) >> 32) as u32
-}
-
-/// Chinese characters, kana and Hangul.
-fn is_syllable(letter: u32) -> bool {
-    matches!(letter, 0x3040..=0x9fff | 0xac00..=0xd7af | 0x20000..=0x3ffff)
 }
 
 #[cfg(test)]

@@ -7,8 +7,9 @@ use graphmate_linalg::parallel;
 use graphmate_linalg::random::hash;
 
 use crate::items::Items;
-use crate::kinds::{DATE, NAME, NUMBER, number};
-use crate::spelling::{dates, digest, fold_item, is_gap, words};
+use crate::kinds::{DATE, NAME, NUMBER};
+use crate::spelling::dates::{self, Notation};
+use crate::spelling::{Script, digest, fold_in, is_digit, is_gap, number, words};
 
 /// How many values of a column are looked at. Two such samples of a million rows still share dozens.
 const SAMPLE: usize = 10_000;
@@ -17,6 +18,8 @@ const SAME_NAME: f32 = 0.5;
 /// Columns of other names are paired only if one has this share of the other's words or sizes, or a few whole values.
 const LEAST_SHARED: f32 = 0.1;
 const FEW_VALUES: f32 = 5.0;
+/// A number is known by its last seven digits, so that a country's code before it does not count.
+const ENDINGS: u64 = 10_000_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Family {
@@ -32,6 +35,8 @@ pub(crate) struct Profile<'a> {
     /// Whole values, and their words or rough sizes.
     tokens: [HashSet<u64>; 2],
     words_a_value: f32,
+    /// The share of its numbers whose successor it has too. Any other column of that range then shares values with it.
+    density: f32,
 }
 
 impl<'a> Profile<'a> {
@@ -43,14 +48,14 @@ impl<'a> Profile<'a> {
             _ => Family::Words,
         };
         let (sample, mut letters, mut count) = (items.some(SAMPLE), Vec::new(), 0);
-        let [mut whole, mut rough] = [HashSet::default(), HashSet::default()];
+        let [mut whole, mut rough, mut numbers] = [(); 3].map(|()| HashSet::default());
         for value in sample.iter().filter_map(|item| item[0]) {
             letters.clear();
-            fold_item(&[Some(value)], &mut letters);
+            fold_in(Script::Latin, &[Some(value)], &mut letters);
             match family {
                 Family::Dates => {
                     // Day and month in either order.
-                    let Some(date) = dates::read(value, false).map(|spelled| spelled.date) else { continue };
+                    let Some(date) = dates::read(value, Notation::DayFirst).map(|spelled| spelled.date) else { continue };
                     let year = date.year.rem_euclid(100) as u32;
                     whole.insert(digest([
                         year,
@@ -64,21 +69,38 @@ impl<'a> Profile<'a> {
                 Family::Words => rough
                     .extend(words(&letters).inspect(|_| count += 1).map(|word| digest(word.iter().copied()))),
             }
-            whole.insert(digest(
-                letters
-                    .iter()
-                    .copied()
-                    .filter(|&letter| !is_gap(letter))
-                    .skip_while(|&letter| letter == '0'.into()),
-            ));
+            let spelled = letters.iter().copied().filter(|&letter| !is_gap(letter));
+            match family == Family::Numbers || is_labelled_number(&letters) {
+                true => numbers.extend(ending(&letters)),
+                false => drop(whole.insert(digest(spelled.skip_while(|&letter| letter == '0'.into())))),
+            }
+            // The other table may hold only one group of a code's digits.
+            if family == Family::Words && letters.iter().all(|&letter| is_digit(letter) || is_gap(letter)) {
+                numbers.extend(words(&letters).filter(|group| group.len() >= 4).filter_map(ending));
+            }
         }
+        let followed = numbers.iter().filter(|&number| numbers.contains(&(number + 1))).count();
+        whole.extend(numbers.iter().map(|&number| hash(3, number)));
         Self {
+            density: if family == Family::Numbers { followed as f32 / numbers.len().max(1) as f32 } else { 0.0 },
             field,
             family,
             tokens: [whole, rough],
             words_a_value: count as f32 / sample.len().max(1) as f32,
         }
     }
+}
+
+/// Whether folded text is digits after at most one word, as `cust-0042` and `555 0123` are.
+fn is_labelled_number(letters: &[u32]) -> bool {
+    let rest = letters.iter().skip_while(|&&letter| !is_digit(letter) && !is_gap(letter));
+    letters.last().is_some_and(|&last| is_digit(last)) && rest.into_iter().all(|&letter| is_digit(letter) || is_gap(letter))
+}
+
+/// The last digits of folded text, without any decimal point, so that cents are known by their euros.
+fn ending(letters: &[u32]) -> Option<u64> {
+    let digits = letters.iter().filter(|&&letter| is_digit(letter)).map(|&digit| u64::from(digit - u32::from('0')));
+    digits.reduce(|number, digit| (10 * number + digit) % ENDINGS)
 }
 
 fn rough_size(value: Value<'_>) -> Option<u64> {
@@ -89,6 +111,13 @@ fn rough_size(value: Value<'_>) -> Option<u64> {
 pub(crate) fn plain_name(name: &str) -> String {
     let last = if name.contains("://") { name.rsplit(['/', '#']).next().unwrap_or(name) } else { name };
     last.chars().filter(|letter| letter.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// The words of a column's name, in lower case: `birth` and `year` of `birthYear`.
+pub(super) fn name_words(name: &str) -> Vec<String> {
+    let letters: Vec<char> = name.chars().collect();
+    let words = letters.chunk_by(|a, b| a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase()));
+    words.filter(|word| word[0].is_alphabetic()).map(|word| String::from_iter(word).to_lowercase()).collect()
 }
 
 /// The columns that hold the same thing, in the source's order, and those that are left over. One column may
@@ -106,15 +135,23 @@ pub(crate) fn pair<'a>(columns: [Vec<&'a Field>; 2]) -> (Vec<[Vec<Profile<'a>>; 
     };
     let names =
         profiles.each_ref().map(|all| all.iter().map(|one| plain_name(one.field.name())).collect::<Vec<_>>());
+    let name_words =
+        profiles.each_ref().map(|all| all.iter().map(|one| name_words(one.field.name())).collect::<Vec<_>>());
     let likeness = |pair @ [source, target]: [usize; 2]| {
         let [(whole, whole_sizes), (rough, rough_sizes)] = [0, 1].map(|sort| counts(pair, sort));
         let cosine = |shared: f32, [a, b]: [f32; 2]| shared / (a * b).sqrt();
         let is_namesake = names[Source][source] == names[Target][target];
         let is_akin = rough >= LEAST_SHARED * rough_sizes[0].min(rough_sizes[1]) || whole >= FEW_VALUES;
         // Any two columns of numbers or dates share rough sizes.
-        let weight = if profiles[Source][source].family == Family::Words { 0.5 } else { 0.01 };
-        let by_values = (1.0 - weight) * cosine(whole, whole_sizes) + weight * cosine(rough, rough_sizes);
-        (is_namesake || is_akin).then_some((by_values + if is_namesake { SAME_NAME } else { 0.0 }, pair))
+        let (own, other) = (&profiles[Source][source], &profiles[Target][target]);
+        let weight = if own.family == Family::Words { 0.5 } else { 0.01 };
+        let beyond_chance = 1.0 - 0.9 * own.density.min(other.density);
+        let by_values = (1.0 - weight) * beyond_chance * cosine(whole, whole_sizes) + weight * cosine(rough, rough_sizes);
+        // Numbers in other units, such as `height_cm` and `height_in`, share nothing but a word.
+        let shares_word = [own.family, other.family] == [Family::Numbers; 2]
+            && name_words[Source][source].iter().any(|word| word.len() > 2 && name_words[Target][target].contains(word));
+        let by_name = if is_namesake { SAME_NAME } else { SAME_NAME / 2.0 * f32::from(shares_word) };
+        (by_name > 0.0 || is_akin).then_some((by_values + by_name, pair))
     };
     let [sources, targets] = profiles.each_ref().map(Vec::len);
     let all = (0..sources).flat_map(|source| (0..targets).map(move |target| [source, target]));

@@ -1,26 +1,23 @@
 //! Which columns are compared with which, and how.
 
+mod moments;
+mod pairing;
+mod points;
+
 use foldhash::HashSet;
 use graphmate_graph::Side::Source;
 use graphmate_graph::{ComparedColumns, Field, Fields, LevelWorth, Side, Storage};
 use graphmate_problem::{AlignError, FieldRule, Treatment};
 use serde::{Deserialize, Serialize};
 
+use self::pairing::{Family, Profile, plain_name};
 use crate::items::Items;
-use crate::kinds::{CODES_IN_TEXT, Comparison, KINDS, Kind, Level, NAME, NUMBER, POINT, TEXT, VECTOR};
-use crate::pairing::{self, Family, Profile, plain_name};
+use crate::kinds::{CODE, CODES_IN_TEXT, Comparison, KINDS, Kind, Level, NAME, NUMBER, TEXT, VECTOR, is_whole, mostly};
 
 /// More columns of numbers are taken for one vector.
 const MOST_NUMBERS: usize = 8;
 /// Of more pairs of columns, the fullest are compared. A pair of rows costs time for each.
 const MOST_COMPARISONS: usize = 48;
-/// The names of a point's columns, or their endings, axis by axis.
-const AXES: [&[&[&str]]; 4] = [
-    &[&["latitude", "lat"], &["longitude", "long", "lon", "lng"]],
-    &[&["northing"], &["easting"]],
-    &[&["x"], &["y"], &["z"]],
-    &[&["y"], &["x"]],
-];
 
 /// One comparison, as a model stores it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -49,11 +46,14 @@ impl Planned {
                     && ((kind.suits)(&source)
                         || source.len() < 100 && (kind.suits)(&[&source[..], &target].concat()))
             };
+            // Plain numbers may be a part of the other table's codes.
+            let is_part = |part, code| mostly(part, is_whole) && (CODE.suits)(code);
+            let fallback = || if is_part(&source, &target) || is_part(&target, &source) { &CODE } else { &NAME };
             match columns.iter().all(|columns| matches!(columns[..], [column] if holds_vectors(column))) {
                 true => &VECTOR,
                 false if columns.iter().any(|columns| columns.len() > 1) => &NAME,
                 false if (TEXT.suits)(&source) || (TEXT.suits)(&target) => &TEXT,
-                false => KINDS.iter().find(suits).copied().unwrap_or(&NAME),
+                false => KINDS.iter().find(suits).copied().filter(|kind| kind.name != NAME.name).unwrap_or_else(fallback),
             }
         });
         let settings = (kind.settle)(samples(kind).each_ref().map(Vec::as_slice));
@@ -110,11 +110,8 @@ pub(crate) fn plan(
         planned.extend(follow(rule, tables, &mut free)?);
     }
     let of_rules = planned.len();
-    for axes in AXES {
-        while let [Some(source), Some(target)] = free.each_ref().map(|free| point(free, axes)) {
-            planned.push(take([source, target], &POINT, &mut free));
-        }
-    }
+    planned.extend(points::take_all(&mut free));
+    planned.extend(moments::take_all(&mut free));
     let (mut groups, left) = pairing::pair(numbers_as_vector(free, &mut planned));
     if groups.len() > MOST_COMPARISONS {
         let filled =
@@ -178,9 +175,10 @@ fn follow<'a>(
     };
     let widths = columns.each_ref().map(Vec::len);
     let fits = match kind.map(|kind| kind.name) {
-        Some("point") => widths[0] == widths[1] && widths[0] <= 3,
+        Some("point") => (widths[0] == widths[1] || widths[0] * widths[1] == 2) && widths[0] <= 3,
+        Some("date") => widths.iter().all(|&width| width <= 3),
         Some("vector") => widths[0] == widths[1],
-        Some("number" | "date" | "category") => widths == [1, 1],
+        Some("number" | "category") => widths == [1, 1],
         _ => true,
     };
     if !fits {
@@ -230,28 +228,6 @@ fn remove(columns: &[Vec<&Field>; 2], free: &mut [Vec<&Field>; 2]) {
 fn take(columns: [Vec<&Field>; 2], kind: &'static Kind, free: &mut [Vec<&Field>; 2]) -> Planned {
     remove(&columns, free);
     Planned::new(columns, Some(kind))
-}
-
-/// The first columns of numbers that are named as the axes are, after one prefix such as `pickup_`.
-fn point<'a>(free: &[&'a Field], axes: &[&[&str]]) -> Option<Vec<&'a Field>> {
-    let prefix = |column: &Field, endings: &[&str]| {
-        let name = plain_name(column.name());
-        // `max` is no x.
-        let is_apart = |ending: &str| {
-            ending.len() > 1
-                || column.name().rsplit(['_', ' ', '.']).next().is_some_and(|last| last.len() == 1)
-        };
-        let prefix =
-            endings.iter().filter(|ending| is_apart(ending)).find_map(|ending| name.strip_suffix(ending))?;
-        is_numeric(column).then(|| prefix.to_owned())
-    };
-    free.iter().find_map(|first| {
-        let wanted = prefix(first, axes[0])?;
-        let on_axis = |endings: &&[&str]| {
-            free.iter().copied().find(|column| prefix(column, endings).as_ref() == Some(&wanted))
-        };
-        axes.iter().map(on_axis).collect()
-    })
 }
 
 fn is_numeric(column: &Field) -> bool {
