@@ -2,12 +2,14 @@
 
 mod blocks;
 mod data;
+mod dice;
 mod measure;
 mod plot;
 mod table;
 
 pub use blocks::Blocks;
 pub use data::{LabeledGraph, Pair, folders};
+pub use dice::{Dice, word};
 pub use measure::{Cost, mean_and_deviation, measure, peak_memory_mb};
 pub use plot::LinePlot;
 pub use table::Table;

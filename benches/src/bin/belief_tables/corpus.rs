@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use graphmate::linalg::random::hash;
 use graphmate::prelude::*;
-use graphmate_benches::{Blocks, Result};
+use graphmate_benches::{Blocks, Dice, Result};
 
 use crate::generated;
 use crate::setting::{Case, Setting};
-use crate::shapes::{Dice, SHAPES, part_of, sites};
+use crate::shapes::{SHAPES, part_of, sites};
 
 const PUBLIC: &str = include_str!("../../../belief-corpus.tsv");
 /// The public graphs that pairs are cut from, and their families.

@@ -2,12 +2,10 @@
 
 use graphmate::align::Naming;
 use graphmate::graph::{Matrix, SparseMatrix, Text};
-use graphmate::linalg::random::hash;
 use graphmate::prelude::*;
-use graphmate_benches::Result;
+use graphmate_benches::{Dice, Result, word};
 
 use crate::setting::Case;
-use crate::shapes::Dice;
 
 /// A pair in the making. Each node stands for an entity, and the nodes of one entity are a true pair.
 pub(crate) struct Draft<'a> {
@@ -19,13 +17,8 @@ pub(crate) struct Draft<'a> {
 }
 
 impl Draft<'_> {
-    /// The finished pair, with what is `given`.
-    pub(crate) fn case(self, name: &str, given: &str) -> Result<Case> {
-        self.case_from(name, given, 0)
-    }
-
-    /// The same, where the target's entities start from `offset`.
-    pub(crate) fn case_from(mut self, name: &str, given: &str, offset: u32) -> Result<Case> {
+    /// The finished pair, with what is `given`. The target's entities start from `offset`.
+    pub(crate) fn case(mut self, name: &str, given: &str, offset: u32) -> Result<Case> {
         self.words.push(given.into());
         let problem = self.problem(given, offset)?;
         let truth = Truth::new(self.true_pairs()).without_anchors(problem.anchors()).complete();
@@ -33,7 +26,7 @@ impl Draft<'_> {
         Ok(Case::new(name, &self.words.join(", "), problem, truth))
     }
 
-    pub(crate) fn true_pairs(&self) -> Vec<(u32, u32)> {
+    fn true_pairs(&self) -> Vec<(u32, u32)> {
         let place = |entity: &u32| self.entities[1].iter().position(|other| other == entity);
         (0..)
             .zip(&self.entities[0])
@@ -48,7 +41,7 @@ impl Draft<'_> {
     }
 
     /// The problem with what is `given`. The target's entities start from `offset`.
-    pub(crate) fn problem(&mut self, given: &str, offset: u32) -> Result<Problem<'static>> {
+    fn problem(&mut self, given: &str, offset: u32) -> Result<Problem<'static>> {
         let (dice, [source, target]) = (self.dice, self.graphs.clone());
         Ok(match given {
             "anchors" => {
@@ -149,12 +142,4 @@ impl Draft<'_> {
             values[node * columns + col]
         }))?)
     }
-}
-
-/// A word that can be spoken, and is fixed by its number.
-fn word(number: u64, syllables: usize) -> String {
-    let dice = Dice::new(hash(7, number));
-    (0..syllables)
-        .flat_map(|_| [dice.pick(b"bdfghklmnprstvz") as char, dice.pick(b"aeiou") as char])
-        .collect()
 }

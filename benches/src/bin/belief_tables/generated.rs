@@ -3,12 +3,11 @@
 use graphmate::graph::{NoisyCopy, SparseMatrix};
 use graphmate::linalg::random::hash;
 use graphmate::prelude::*;
-use graphmate_benches::{Blocks, Result};
+use graphmate_benches::{Blocks, Dice, Result};
 
 use crate::copies::originals;
 use crate::draft::Draft;
 use crate::setting::Case;
-use crate::shapes::Dice;
 
 /// Draws a pair from the graphs that `shape` makes of a number of nodes and an average degree. If asked for
 /// another, it makes one that has no node in common with the first.
@@ -62,7 +61,7 @@ pub(crate) fn case(
         if is_unrelated { "unrelated".into() } else { format!("lost {remove_edges} {remove_nodes}") };
     let words = vec![format!("{nodes} x {degree:.0}"), relation, detail.into()];
     Draft { dice, graphs: [source.0, target.0], entities: [source.1, target.1], words }
-        .case_from(name, given, offsets[1])
+        .case(name, given, offsets[1])
 }
 
 /// Two graphs that were drawn apart by one law, which chance alone makes alike. They may come with a
@@ -75,7 +74,7 @@ pub(crate) fn strangers(name: &str, dice: &Dice) -> Result<Case> {
     let entities = [0, nodes as u32].map(|first| Vec::from_iter(first..first + nodes as u32));
     let given = dice.pick(&["", "", "prior", "numbers"]);
     let words = vec![format!("{nodes} x {degree:.0}"), format!("exponent {exponent}")];
-    Draft { dice, graphs: [graph()?, graph()?], entities, words }.case(name, given)
+    Draft { dice, graphs: [graph()?, graph()?], entities, words }.case(name, given, 0)
 }
 
 /// Two small dense graphs that were drawn apart and named alike, where chance conserves many of the names' edges.
@@ -126,7 +125,7 @@ pub(crate) fn shops(name: &str, dice: &Dice) -> Result<Case> {
     let entities = [0, customers]
         .map(|first| Vec::from_iter((0..goods).chain((0..customers).map(|at| goods + first + at))));
     let words = vec![format!("{goods} goods, {customers} x {basket:.0}")];
-    Draft { dice, graphs: [shop(0)?, shop(1)?], entities, words }.case(name, "truth")
+    Draft { dice, graphs: [shop(0)?, shop(1)?], entities, words }.case(name, "truth", 0)
 }
 
 /// Two copies of a sparse graph with many small components, so damaged that its edges barely beat chance.
@@ -139,7 +138,7 @@ pub(crate) fn worn(name: &str, dice: &Dice, graph: &Graph) -> Result<Case> {
 /// Two copies of one graph, with what is `given` of them.
 fn of_copies(name: &str, dice: &Dice, copies: [NoisyCopy; 2], words: String, given: &str) -> Result<Case> {
     let entities = copies.each_ref().map(originals);
-    Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words: vec![words] }.case(name, given)
+    Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words: vec![words] }.case(name, given, 0)
 }
 
 /// Two observations of people who mostly meet within their groups, with some anchors.
@@ -193,10 +192,11 @@ pub(crate) fn texts_alone(name: &str, dice: &Dice) -> Result<Case> {
     let copies = [copy(0)?, copy(1)?];
     let entities = copies.each_ref().map(originals);
     let words = vec![format!("{nodes} x {degree:.0}"), (if is_misled { "misled" } else { "clique" }).into()];
-    let mut draft = Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words };
-    let problem = draft.problem("text", 0)?;
-    let truth = Truth::new(if is_misled { Vec::new() } else { draft.true_pairs() });
-    Ok(Case::new(name, &draft.words.join(", "), problem, truth.complete()))
+    let mut case = Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words }.case(name, "text", 0)?;
+    if is_misled {
+        case.truth = Truth::new([]).complete();
+    }
+    Ok(case)
 }
 
 /// The graph with directions, types or weights, which are drawn from `seed` but for some noise in the weights.

@@ -1,46 +1,7 @@
 //! Random graphs of many shapes.
 
-use std::cell::Cell;
-
-use graphmate::linalg::random::hash;
 use graphmate::prelude::*;
-use graphmate_benches::Result;
-
-/// A stream of random numbers.
-pub(crate) struct Dice(Cell<u64>);
-
-impl Dice {
-    pub(crate) fn new(seed: u64) -> Self {
-        Self(Cell::new(seed))
-    }
-
-    pub(crate) fn bits(&self) -> u64 {
-        self.0.set(hash(self.0.get(), 1));
-        self.0.get()
-    }
-
-    /// From 0 to 1.
-    pub(crate) fn share(&self) -> f64 {
-        self.bits() as f64 / u64::MAX as f64
-    }
-
-    pub(crate) fn chance(&self, share: f64) -> bool {
-        self.share() < share
-    }
-
-    pub(crate) fn below(&self, end: usize) -> u32 {
-        (self.bits() % end.max(1) as u64) as u32
-    }
-
-    pub(crate) fn pick<T: Copy>(&self, choices: &[T]) -> T {
-        choices[self.below(choices.len()) as usize]
-    }
-
-    /// A number whose logarithm is uniform between those of the two.
-    pub(crate) fn scale(&self, low: f64, high: f64) -> f64 {
-        low * (high / low).powf(self.share())
-    }
-}
+use graphmate_benches::{Dice, Result};
 
 /// Makes a graph of about so many nodes, and with about this average degree if the shape allows.
 pub(crate) type Shape = fn(usize, f64, &Dice) -> Result<Graph>;

@@ -1,6 +1,7 @@
 //! The figures of docs/methods/columns.md. A folder holds `source.csv`, `target.csv` and `truth.tsv`.
 
 mod changes;
+mod generated;
 
 use std::path::{Path, PathBuf};
 
@@ -23,6 +24,13 @@ enum Command {
     Check { records: PathBuf, floors: PathBuf },
     /// Scores folders before and after the changes that a file of floors names, such as a useless column
     Changes { data: PathBuf, floors: PathBuf },
+    /// Links made-up tables of random shapes, and lists those whose confident links do not hold
+    Generated {
+        #[arg(long, default_value_t = 0)]
+        first: u64,
+        #[arg(long, default_value_t = 1000)]
+        count: u64,
+    },
     /// Learns a many-to-one model, links the source again in parts with it, and times single look-ups
     Register {
         folder: PathBuf,
@@ -35,6 +43,7 @@ fn main() -> Result {
     match Command::parse() {
         Command::Check { records, floors } => check(&records, &floors),
         Command::Changes { data, floors } => changes::check(&data, &floors),
+        Command::Generated { first, count } => generated::survey(first..first + count),
         Command::Register { folder, parts } => register(&folder, parts),
     }
 }

@@ -24,6 +24,7 @@ use crate::kinds::EQUAL;
 use crate::known::Known;
 use crate::model::Weights;
 use crate::pairs::{Pairs, some_rows};
+use crate::regression::sigmoid;
 use crate::target::{Effort, Seekers};
 
 const RANDOM_PAIRS: usize = 8_192;
@@ -77,10 +78,16 @@ impl Learned {
 /// Tells from their marks whether two rows are too alike to be two things.
 fn duplicate_test(measures: &Measures) -> impl Fn(&[Mark]) -> bool {
     let (independent, by_chance) = (measures.independent(), (measures.target.rows as f32).ln());
+    // Comparisons that read a column again, as that of all words does, would count its evidence twice.
+    let plan = &measures.target.plan;
+    let repeats = |at: usize| plan[..at].iter().any(|earlier| earlier.shares_a_column(&plan[at]));
+    let (again, once): (Vec<usize>, Vec<usize>) = (0..plan.len()).partition(|&at| repeats(at));
     move |marks| {
+        let worth = |&at: &usize| independent.columns[at].of(marks[at]);
+        let agreement = || again.iter().map(worth).fold(once.iter().map(worth).sum(), f32::max);
         let is_copy = || marks.iter().all(|&mark| mark.level == EQUAL || mark == Mark::BLANK);
         let least = || by_chance + if is_copy() { COPY_MARGIN } else { DUPLICATE_MARGIN };
-        !measures.has_clash(marks) && independent.of_marks(marks) > least()
+        !measures.has_clash(marks) && agreement() > least()
     }
 }
 
@@ -170,7 +177,7 @@ impl Learner<'_> {
         for turn in 1.. {
             Progress::new("learning the columns", turn, MOST_TURNS).report(observer)?;
             let before = std::mem::replace(&mut matches, (total(&beliefs) - anchored).max(0.0));
-            let examples = self.examples(measures, &beliefs);
+            let examples = self.examples(measures, &beliefs, prior(matches));
             measures.count_false(&examples);
             let likely = beliefs.items().iter().enumerate().filter(|(_, entry)| entry.1 > 1e-3);
             measures
@@ -205,7 +212,7 @@ impl Learner<'_> {
     }
 
     /// The true and the false pairs of the sampled rows, and of a few imagined ones.
-    fn examples(&self, measures: &Measures, beliefs: &Table) -> Examples {
+    fn examples(&self, measures: &Measures, beliefs: &Table, prior: f32) -> Examples {
         let (known, rows, matches) = (self.known, self.pairs.rows.len() as f32, total(beliefs));
         let is_one_to_one = known.cardinality == Cardinality::OneToOne;
         let (targets, imagined) = (known.sizes[Target] as f32, measures.imagined_pairs());
@@ -220,6 +227,12 @@ impl Learner<'_> {
             * if is_one_to_one { (1.0 - matches / targets).max(0.0) } else { 1.0 };
         self.own.each(measures, |marks, per_row| add(marks, 0.0, per_row * (rows * unseen + imagined)));
 
+        // As far as the own rows cannot stand for those, at least as many are false as independent columns would make.
+        let (independent, unfairness) = (measures.independent(), 1.0 - self.own.fairness);
+        let by_chance = |marks: &[Mark]| match unfairness {
+            0.0 => 0.0,
+            _ => unfairness * sigmoid(-prior - independent.of_marks(marks)),
+        };
         let mut taken = vec![0.0f32; known.sizes[Target]];
         beliefs.items().iter().filter(|_| is_one_to_one).for_each(|entry| taken[entry.0 as usize] += entry.1);
         for (at, row) in beliefs.iter().enumerate() {
@@ -230,7 +243,9 @@ impl Learner<'_> {
                     true => 1.0 - is_free(held) * is_free(taken[target as usize]),
                     false => 1.0,
                 };
-                add(self.pairs.marks(pair), belief, (1.0 - belief) * lost * self.pairs.stands_for(pair));
+                let marks = self.pairs.marks(pair);
+                let wrong = (1.0 - belief) * lost + (1.0 - lost) * by_chance(marks);
+                add(marks, belief, wrong * self.pairs.stands_for(pair));
             }
         }
         let (marks, per_row) = &self.unlisted;

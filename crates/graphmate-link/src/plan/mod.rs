@@ -66,6 +66,10 @@ impl Planned {
         Self { name, columns, kind: kind.name.into(), settings, must_be_equal: false, is_muted: false }
     }
 
+    pub(crate) fn shares_a_column(&self, other: &Self) -> bool {
+        self.columns[Source].iter().any(|name| other.columns[Source].contains(name))
+    }
+
     fn kind(&self) -> Result<&'static Kind, AlignError> {
         kind_named(&self.kind)
     }
