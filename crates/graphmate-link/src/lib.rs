@@ -30,9 +30,9 @@ mod target;
 pub mod vectors;
 
 pub use evidence::ColumnEvidence;
-pub use spelling::number;
 pub use learn::shares::falling_ratios;
 pub use linker::Linker;
 pub use model::ColumnModel;
 pub use register::Register;
 pub use regression::{Lessons, sigmoid};
+pub use spelling::number;

@@ -14,7 +14,9 @@ pub(crate) const CATEGORY: Kind = Kind {
     settle: yes_and_no,
     build: |settings| {
         let (codes, []) = settings.as_chunks() else { return None };
-        Some(Box::new(Categories { codes: codes.iter().map(|&[own, other]| (own as u32, other as u32)).collect() }))
+        Some(Box::new(Categories {
+            codes: codes.iter().map(|&[own, other]| (own as u32, other as u32)).collect(),
+        }))
     },
 };
 
@@ -48,12 +50,16 @@ fn code(item: &Item<'_>, letters: &mut Vec<u32>) -> Option<u64> {
 fn yes_and_no(samples: [&Sample<'_>; 2]) -> Vec<f64> {
     let words = samples.map(|sample| {
         let used: HashSet<u64> = sample.iter().filter_map(|item| code(item, &mut Vec::new())).collect();
-        let said = |words: [&str; 5]| words.into_iter().map(|word| digest(word.chars().map(u32::from))).find(|word| used.contains(word));
+        let said = |words: [&str; 5]| {
+            words.into_iter().map(|word| digest(word.chars().map(u32::from))).find(|word| used.contains(word))
+        };
         let [no, yes] = NO_AND_YES.map(said);
         no.zip(yes).filter(|_| used.len() == 2)
     });
     match words {
-        [Some(own), Some(other)] if own != other => [own.0, other.0, own.1, other.1].map(|code| f64::from(code as u32)).into(),
+        [Some(own), Some(other)] if own != other => {
+            [own.0, other.0, own.1, other.1].map(|code| f64::from(code as u32)).into()
+        }
         _ => Vec::new(),
     }
 }
@@ -61,9 +67,13 @@ fn yes_and_no(samples: [&Sample<'_>; 2]) -> Vec<f64> {
 /// The settings for two columns that have other codes for the same categories, if some pairs show that for most of
 /// their rows, and far more of them then agree than do now. Most of the pairs may be false.
 pub(crate) fn recoding(pairs: &[[Vec<Option<Value<'_>>>; 2]]) -> Option<Vec<f64>> {
-    let (mut together, mut alone) = (HashMap::<[u32; 2], f32>::default(), [(); 2].map(|()| HashMap::<u32, f32>::default()));
+    let (mut together, mut alone) =
+        (HashMap::<[u32; 2], f32>::default(), [(); 2].map(|()| HashMap::<u32, f32>::default()));
     for pair in pairs {
-        let [Some(own), Some(other)] = pair.each_ref().map(|item| Some(code(item, &mut Vec::new())? as u32)) else { continue };
+        let [Some(own), Some(other)] = pair.each_ref().map(|item| Some(code(item, &mut Vec::new())? as u32))
+        else {
+            continue;
+        };
         *together.entry([own, other]).or_default() += 1.0;
         alone.iter_mut().zip([own, other]).for_each(|(counts, code)| *counts.entry(code).or_default() += 1.0);
     }
@@ -73,15 +83,18 @@ pub(crate) fn recoding(pairs: &[[Vec<Option<Value<'_>>>; 2]]) -> Option<Vec<f64>
         (count > expected).then(|| (count * (count / expected).ln() - (count - expected), codes))
     };
     let luckiest = (alone[Source].len() as f32 * alone[Target].len() as f32).ln();
-    let mut ranked: Vec<_> = together.iter().filter_map(nats).filter(|one| one.0 > luckiest + MARGIN).collect();
+    let mut ranked: Vec<_> =
+        together.iter().filter_map(nats).filter(|one| one.0 > luckiest + MARGIN).collect();
     ranked.sort_by(|a, b| b.0.total_cmp(&a.0).then(a.1.cmp(&b.1)));
     // Each code keeps its best counterpart.
     let [mut sources, mut targets] = [HashSet::default(), HashSet::default()];
-    ranked.retain(|(_, [own, other])| !sources.contains(own) && targets.insert(*other) && sources.insert(*own));
+    ranked
+        .retain(|(_, [own, other])| !sources.contains(own) && targets.insert(*other) && sources.insert(*own));
     let covered: f32 = sources.iter().map(|own| alone[Source][own]).sum();
     let agreeing: f32 = ranked.iter().map(|one| together[&one.1]).sum();
     let equal: f32 = together.iter().filter(|([own, other], _)| own == other).map(|one| one.1).sum();
-    (2.0 * covered > total && agreeing > 1.5 * equal).then(|| ranked.iter().flat_map(|one| one.1.map(f64::from)).collect())
+    (2.0 * covered > total && agreeing > 1.5 * equal)
+        .then(|| ranked.iter().flat_map(|one| one.1.map(f64::from)).collect())
 }
 
 impl Comparison for Categories {

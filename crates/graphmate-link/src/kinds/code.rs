@@ -24,14 +24,15 @@ struct Codes {
 }
 
 pub(crate) fn is_whole(value: Value<'_>) -> bool {
-    value.to_text().bytes().all(|byte| byte.is_ascii_digit())
+    value.to_text().trim_start_matches('+').bytes().all(|byte| byte.is_ascii_digit())
 }
 
 fn settle(samples: [&Sample<'_>; 2]) -> Vec<f64> {
     let label = |value: Value<'_>| {
         let text = value.to_text().to_lowercase();
         let (label, rest) = text.split_at(text.find(|letter: char| letter.is_ascii_digit())?);
-        (!rest.contains(char::is_alphabetic)).then(|| label.replace(|letter: char| !letter.is_alphabetic(), ""))
+        (!rest.contains(char::is_alphabetic))
+            .then(|| label.replace(|letter: char| !letter.is_alphabetic(), ""))
     };
     let labels = samples.map(|sample| agree_in(sample, label));
     vec![matches!(labels, [Some(source), Some(target)] if source != target).into()]
@@ -54,8 +55,7 @@ fn suits(sample: &Sample<'_>) -> bool {
             && words().any(|word| has_digit(&word))
             && words().all(|word| has_digit(&word) || word.len() < RUN && !word.contains(char::is_lowercase))
     };
-    !(super::NUMBER.suits)(sample)
-        && 4 * written.iter().filter(is_coded).count() >= 3 * written.len()
+    !(super::NUMBER.suits)(sample) && 4 * written.iter().filter(is_coded).count() >= 3 * written.len()
 }
 
 impl Comparison for Codes {

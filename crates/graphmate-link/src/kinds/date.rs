@@ -79,7 +79,9 @@ fn suits(sample: &Sample<'_>) -> bool {
 fn settle(samples: [&Sample<'_>; 2]) -> Vec<f64> {
     let closest = periods::closest(samples.map(periods::readings).each_ref());
     let notations = closest.map_or([Notation::DayFirst; 2], |closest| closest.1);
-    let has_zones = |side: Side| samples[side].iter().any(|item| of_item(item, notations[side]).is_some_and(|one| one.zone.is_some()));
+    let has_zones = |side: Side| {
+        samples[side].iter().any(|item| of_item(item, notations[side]).is_some_and(|one| one.zone.is_some()))
+    };
     Dates { notations, shift: 0, applies_zones: Side::BOTH.into_iter().all(has_zones) }.settings(0.0)
 }
 
@@ -88,7 +90,8 @@ pub(super) fn of_item(item: &Item<'_>, notation: Notation) -> Option<Spelled> {
     match item {
         [value] => read((*value)?, notation),
         parts => {
-            let parts: Vec<String> = parts.iter().map_while(|part| Some(format!("{:0>2}", (*part)?.to_text()))).collect();
+            let parts: Vec<String> =
+                parts.iter().map_while(|part| Some(format!("{:0>2}", (*part)?.to_text()))).collect();
             read(Value::Text(&parts.join(" ")), notation)
         }
     }

@@ -33,7 +33,9 @@ impl Ladder {
     pub(super) fn levels(self, within: impl Fn(f64) -> String) -> Vec<Level> {
         let step = |step: u8| {
             let distance = self.typical / f64::from(self.steps - 1 - step).exp2();
-            Level::near(format!("within {}", within(distance))).following(step > 0).clashing(self.steps - step <= WIDE_STEPS)
+            Level::near(format!("within {}", within(distance)))
+                .following(step > 0)
+                .clashing(self.steps - step <= WIDE_STEPS)
         };
         let last = Level::far("further apart").following(true);
         [Level::near("equal")].into_iter().chain((0..self.steps).map(step)).chain([last]).collect()

@@ -4,7 +4,9 @@ use foldhash::HashSet;
 use graphmate_graph::Side;
 
 use super::grid::{self, Ladder};
-use super::{Comparison, Item, Kind, Level, Sample, agree_in, number, number_at, push_number, quantile, values};
+use super::{
+    Comparison, Item, Kind, Level, Sample, agree_in, number, number_at, push_number, quantile, values,
+};
 use crate::spelling::numbers::quantity;
 
 pub(crate) const NUMBER: Kind = Kind {
@@ -61,8 +63,13 @@ fn usual_factor(source: &Sample<'_>, targets: &[f64]) -> f64 {
         let moved = sources.iter().map(|number| identity(tidied(factor * number)));
         moved.filter(|moved| targets.contains(moved)).collect::<HashSet<u64>>().len()
     };
-    let (least, counts) = (2 * shared(1.0) + FEW_VALUES, USUAL_FACTORS.map(|factor| (shared(factor), factor)));
-    counts.into_iter().filter(|count| count.0 > least).max_by_key(|count| count.0).map_or(1.0, |count| count.1)
+    let (least, counts) =
+        (2 * shared(1.0) + FEW_VALUES, USUAL_FACTORS.map(|factor| (shared(factor), factor)));
+    counts
+        .into_iter()
+        .filter(|count| count.0 > least)
+        .max_by_key(|count| count.0)
+        .map_or(1.0, |count| count.1)
 }
 
 fn place(number: f64, floor: f64) -> f64 {
@@ -98,7 +105,8 @@ impl Comparison for Numbers {
     }
 
     fn encode(&self, side: Side, item: &Item<'_>, form: &mut Vec<u32>) -> Option<u64> {
-        let number = number(item[0]?).map(|number| if side == Side::Source { self.moved(number) } else { number })?;
+        let number =
+            number(item[0]?).map(|number| if side == Side::Source { self.moved(number) } else { number })?;
         push_number(form, place(number, self.floor));
         Some(identity(number))
     }
@@ -110,13 +118,20 @@ impl Comparison for Numbers {
     fn shifted(&self, pairs: &[[&[u32]; 2]]) -> Option<Vec<f64>> {
         let numbers = pairs.iter().map(|pair| pair.map(|form| self.number_at(number_at(form, 0))));
         // A change of sign is further than any of size.
-        let ratio = |source: &f64, target: &f64| [(target / source).abs().ln(), 1e3 * f64::from(source * target < 0.0)];
-        let by_factor = grid::change(numbers.clone().filter(|pair| !pair.contains(&0.0)), ratio)
-            .map(|[log, turn]| Self { factor: if turn > 0.0 { -log.exp() } else { log.exp() }, shift: 0.0, ..*self });
-        let by_shift = grid::shift(numbers.clone().map(|pair| pair.map(|one| [one])).filter(|_| self.floor == 0.0))
-            .map(|[shift]| Self { factor: 1.0, shift, ..*self });
+        let ratio = |source: &f64, target: &f64| {
+            [(target / source).abs().ln(), 1e3 * f64::from(source * target < 0.0)]
+        };
+        let by_factor =
+            grid::change(numbers.clone().filter(|pair| !pair.contains(&0.0)), ratio).map(|[log, turn]| {
+                Self { factor: if turn > 0.0 { -log.exp() } else { log.exp() }, shift: 0.0, ..*self }
+            });
+        let by_shift =
+            grid::shift(numbers.clone().map(|pair| pair.map(|one| [one])).filter(|_| self.floor == 0.0))
+                .map(|[shift]| Self { factor: 1.0, shift, ..*self });
         let close = |change: &Self| {
-            let gap = |[source, target]: [f64; 2]| place(change.moved(source), self.floor) - place(target, self.floor);
+            let gap = |[source, target]: [f64; 2]| {
+                place(change.moved(source), self.floor) - place(target, self.floor)
+            };
             numbers.clone().filter(|&pair| 32.0 * gap(pair).abs() <= self.ladder.typical).count()
         };
         let Self { factor, shift, .. } = by_factor.into_iter().chain(by_shift).max_by_key(close)?;

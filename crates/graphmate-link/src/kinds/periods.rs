@@ -10,8 +10,10 @@ pub(crate) type Readings = Vec<(Notation, Period)>;
 type Period = [f64; 3];
 
 pub(crate) fn readings(sample: &Sample<'_>) -> Readings {
-    let are_numbers = sample.iter().all(|item| item.len() == 1) && mostly(sample, |value| number(value).is_some());
-    let notations = if are_numbers && !(date::DATE.suits)(sample) { &Notation::ALL[..] } else { &Notation::ALL[..2] };
+    let are_numbers =
+        sample.iter().all(|item| item.len() == 1) && mostly(sample, |value| number(value).is_some());
+    let notations =
+        if are_numbers && !(date::DATE.suits)(sample) { &Notation::ALL[..] } else { &Notation::ALL[..2] };
     let possible = |&notation: &Notation| {
         let dates = sample.iter().filter_map(|item| date::of_item(item, notation)).map(|one| one.date);
         let dates = dates.filter(|date| date.month <= 12 && date.day <= 31);
@@ -33,6 +35,8 @@ pub(crate) fn closest([sources, targets]: [&Readings; 2]) -> Option<(f64, [Notat
         let apart: f64 = own.iter().zip(other).map(|(own, other)| (own - other).abs()).sum();
         apart / 3.0 / (own[2] - own[0]).max(other[2] - other[0]).max(1.0)
     };
-    let pairs = sources.iter().flat_map(|own| targets.iter().map(move |other| (gap(&own.1, &other.1), [own.0, other.0])));
+    let pairs = sources
+        .iter()
+        .flat_map(|own| targets.iter().map(move |other| (gap(&own.1, &other.1), [own.0, other.0])));
     pairs.min_by(|a, b| a.0.total_cmp(&b.0))
 }

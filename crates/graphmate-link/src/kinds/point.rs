@@ -32,10 +32,19 @@ struct Points {
 fn in_one_cell(value: Value<'_>) -> Option<[f64; 3]> {
     let Value::Text(text) = value else { return None };
     let marked = text.split_at_checked(5).filter(|parts| parts.0.eq_ignore_ascii_case("point"));
-    let mut parts = marked.map_or(text, |parts| parts.1).split([',', ';', ' ', '(', ')', '[', ']']).filter(|part| !part.is_empty());
-    let coordinate = |part: &str| part.parse::<f64>().ok().filter(|one| one.is_finite() && (marked.is_some() || part.contains('.')));
+    let mut parts = marked
+        .map_or(text, |parts| parts.1)
+        .split([',', ';', ' ', '(', ')', '[', ']'])
+        .filter(|part| !part.is_empty());
+    let coordinate = |part: &str| {
+        part.parse::<f64>().ok().filter(|one| one.is_finite() && (marked.is_some() || part.contains('.')))
+    };
     let (first, second) = (coordinate(parts.next()?)?, coordinate(parts.next()?)?);
-    parts.next().is_none().then_some(if marked.is_some() { [second, first, 0.0] } else { [first, second, 0.0] })
+    parts.next().is_none().then_some(if marked.is_some() {
+        [second, first, 0.0]
+    } else {
+        [first, second, 0.0]
+    })
 }
 
 fn coordinates(item: &Item<'_>) -> Option<[f64; 3]> {
@@ -54,7 +63,9 @@ fn coordinates(item: &Item<'_>) -> Option<[f64; 3]> {
 /// Two coordinates that could all be a latitude and a longitude are taken for those. Where they are not, the
 /// globe bends their distances a little, which the levels absorb.
 fn settle(samples: [&Sample<'_>; 2]) -> Vec<f64> {
-    let mut all = samples.into_iter().flatten().filter_map(|item| Some((item.len() + usize::from(item[0].and_then(in_one_cell).is_some()), coordinates(item)?)));
+    let mut all = samples.into_iter().flatten().filter_map(|item| {
+        Some((item.len() + usize::from(item[0].and_then(in_one_cell).is_some()), coordinates(item)?))
+    });
     let is_on_globe = all.all(|(axes, [latitude, longitude, _])| {
         axes == 2 && latitude.abs() <= 90.0 && longitude.abs() <= 360.0
     });

@@ -4,7 +4,10 @@ use graphmate_graph::Side;
 use graphmate_linalg::simd;
 
 use super::{Comparison, Item, Kind, Level, Sample, values};
-use crate::spelling::{SPACE, Script, are_within, differences, digest, fold_in, is_digit, is_gap, is_latin, is_syllable, parts, words};
+use crate::spelling::{
+    SPACE, Script, are_within, differences, digest, fold_in, is_digit, is_gap, is_latin, is_syllable, parts,
+    words,
+};
 
 /// Titles and descriptions. All the words of a row are then also compared at once, whatever their column.
 pub(crate) const TEXT: Kind = Kind { name: "text", suits: is_long, ..NAME };
@@ -279,7 +282,9 @@ fn explain(a: &[u32], b: &[u32]) -> (usize, bool) {
 /// that is a syllable.
 fn pieces(text: &[u32]) -> impl Iterator<Item = &[u32]> {
     let is_in_number = |letter: u32| is_digit(letter) || letter == '.'.into();
-    words(text).flat_map(move |word| word.chunk_by(move |&a, &b| is_in_number(a) == is_in_number(b) && !is_syllable(a)))
+    words(text).flat_map(move |word| {
+        word.chunk_by(move |&a, &b| is_in_number(a) == is_in_number(b) && !is_syllable(a))
+    })
 }
 
 /// Whether one word is the other misspelt, cut short, or shortened as "Ltd" is.

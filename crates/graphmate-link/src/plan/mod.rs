@@ -12,7 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use self::pairing::{Family, Profile, plain_name};
 use crate::items::Items;
-use crate::kinds::{CODE, CODES_IN_TEXT, Comparison, KINDS, Kind, Level, NAME, NUMBER, TEXT, VECTOR, is_whole, mostly};
+use crate::kinds::{
+    CODE, CODES_IN_TEXT, Comparison, KINDS, Kind, Level, NAME, NUMBER, TEXT, VECTOR, is_whole, mostly,
+};
 
 /// More columns of numbers are taken for one vector.
 const MOST_NUMBERS: usize = 8;
@@ -48,12 +50,18 @@ impl Planned {
             };
             // Plain numbers may be a part of the other table's codes.
             let is_part = |part, code| mostly(part, is_whole) && (CODE.suits)(code);
-            let fallback = || if is_part(&source, &target) || is_part(&target, &source) { &CODE } else { &NAME };
+            let fallback =
+                || if is_part(&source, &target) || is_part(&target, &source) { &CODE } else { &NAME };
             match columns.iter().all(|columns| matches!(columns[..], [column] if holds_vectors(column))) {
                 true => &VECTOR,
                 false if columns.iter().any(|columns| columns.len() > 1) => &NAME,
                 false if (TEXT.suits)(&source) || (TEXT.suits)(&target) => &TEXT,
-                false => KINDS.iter().find(suits).copied().filter(|kind| kind.name != NAME.name).unwrap_or_else(fallback),
+                false => KINDS
+                    .iter()
+                    .find(suits)
+                    .copied()
+                    .filter(|kind| kind.name != NAME.name)
+                    .unwrap_or_else(fallback),
             }
         });
         let settings = (kind.settle)(samples(kind).each_ref().map(Vec::as_slice));
@@ -115,8 +123,9 @@ pub(crate) fn plan(
     }
     let of_rules = planned.len();
     planned.extend(points::take_all(&mut free));
+    let mut free = numbers_as_vector(free, &mut planned);
     planned.extend(moments::take_all(&mut free));
-    let (mut groups, left) = pairing::pair(numbers_as_vector(free, &mut planned));
+    let (mut groups, left) = pairing::pair(free);
     if groups.len() > MOST_COMPARISONS {
         let filled =
             |group: &[Vec<Profile<'_>>; 2]| group.iter().map(|side| side[0].field.entries().count()).min();
@@ -180,7 +189,7 @@ fn follow<'a>(
     let widths = columns.each_ref().map(Vec::len);
     let fits = match kind.map(|kind| kind.name) {
         Some("point") => (widths[0] == widths[1] || widths[0] * widths[1] == 2) && widths[0] <= 3,
-        Some("date") => widths.iter().all(|&width| width <= 3),
+        Some("date") => columns.iter().all(|parts| parts.len() == 1 || moments::are_parts(parts)),
         Some("vector") => widths[0] == widths[1],
         Some("number" | "category") => widths == [1, 1],
         _ => true,

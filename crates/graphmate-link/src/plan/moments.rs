@@ -40,7 +40,9 @@ struct Candidate<'a> {
 
 /// Takes those dates out of the `free` columns, each with the other table's that covers the same period.
 pub(super) fn take_all(free: &mut [Vec<&Field>; 2]) -> Vec<Planned> {
-    let plain = free.each_ref().map(|free| Vec::from_iter(free.iter().map(|&column| (DATE.suits)(&sample(&[column])))));
+    let plain = free
+        .each_ref()
+        .map(|free| Vec::from_iter(free.iter().map(|&column| (DATE.suits)(&sample(&[column])))));
     let [mut sources, mut targets] = Side::BOTH.map(|side| dates(&free[side], &plain[side]));
     let as_numbers = |side: Side, others: &[Candidate<'_>]| match others {
         [] => Vec::new(),
@@ -56,7 +58,8 @@ pub(super) fn take_all(free: &mut [Vec<&Field>; 2]) -> Vec<Planned> {
             _ => MOST_GAP + 1.5 / (pair[Source].seen.min(pair[Target].seen) as f64).sqrt(),
         };
         let [own, other] = pair.map(|one| plain_name(one.columns[0].name()));
-        (gap <= most_gap).then(|| (own != other, pair[Source].form as u8 + pair[Target].form as u8, gap.to_bits()))
+        (gap <= most_gap)
+            .then(|| (own != other, pair[Source].form as u8 + pair[Target].form as u8, gap.to_bits()))
     };
     let pairs = sources.iter().flat_map(|source| targets.iter().map(move |target| [source, target]));
     let mut ranked: Vec<_> = pairs.filter_map(|pair| Some((rank(pair)?, pair))).collect();
@@ -96,8 +99,13 @@ fn dates<'a>(free: &[&'a Field], plain: &[bool]) -> Vec<Candidate<'a>> {
     for (at, &column) in free.iter().enumerate() {
         if plain[at] {
             all.push(Candidate::new(vec![column], Form::Plain));
-            let is_its_time = |next: &&&Field| mostly(&sample(&[next]), is_time_of_day) && lacks_times(&sample(&[column]));
-            all.extend(free.get(at + 1).filter(is_its_time).map(|&time| Candidate::new(vec![column, time], Form::Parts)));
+            let is_its_time =
+                |next: &&&Field| mostly(&sample(&[next]), is_time_of_day) && lacks_times(&sample(&[column]));
+            all.extend(
+                free.get(at + 1)
+                    .filter(is_its_time)
+                    .map(|&time| Candidate::new(vec![column, time], Form::Parts)),
+            );
         } else if counts_seconds(column) {
             all.push(Candidate::new(vec![column], Form::Counts));
         }
@@ -111,11 +119,21 @@ fn numbers<'a, 'o>(
     plain: &[bool],
     others: impl Iterator<Item = (&'o &'o Field, &'o bool)>,
 ) -> Vec<Candidate<'a>> {
-    let taken: HashSet<String> = others.filter(|other| !other.1).map(|other| plain_name(other.0.name())).collect();
+    let taken: HashSet<String> =
+        others.filter(|other| !other.1).map(|other| plain_name(other.0.name())).collect();
     let is_open = |&(column, is_plain): &(&&Field, &bool)| {
         !is_plain && !taken.contains(&plain_name(column.name())) && is_numeric(column)
     };
-    free.iter().zip(plain).filter(is_open).map(|(&column, _)| Candidate::new(vec![column], Form::Numbers)).collect()
+    free.iter()
+        .zip(plain)
+        .filter(is_open)
+        .map(|(&column, _)| Candidate::new(vec![column], Form::Numbers))
+        .collect()
+}
+
+/// Whether some columns together spell a date.
+pub(super) fn are_parts(columns: &[&Field]) -> bool {
+    !periods::readings(&sample(columns)).is_empty()
 }
 
 fn lacks_times(sample: &Sample<'_>) -> bool {
@@ -124,7 +142,10 @@ fn lacks_times(sample: &Sample<'_>) -> bool {
 
 fn counts_seconds(column: &Field) -> bool {
     let is_recent = |notation| {
-        mostly(&sample(&[column]), |value| number(value).is_some() && read(value, notation).is_some_and(|one| (1980..2100).contains(&one.date.year)))
+        mostly(&sample(&[column]), |value| {
+            number(value).is_some()
+                && read(value, notation).is_some_and(|one| (1980..2100).contains(&one.date.year))
+        })
     };
     name_words(column.name()).iter().any(|word| CLOCK_WORDS.contains(&word.as_str()))
         && (is_recent(Notation::Seconds) || is_recent(Notation::Milliseconds))

@@ -55,7 +55,10 @@ impl<'a> Profile<'a> {
             match family {
                 Family::Dates => {
                     // Day and month in either order.
-                    let Some(date) = dates::read(value, Notation::DayFirst).map(|spelled| spelled.date) else { continue };
+                    let Some(date) = dates::read(value, Notation::DayFirst).map(|spelled| spelled.date)
+                    else {
+                        continue;
+                    };
                     let year = date.year.rem_euclid(100) as u32;
                     whole.insert(digest([
                         year,
@@ -82,7 +85,11 @@ impl<'a> Profile<'a> {
         let followed = numbers.iter().filter(|&number| numbers.contains(&(number + 1))).count();
         whole.extend(numbers.iter().map(|&number| hash(3, number)));
         Self {
-            density: if family == Family::Numbers { followed as f32 / numbers.len().max(1) as f32 } else { 0.0 },
+            density: if family == Family::Numbers {
+                followed as f32 / numbers.len().max(1) as f32
+            } else {
+                0.0
+            },
             field,
             family,
             tokens: [whole, rough],
@@ -94,12 +101,14 @@ impl<'a> Profile<'a> {
 /// Whether folded text is digits after at most one word, as `cust-0042` and `555 0123` are.
 fn is_labelled_number(letters: &[u32]) -> bool {
     let rest = letters.iter().skip_while(|&&letter| !is_digit(letter) && !is_gap(letter));
-    letters.last().is_some_and(|&last| is_digit(last)) && rest.into_iter().all(|&letter| is_digit(letter) || is_gap(letter))
+    letters.last().is_some_and(|&last| is_digit(last))
+        && rest.into_iter().all(|&letter| is_digit(letter) || is_gap(letter))
 }
 
 /// The last digits of folded text, without any decimal point, so that cents are known by their euros.
 fn ending(letters: &[u32]) -> Option<u64> {
-    let digits = letters.iter().filter(|&&letter| is_digit(letter)).map(|&digit| u64::from(digit - u32::from('0')));
+    let digits =
+        letters.iter().filter(|&&letter| is_digit(letter)).map(|&digit| u64::from(digit - u32::from('0')));
     digits.reduce(|number, digit| (10 * number + digit) % ENDINGS)
 }
 
@@ -116,7 +125,8 @@ pub(crate) fn plain_name(name: &str) -> String {
 /// The words of a column's name, in lower case: `birth` and `year` of `birthYear`.
 pub(super) fn name_words(name: &str) -> Vec<String> {
     let letters: Vec<char> = name.chars().collect();
-    let words = letters.chunk_by(|a, b| a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase()));
+    let words = letters
+        .chunk_by(|a, b| a.is_alphabetic() && b.is_alphabetic() && !(a.is_lowercase() && b.is_uppercase()));
     words.filter(|word| word[0].is_alphabetic()).map(|word| String::from_iter(word).to_lowercase()).collect()
 }
 
@@ -146,10 +156,13 @@ pub(crate) fn pair<'a>(columns: [Vec<&'a Field>; 2]) -> (Vec<[Vec<Profile<'a>>; 
         let (own, other) = (&profiles[Source][source], &profiles[Target][target]);
         let weight = if own.family == Family::Words { 0.5 } else { 0.01 };
         let beyond_chance = 1.0 - 0.9 * own.density.min(other.density);
-        let by_values = (1.0 - weight) * beyond_chance * cosine(whole, whole_sizes) + weight * cosine(rough, rough_sizes);
+        let by_values =
+            (1.0 - weight) * beyond_chance * cosine(whole, whole_sizes) + weight * cosine(rough, rough_sizes);
         // Numbers in other units, such as `height_cm` and `height_in`, share nothing but a word.
         let shares_word = [own.family, other.family] == [Family::Numbers; 2]
-            && name_words[Source][source].iter().any(|word| word.len() > 2 && name_words[Target][target].contains(word));
+            && name_words[Source][source]
+                .iter()
+                .any(|word| word.len() > 2 && name_words[Target][target].contains(word));
         let by_name = if is_namesake { SAME_NAME } else { SAME_NAME / 2.0 * f32::from(shares_word) };
         (by_name > 0.0 || is_akin).then_some((by_values + by_name, pair))
     };

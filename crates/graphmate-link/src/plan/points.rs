@@ -1,6 +1,6 @@
 //! Which columns are a point.
 
-use graphmate_graph::Field;
+use graphmate_graph::{Field, Storage};
 
 use super::pairing::plain_name;
 use super::{Planned, is_numeric, take};
@@ -31,8 +31,12 @@ pub(super) fn take_all(free: &mut [Vec<&Field>; 2]) -> Vec<Planned> {
 
 /// The first columns that may be a latitude and a longitude, or one that holds both.
 fn on_the_globe<'a>(free: &[&'a Field]) -> Option<Vec<&'a Field>> {
-    let holds_both = |column: &&&Field| (POINT.suits)(&Items::new(vec![column], &POINT).sample());
-    named(free, AXES[0]).or_else(|| Some(vec![*free.iter().find(holds_both)?])).or_else(|| named(free, AXES[3]))
+    let holds_both = |column: &&&Field| {
+        column.storage() == Storage::Text && (POINT.suits)(&Items::new(vec![column], &POINT).sample())
+    };
+    named(free, AXES[0])
+        .or_else(|| Some(vec![*free.iter().find(holds_both)?]))
+        .or_else(|| named(free, AXES[3]))
 }
 
 /// The first columns of numbers that are named as the axes are, after one prefix such as `pickup_`.

@@ -25,7 +25,8 @@ const MONTHS: [&str; 12] = [
 ];
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 /// The little words between a date's parts.
-const PARTICLES: [&str; 14] = ["st", "nd", "rd", "th", "er", "of", "de", "at", "年", "月", "日", "년", "월", "일"];
+const PARTICLES: [&str; 14] =
+    ["st", "nd", "rd", "th", "er", "of", "de", "at", "年", "月", "日", "년", "월", "일"];
 
 /// How a column writes its dates, where a single one does not show it. A model stores the number.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -72,14 +73,21 @@ pub(crate) fn read(value: Value<'_>, notation: Notation) -> Option<Spelled> {
     let moment = |seconds: f64, zone| {
         whole(Date::from_unix_seconds((seconds.abs() < 1e11).then(|| seconds.round() as i64)?), zone)
     };
-    match (notation, value, (notation as u8 > Notation::MonthFirst as u8).then(|| super::number(value)).flatten()) {
+    match (
+        notation,
+        value,
+        (notation as u8 > Notation::MonthFirst as u8).then(|| super::number(value)).flatten(),
+    ) {
         (_, Value::Date(date), _) => whole(date, None),
         (Notation::Days, _, Some(days)) => moment((days - SPREADSHEET_DAY_OF_1970) * DAY as f64, None),
         (Notation::Seconds, _, Some(seconds)) => moment(seconds.floor(), Some(0)),
         (Notation::Milliseconds, _, Some(count)) => moment((count / 1e3).floor(), Some(0)),
         (_, _, Some(digits)) => {
             let (digits, is_month_first) = (digits as u32, notation == Notation::DigitsMonthFirst);
-            read_text(&format!("{} {} {:04}", digits / 1_000_000, digits / 10_000 % 100, digits % 10_000), is_month_first)
+            read_text(
+                &format!("{} {} {:04}", digits / 1_000_000, digits / 10_000 % 100, digits % 10_000),
+                is_month_first,
+            )
         }
         _ => read_text(&value.to_text(), notation == Notation::MonthFirst),
     }
@@ -134,7 +142,8 @@ fn runs(mut word: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         let is_number = word.chars().next()?.is_ascii_digit();
         let run;
-        (run, word) = word.split_at(word.find(|letter: char| letter.is_ascii_digit() != is_number).unwrap_or(word.len()));
+        (run, word) = word
+            .split_at(word.find(|letter: char| letter.is_ascii_digit() != is_number).unwrap_or(word.len()));
         Some(run)
     })
 }
@@ -179,7 +188,8 @@ mod tests {
     use super::*;
 
     fn printed(text: &str, has_month_first: bool) -> Option<String> {
-        read(Value::Text(text), Notation::ALL[usize::from(has_month_first)]).map(|spelled| spelled.date.to_string())
+        read(Value::Text(text), Notation::ALL[usize::from(has_month_first)])
+            .map(|spelled| spelled.date.to_string())
     }
 
     #[test]

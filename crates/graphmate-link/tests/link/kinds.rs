@@ -110,9 +110,8 @@ fn shifted_amounts_moments_and_points_are_moved_back_and_a_model_keeps_that() {
     for rows in [ROWS, ROWS / 3] {
         let problem = Problem::of_tables(table(&names, &source), table(&names, &target[..rows])).unwrap();
         let (links, model) = try_link(&problem, None).unwrap();
-        let moved =
-            links.findings().columns.iter().filter_map(|one| one.levels[0].name.split_once("moved by "));
-        assert_eq!(moved.map(|words| words.1).collect::<Vec<_>>(), ["3, -3", "19%", "5 hours"]);
+        let moved = links.findings().columns.iter().filter_map(|one| one.levels[0].name.split_once(" by "));
+        assert_eq!(moved.map(|words| words.1).collect::<Vec<_>>(), ["3, -3", "1.19", "5 hours"]);
         let (again, truth) = (try_link(&problem, Some(&model)).unwrap().0, &in_order()[..rows]);
         assert!(f1(&links, truth) > 0.99 && f1(&again, truth) > 0.99);
     }

@@ -2,6 +2,7 @@
 
 mod kinds;
 mod models;
+mod notations;
 mod people;
 mod rules;
 mod trust;

@@ -139,3 +139,25 @@ fn a_much_larger_source_is_linked_as_well_as_a_much_larger_target() {
         assert!((a - b).abs() < 0.02, "row {source} scores {a} and {b}");
     }
 }
+
+#[test]
+fn a_useless_column_in_which_the_target_agrees_with_itself_makes_no_weak_one_sure() {
+    let useless: [fn(&mut Dice, bool) -> String; 4] = [
+        |dice, is_target| (1000 + dice.below(if is_target { 150 } else { 900 })).to_string(),
+        |dice, is_target| dice.word(7, if is_target { 40 } else { 400 }),
+        |dice, is_target| [(); 2].map(|()| dice.word(7, if is_target { 30 } else { 400 })).join(" "),
+        |dice, is_target| (dice.below(2) + 2 * u64::from(is_target)).to_string(),
+    ];
+    for cell in useless {
+        let mut dice = Dice(8);
+        let surnames: Vec<String> = (0..2100).map(|_| dice.word(2, 600)).collect();
+        let mut rows = |surnames: &[String], is_target| {
+            let rows =
+                Vec::from_iter(surnames.iter().map(|name| vec![name.clone(), cell(&mut dice, is_target)]));
+            table(&["last", "other"], &rows)
+        };
+        let problem =
+            Problem::of_tables(rows(&surnames[..1500], false), rows(&surnames[600..], true)).unwrap();
+        assert_trustworthy(&link(&problem), &Vec::from_iter((600..1500).zip(0..)));
+    }
+}
