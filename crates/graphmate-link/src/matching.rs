@@ -46,8 +46,8 @@ impl Matcher<'_> {
             // A contradiction takes a share of what a belief has above one half.
             if found.score > 0.5 && known.anchor(found.source).is_none() {
                 let doubts = model.weights.columns.iter().zip(marks).map(|(worth, &mark)| worth.doubt(mark));
-                found.score = tempered(found.score);
-                found.score -= doubts.fold(0.0, f32::max) * (2.0 * found.score - 1.0);
+                let doubted = found.score - doubts.fold(0.0, f32::max) * (2.0 * found.score - 1.0);
+                found.score = doubted.min(tempered(found.score));
                 ranked.row_mut(found.source as usize)[0].1 = found.score;
             }
         }

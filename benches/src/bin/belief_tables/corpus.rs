@@ -1,5 +1,6 @@
 //! The pairs that the scores are fitted on and the constants are judged by: public ones, and generated ones.
 
+use std::cell::LazyCell;
 use std::path::PathBuf;
 
 use graphmate::linalg::random::hash;
@@ -92,9 +93,10 @@ impl Corpus {
             let graph = read(shape, "graph.edges")?;
             draw(&format!("worn-{shape}"), family, 8, &|name, dice| generated::worn(name, dice, &graph))?;
         }
-        let crawl = read("cnr-2000", "graph.edges.gz")?;
+        let crawl = LazyCell::new(|| read("cnr-2000", "graph.edges.gz"));
         draw("crawl", "crawl", 2, &|name, dice| {
-            generated::case(name, dice, &|nodes, _, is_other| sites(&crawl, nodes, is_other, dice))
+            let crawl = crawl.as_ref().map_err(ToString::to_string)?;
+            generated::case(name, dice, &|nodes, _, is_other| sites(crawl, nodes, is_other, dice))
         })
     }
 }

@@ -192,7 +192,8 @@ pub(crate) fn texts_alone(name: &str, dice: &Dice) -> Result<Case> {
     let copies = [copy(0)?, copy(1)?];
     let entities = copies.each_ref().map(originals);
     let words = vec![format!("{nodes} x {degree:.0}"), (if is_misled { "misled" } else { "clique" }).into()];
-    let mut case = Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words }.case(name, "text", 0)?;
+    let mut case =
+        Draft { dice, graphs: copies.map(|copy| copy.graph), entities, words }.case(name, "text", 0)?;
     if is_misled {
         case.truth = Truth::new([]).complete();
     }

@@ -68,8 +68,9 @@ fn draw(seed: u64) -> Result<(Problem<'static>, Truth, String)> {
         ((overlap * f64::from(rows)) as u32, dice.pick(&[0.0, 0.0, 0.3]), dice.below(COLUMNS.len()));
     let chosen = (0..COLUMNS.len()).filter(|&at| at == always as usize || dice.chance(0.3));
     let columns: Vec<Column> = chosen.map(|at| Column::draw(at, dice)).collect();
-    let families: Vec<u32> =
-        (0..2 * rows).map(|one| if dice.chance(relatives) { dice.below(2 * rows as usize) } else { one }).collect();
+    let families: Vec<u32> = (0..2 * rows)
+        .map(|one| if dice.chance(relatives) { dice.below(2 * rows as usize) } else { one })
+        .collect();
     let [source, target] = [false, true].map(|is_target| -> Result<Fields> {
         let field = |column: &Column| {
             let cell = |row: u32| {
@@ -77,7 +78,9 @@ fn draw(seed: u64) -> Result<(Problem<'static>, Truth, String)> {
                 let owner = if column.at < OF_FAMILY { families[entity as usize] } else { entity };
                 let text = match column.useless.filter(|_| is_target) {
                     Some(range) => column.cell(dice, range, dice),
-                    None => column.cell(&Dice::new(hash(hash(seed, column.at as u64), owner.into())), 1.0, dice),
+                    None => {
+                        column.cell(&Dice::new(hash(hash(seed, column.at as u64), owner.into())), 1.0, dice)
+                    }
                 };
                 (!dice.chance(column.blanks)).then_some((row, text))
             };
@@ -85,8 +88,12 @@ fn draw(seed: u64) -> Result<(Problem<'static>, Truth, String)> {
         };
         Ok(Fields::new(rows as usize, columns.iter().map(field).collect::<std::result::Result<_, _>>()?)?)
     });
-    let names = columns.iter().map(|one| COLUMNS[one.at].to_owned() + one.useless.map_or("", |_| " (useless)"));
-    let words = format!("{rows} rows, overlap {overlap}, relatives {relatives}: {}", Vec::from_iter(names).join(", "));
+    let names =
+        columns.iter().map(|one| COLUMNS[one.at].to_owned() + one.useless.map_or("", |_| " (useless)"));
+    let words = format!(
+        "{rows} rows, overlap {overlap}, relatives {relatives}: {}",
+        Vec::from_iter(names).join(", ")
+    );
     Ok((Problem::of_tables(source?, target?)?, Truth::new((0..shared).zip(0..)).complete(), words))
 }
 
@@ -98,14 +105,29 @@ pub(crate) fn survey(seeds: std::ops::Range<u64>) -> Result {
         let (problem, truth, words) = draw(seed)?;
         let links = Belief::default().align(&problem)?;
         let confident = truth.reliability(&links).at_least(0.9);
-        let (counts, own) = ([confident.count, confident.count - confident.right], truth.matching(&links.with_min_score(0.5)).f1);
+        let (counts, own) = (
+            [confident.count, confident.count - confident.right],
+            truth.matching(&links.with_min_score(0.5)).f1,
+        );
         (f1, totals) = (f1 + own, [totals[0] + counts[0], totals[1] + counts[1]]);
         if !is_trustworthy(counts[0], counts[1]) {
             under += 1;
-            table.row([seed.to_string(), words, format!("{own:.3}"), counts[0].to_string(), counts[1].to_string()]);
+            table.row([
+                seed.to_string(),
+                words,
+                format!("{own:.3}"),
+                counts[0].to_string(),
+                counts[1].to_string(),
+            ]);
         }
     }
     let words = format!("{count}, of which {under} are under the standard");
-    table.row(["All".into(), words, format!("{:.3}", f1 / count as f64), totals[0].to_string(), totals[1].to_string()]);
+    table.row([
+        "All".into(),
+        words,
+        format!("{:.3}", f1 / count as f64),
+        totals[0].to_string(),
+        totals[1].to_string(),
+    ]);
     Ok(())
 }

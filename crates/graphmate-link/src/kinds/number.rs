@@ -125,16 +125,30 @@ impl Comparison for Numbers {
             grid::change(numbers.clone().filter(|pair| !pair.contains(&0.0)), ratio).map(|[log, turn]| {
                 Self { factor: if turn > 0.0 { -log.exp() } else { log.exp() }, shift: 0.0, ..*self }
             });
-        let by_shift =
-            grid::shift(numbers.clone().map(|pair| pair.map(|one| [one])).filter(|_| self.floor == 0.0))
-                .map(|[shift]| Self { factor: 1.0, shift, ..*self });
+        let by_shift = |factor: f64| {
+            let scaled = numbers.clone().map(|[source, target]| [[factor * source], [target]]);
+            let [shift] = grid::shift(scaled.filter(|_| self.floor == 0.0))?;
+            Some(Self { factor, shift, ..*self })
+        };
         let close = |change: &Self| {
             let gap = |[source, target]: [f64; 2]| {
                 place(change.moved(source), self.floor) - place(target, self.floor)
             };
             numbers.clone().filter(|&pair| 32.0 * gap(pair).abs() <= self.ladder.typical).count()
         };
-        let Self { factor, shift, .. } = by_factor.into_iter().chain(by_shift).max_by_key(close)?;
+        // Degrees differ in both. The spreads of two noisy columns differ a little too, so this must gain much.
+        let [own, other] = Side::BOTH.map(|side| {
+            let [low, high] =
+                [0.1, 0.9].map(|share| quantile(numbers.clone().map(|pair| pair[side]).collect(), share));
+            Some(high? - low?).filter(|spread| spread.is_normal())
+        });
+        let least = 2 * close(&Self { factor: 1.0, shift: 0.0, ..*self }) + FEW_VALUES;
+        let by_both = own
+            .zip(other)
+            .and_then(|(own, other)| by_shift(other / own))
+            .filter(|change| close(change) > least);
+        let Self { factor, shift, .. } =
+            [by_both, by_factor, by_shift(1.0)].into_iter().flatten().max_by_key(close)?;
         Some(vec![self.floor, self.ladder.typical, factor * self.shift + shift, factor * self.factor])
     }
 

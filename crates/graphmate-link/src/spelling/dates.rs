@@ -42,11 +42,13 @@ pub(crate) enum Notation {
     /// Counts since 1970.
     Seconds,
     Milliseconds,
+    /// `800307`.
+    DigitsYearFirst,
 }
 
 impl Notation {
     /// In the order of their numbers.
-    pub(crate) const ALL: [Self; 7] = [
+    pub(crate) const ALL: [Self; 8] = [
         Self::DayFirst,
         Self::MonthFirst,
         Self::DigitsDayFirst,
@@ -54,6 +56,7 @@ impl Notation {
         Self::Days,
         Self::Seconds,
         Self::Milliseconds,
+        Self::DigitsYearFirst,
     ];
 }
 
@@ -73,15 +76,16 @@ pub(crate) fn read(value: Value<'_>, notation: Notation) -> Option<Spelled> {
     let moment = |seconds: f64, zone| {
         whole(Date::from_unix_seconds((seconds.abs() < 1e11).then(|| seconds.round() as i64)?), zone)
     };
-    match (
-        notation,
-        value,
-        (notation as u8 > Notation::MonthFirst as u8).then(|| super::number(value)).flatten(),
-    ) {
+    let is_spelled = matches!(notation, Notation::DayFirst | Notation::MonthFirst);
+    match (notation, value, if is_spelled { None } else { super::number(value) }) {
         (_, Value::Date(date), _) => whole(date, None),
         (Notation::Days, _, Some(days)) => moment((days - SPREADSHEET_DAY_OF_1970) * DAY as f64, None),
         (Notation::Seconds, _, Some(seconds)) => moment(seconds.floor(), Some(0)),
         (Notation::Milliseconds, _, Some(count)) => moment((count / 1e3).floor(), Some(0)),
+        (Notation::DigitsYearFirst, _, Some(digits)) => {
+            let digits = digits as u32;
+            read_text(&format!("{} {} {:02}", digits % 100, digits / 100 % 100, digits / 10_000), false)
+        }
         (_, _, Some(digits)) => {
             let (digits, is_month_first) = (digits as u32, notation == Notation::DigitsMonthFirst);
             read_text(
@@ -94,16 +98,14 @@ pub(crate) fn read(value: Value<'_>, notation: Notation) -> Option<Spelled> {
 }
 
 fn read_text(text: &str, has_month_first: bool) -> Option<Spelled> {
-    let (day, (second, zone)) = match text.find(':') {
-        Some(colon) => {
-            let day = text[..colon].trim_end_matches(|letter: char| letter.is_ascii_digit());
-            (day.trim_end_matches('T'), time(&text[day.len()..])?)
-        }
-        None => (text.trim_end_matches('Z'), (0, None)),
+    let (day, clock, year) = around_the_time(text);
+    let (second, zone) = match clock {
+        "" => (0, None),
+        _ => time(clock)?,
     };
     // Each number with its count of digits.
     let (mut numbers, mut count, mut named) = ([(0, 0); 3], 0, None);
-    for word in day.split([' ', '-', '/', '.', ',']).flat_map(runs) {
+    for word in day.split([' ', '-', '/', '.', ',']).chain([year]).flat_map(runs) {
         match word.parse::<u32>() {
             Ok(number) => (*numbers.get_mut(count)?, count) = ((number, word.len()), count + 1),
             Err(_) if PARTICLES.contains(&word) || starts_one_of(word, WEEKDAYS) => {}
@@ -116,7 +118,9 @@ fn read_text(text: &str, has_month_first: bool) -> Option<Spelled> {
             ((all / 10_000, 4), all / 100 % 100, all % 100)
         }
         (None, &[year @ (_, 4)]) => (year, 0, 0),
-        (None, &[year @ (_, 4), (month, 2)]) if !day.contains('.') => (year, month, 0),
+        (None, &[year @ (_, 4), (month, 2)] | &[(month, 2), year @ (_, 4)]) if !day.contains('.') => {
+            (year, month, 0)
+        }
         (None, &[year @ (_, 4), (month, ..=2), (day, ..=2)]) => (year, month, day),
         (None, &[(month, ..=2), (day, ..=2), year @ (_, 2 | 4)]) if has_month_first => (year, month, day),
         (None, &[(day, ..=2), (month, ..=2), year @ (_, 2 | 4)]) => (year, month, day),
@@ -135,6 +139,27 @@ fn read_text(text: &str, has_month_first: bool) -> Option<Spelled> {
     };
     let date = Date { year: (century + year) as i32, month: month as u8, day: day as u8, second };
     Some(Spelled { date, lacks_century: century > 0, zone })
+}
+
+/// A text's day, its time, and a year that follows that, as in `Mar 7 09:30:00 1980`. Those that it lacks are empty.
+fn around_the_time(text: &str) -> (&str, &str, &str) {
+    let digits_before = |end: usize| text[..end].bytes().rev().take_while(u8::is_ascii_digit).count();
+    // Web servers put a colon after the year too.
+    let colon = text.match_indices(':').find(|&(at, _)| digits_before(at) <= 2);
+    let Some((colon, _)) = colon else {
+        let stamp = text.trim_end_matches('Z');
+        let is_packed = digits_before(stamp.len()) == 14 || stamp.len() == 15 && stamp.find('T') == Some(8);
+        return stamp
+            .split_at_checked(8)
+            .filter(|_| is_packed)
+            .map_or((stamp, "", ""), |(day, clock)| (day, clock.trim_start_matches('T'), ""));
+    };
+    let (day, rest) = text.split_at(colon - digits_before(colon));
+    let (clock, year) = rest
+        .rsplit_once(' ')
+        .filter(|parts| parts.1.len() == 4 && digits_before(text.len()) == 4)
+        .unwrap_or((rest, ""));
+    (day.trim_end_matches(['T', ':']), clock, year)
 }
 
 /// A word, cut where digits and letters meet.
@@ -162,12 +187,15 @@ fn starts_one_of(word: &str, names: &str) -> bool {
 
 /// Whether a value is a time without a date.
 pub(crate) fn is_time_of_day(value: Value<'_>) -> bool {
-    matches!(value, Value::Text(text) if time(text).is_some_and(|time| i64::from(time.0) < DAY))
+    matches!(value, Value::Text(text) if text.contains(':') && time(text).is_some_and(|time| i64::from(time.0) < DAY))
 }
 
-/// The seconds since midnight of `9:30`, `09:30:15.5+01:00` or `9:30 PM`, and those of its zone.
+/// The seconds since midnight of `9:30`, `093015`, `09:30:15.5+01:00` or `9:30 PM`, and those of its zone.
 fn time(text: &str) -> Option<(u32, Option<i32>)> {
     let clock = text.split(|letter: char| !letter.is_ascii_digit() && letter != ':').next()?;
+    if let (6, Ok(packed)) = (text.len(), clock.parse::<u32>()) {
+        return Some((packed / 10_000 * 3600 + packed / 100 % 100 * 60 + packed % 100, None));
+    }
     let mut parts = clock.split(':').map(|part| part.parse::<u8>().ok().map(u32::from));
     let [hour, minute, second] = [parts.next()??, parts.next()??, parts.next().flatten().unwrap_or(0)];
     let half = ["am", "pm"].iter().position(|half| text.to_ascii_lowercase().ends_with(half));
@@ -213,14 +241,21 @@ mod tests {
         for text in spellings {
             assert_eq!(printed(text, false).as_deref(), Some("1980-03-07"), "{text}");
         }
-        for text in ["3/7/1980 9:30 PM", "1980-03-07T21:30:00.000+01:00"] {
+        for text in [
+            "3/7/1980 9:30 PM",
+            "1980-03-07T21:30:00.000+01:00",
+            "Fri Mar  7 21:30:00 1980",
+            "07/Mar/1980:21:30:00 +0000",
+            "19800307213000",
+            "19800307T213000Z",
+        ] {
             assert_eq!(printed(text, true).as_deref(), Some("1980-03-07 21:30:00"), "{text}");
         }
     }
 
     #[test]
     fn numbers_and_zones_are_read_as_their_programs_write_them() {
-        let numbers = [7_031_980, 3_071_980, 29_287, 321_235_200, 321_235_200_999];
+        let numbers = [7_031_980, 3_071_980, 29_287, 321_235_200, 321_235_200_999, 800_307];
         for (number, &notation) in numbers.into_iter().zip(&Notation::ALL[2..]) {
             assert_eq!(read(Value::Whole(number), notation).unwrap().date.to_string(), "1980-03-07");
         }
@@ -230,7 +265,9 @@ mod tests {
 
     #[test]
     fn other_text_is_no_date() {
-        for text in ["12 May Street", "555-12-3456", "1999.05", "90000001", "16:9", "é:é", ""] {
+        for text in
+            ["12 May Street", "555-12-3456", "1999.05", "90000001", "16:9", "é:é", "", "1234567éT12345"]
+        {
             assert_eq!(printed(text, false), None, "{text}");
         }
     }

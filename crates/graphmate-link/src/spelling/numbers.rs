@@ -45,10 +45,22 @@ fn unsigned(digits: &str) -> Option<f64> {
     digits.parse().ok().or_else(spelled).filter(|number: &f64| number.is_finite())
 }
 
-/// A number with its unit, which may be empty: `12.5 kg`, `USD 40` or `7`.
+/// A number with its unit, which may be empty: `12.5 kg`, `USD 40` or `7`. A span such as `1:02:30` is in seconds.
 pub(crate) fn quantity(value: Value<'_>) -> Option<(f64, &str)> {
     let plain = signed(value).map(|number| (number, ""));
     let (None, Value::Text(text)) = (plain, value) else { return plain };
+    if let Some((first, rest)) = text.split_once(':') {
+        let add = |sum: f64, part: &str| {
+            Some(
+                60.0 * sum
+                    + part
+                        .parse::<f64>()
+                        .ok()
+                        .filter(|&one| part.len() >= 2 && (0.0..60.0).contains(&one))?,
+            )
+        };
+        return Some((rest.split(':').try_fold(first.parse::<u16>().ok()?.into(), add)?, ":"));
+    }
     let is_currency = |word: &str| word.len() == 3 && word.bytes().all(|byte| byte.is_ascii_uppercase());
     let (unit, amount) = text.split_once(' ').filter(|words| is_currency(words.0)).unwrap_or_else(|| {
         let amount = text.trim_end_matches(|letter: char| letter.is_alphabetic() || "°/²³".contains(letter));
@@ -79,8 +91,12 @@ mod tests {
     #[test]
     fn a_unit_is_told_from_its_number() {
         let read = |text| quantity(Value::Text(text));
-        let expected = [(12.5, "kg"), (-1040.0, "USD"), (3.0, "°C"), (80.0, "km/h"), (7.0, "")];
-        assert_eq!(["12.5kg", "USD -1,040", "3 °C", "80 km/h", "7"].map(read), expected.map(Some));
-        assert_eq!(["Room 12", "12 Elm Street", "kg"].map(read), [None; 3]);
+        let expected =
+            [(12.5, "kg"), (-1040.0, "USD"), (3.0, "°C"), (80.0, "km/h"), (7.0, ""), (3750.5, ":")];
+        assert_eq!(
+            ["12.5kg", "USD -1,040", "3 °C", "80 km/h", "7", "1:02:30.5"].map(read),
+            expected.map(Some)
+        );
+        assert_eq!(["Room 12", "12 Elm Street", "kg", "16:9"].map(read), [None; 4]);
     }
 }

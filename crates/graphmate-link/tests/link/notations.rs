@@ -97,6 +97,14 @@ fn amounts_match_in_other_units_and_with_the_other_sign() {
 }
 
 #[test]
+fn temperatures_match_on_another_scale() {
+    assert_linked("number", ["temperature"; 2], |dice| {
+        let celsius = (dice.below(4000) + dice.below(4000)) as f64 / 1e2;
+        [celsius, 1.8 * celsius + 32.0].map(|degrees| format!("{degrees:.2}"))
+    });
+}
+
+#[test]
 fn codes_match_after_a_label_or_a_country_and_in_part() {
     assert_linked("code", ["customer", "account"], |dice| {
         let number = dice.below(50_000);
