@@ -190,6 +190,7 @@ impl Preparation<'_> {
                 .min(1.0),
             source_rows: open[Source] as u32,
             needs_parts,
+            unsure: learned.unsure(),
         };
         Ok(Prepared { seekers, model, learned: Some(learned) })
     }

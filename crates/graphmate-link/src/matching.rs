@@ -14,9 +14,6 @@ use crate::scoring::{SURE_LOG_ODDS, Scorer};
 
 /// A less likely pair is a candidate, but no match.
 const LEAST_MATCH: f32 = 0.02;
-/// The share of its log odds that a likely pair keeps. Weights that the pairs taught themselves are too sure of those:
-/// on generated tables, nearly twice as many were wrong at 0.99 as that score allows.
-const TEMPER: f32 = 0.85;
 
 pub(crate) struct Matcher<'a> {
     pub(crate) scorer: Scorer<'a>,
@@ -47,7 +44,7 @@ impl Matcher<'_> {
             if found.score > 0.5 && known.anchor(found.source).is_none() {
                 let doubts = model.weights.columns.iter().zip(marks).map(|(worth, &mark)| worth.doubt(mark));
                 let doubted = found.score - doubts.fold(0.0, f32::max) * (2.0 * found.score - 1.0);
-                found.score = doubted.min(tempered(found.score));
+                found.score = doubted.min(model.tempered(found.score));
                 ranked.row_mut(found.source as usize)[0].1 = found.score;
             }
         }
@@ -147,11 +144,6 @@ impl Matcher<'_> {
         findings.reasons = Reasons::new(matches.iter().map(without_edges).collect(), parts)?;
         Ok(findings)
     }
-}
-
-/// A belief above one half, drawn towards that.
-fn tempered(belief: f32) -> f32 {
-    1.0 / (1.0 + ((1.0 - belief).max(0.0) / belief).powf(TEMPER))
 }
 
 /// How many rows would be sure of a partner, but that others claim it.

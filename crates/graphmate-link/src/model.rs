@@ -9,12 +9,15 @@ use crate::column::{Column, Mark};
 use crate::kinds::EQUAL;
 use crate::plan::Planned;
 
-const VERSION: u32 = 1;
+/// Version 1 lacks `unsure`, and the last settings of some kinds.
+const VERSION: u32 = 2;
+/// The share of its log odds that a likely pair would lose if all the pairs that taught the weights were in doubt.
+const TEMPER: f32 = 0.6;
 
 /// Which columns of two tables correspond, how they are compared, and what each level of agreement is worth.
 ///
 /// With it, a [`Register`](crate::Register) links further rows without learning again. It holds none of the
-/// tables' values. serde stores it with a format version, and checks it when it is read back.
+/// tables' values, but for hashes of categories that the two code differently. serde stores it with a format version, and checks it when it is read back.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]
 pub struct ColumnModel {
@@ -26,9 +29,16 @@ pub struct ColumnModel {
     pub(crate) source_rows: u32,
     /// Whether equal values alone missed partners that the parts of values found.
     pub(crate) needs_parts: bool,
+    /// The mean chance that a pair which taught the weights was false.
+    pub(crate) unsure: f32,
 }
 
 impl ColumnModel {
+    /// A belief above one half, drawn towards that. Weights that doubtful pairs taught are too sure of those pairs.
+    pub(crate) fn tempered(&self, belief: f32) -> f32 {
+        1.0 / (1.0 + ((1.0 - belief).max(0.0) / belief).powf(1.0 - TEMPER * self.unsure))
+    }
+
     /// The log odds of a pair before any evidence, with so many rows open on each side.
     pub(crate) fn prior_log_odds(&self, mut sizes: [f32; 2], cardinality: Cardinality) -> f32 {
         // Source rows that do not compete must score alike, however many are linked at once.
@@ -105,11 +115,15 @@ struct Stored {
     matched_share: f32,
     source_rows: u32,
     needs_parts: bool,
+    #[serde(default)]
+    unsure: f32,
 }
 
 impl From<ColumnModel> for Stored {
-    fn from(ColumnModel { plan, weights, matched_share, source_rows, needs_parts }: ColumnModel) -> Self {
-        Self { version: VERSION, plan, weights, matched_share, source_rows, needs_parts }
+    fn from(
+        ColumnModel { plan, weights, matched_share, source_rows, needs_parts, unsure }: ColumnModel,
+    ) -> Self {
+        Self { version: VERSION, plan, weights, matched_share, source_rows, needs_parts, unsure }
     }
 }
 
@@ -117,16 +131,16 @@ impl TryFrom<Stored> for ColumnModel {
     type Error = String;
 
     fn try_from(
-        Stored { version, plan, weights, matched_share, source_rows, needs_parts }: Stored,
+        Stored { version, plan, weights, matched_share, source_rows, needs_parts, unsure }: Stored,
     ) -> Result<Self, String> {
-        if version != VERSION {
+        if !(1..=VERSION).contains(&version) {
             return Err(format!(
-                "the model of columns has format version {version}, and this release reads {VERSION}"
+                "the model of columns has format version {version}, and this release reads up to {VERSION}"
             ));
         }
-        match (0.0..=1.0).contains(&matched_share) {
-            true => Ok(Self { plan, weights, matched_share, source_rows, needs_parts }),
-            false => Err(format!("the model is damaged: {matched_share} is no share of matched rows")),
+        match [matched_share, unsure].iter().all(|share| (0.0..=1.0).contains(share)) {
+            true => Ok(Self { plan, weights, matched_share, source_rows, needs_parts, unsure }),
+            false => Err(format!("the model is damaged: {matched_share} or {unsure} is no share")),
         }
     }
 }

@@ -36,16 +36,14 @@ impl Symmetry {
             let shared = Classes::namesakes(classes).len();
             classes.iter().any(|classes| classes.names.len() > shared)
         });
+        let of_edges = both_sides(|side| edge_colors(given, side, true));
         let refined = |side: Side, start: &(dyn Fn(usize) -> u64 + Sync), pairwise: bool| {
             let first = per_node(given.sizes[side], |node| {
                 let terms = terms.identities().filter(|term| term.is_pairwise() == pairwise);
                 terms.map(|term| term.identity(side, node as u32)).fold(start(node), hash)
             });
-            Colors::refine(
-                given.graphs[side],
-                first,
-                edge_colors(given, side, pairwise || !has_own_names).as_deref(),
-            )
+            let unnamed = (has_own_names && !pairwise).then(|| edge_colors(given, side, false));
+            Colors::refine(given.graphs[side], first, unnamed.as_ref().unwrap_or(&of_edges[side]).as_deref())
         };
         let mut colors = both_sides(|side| {
             let start = |node: usize| {
@@ -71,11 +69,7 @@ impl Symmetry {
         // Twins need not compete for a target that takes any number.
         let twins = Arc::new(Twins(both_sides(|side| {
             if given.is_one_to_one() {
-                TwinClasses::find(
-                    given.graphs[side],
-                    &colors[side],
-                    edge_colors(given, side, true).as_deref(),
-                )
+                TwinClasses::find(given.graphs[side], &colors[side], of_edges[side].as_deref())
             } else {
                 TwinClasses::none(given.sizes[side])
             }

@@ -10,8 +10,6 @@ use super::{Level, quantile};
 const ONE_IN: usize = 32;
 const FEW_PAIRS: usize = 10;
 const TIMES_CHANCE: usize = 3;
-/// At so many of the widest steps, two places are as far apart as relatives' may be.
-const WIDE_STEPS: u8 = 4;
 
 /// Levels of distance, each half as wide as the next, up to that of two places drawn at random.
 #[derive(Clone, Copy)]
@@ -33,9 +31,7 @@ impl Ladder {
     pub(super) fn levels(self, within: impl Fn(f64) -> String) -> Vec<Level> {
         let step = |step: u8| {
             let distance = self.typical / f64::from(self.steps - 1 - step).exp2();
-            Level::near(format!("within {}", within(distance)))
-                .following(step > 0)
-                .clashing(self.steps - step <= WIDE_STEPS)
+            Level::near(format!("within {}", within(distance))).following(step > 0)
         };
         let last = Level::far("further apart").following(true);
         [Level::near("equal")].into_iter().chain((0..self.steps).map(step)).chain([last]).collect()

@@ -66,6 +66,12 @@ impl Learned {
         self.candidates.rows.iter().zip(self.beliefs.iter()).filter_map(of_row).collect()
     }
 
+    /// The mean chance that a pair which counted as true is false.
+    pub(crate) fn unsure(&self) -> f32 {
+        let doubt: f64 = self.beliefs.items().iter().map(|entry| f64::from(entry.1 * (1.0 - entry.1))).sum();
+        (doubt as f32 / total(&self.beliefs).max(f32::MIN_POSITIVE)).clamp(0.0, 1.0)
+    }
+
     /// Whether the target holds many of the sampled rows' partners more than once.
     pub(crate) fn shows_duplicates(&self) -> bool {
         let (pairs, is_duplicate) = (&self.candidates, duplicate_test(&self.measures));

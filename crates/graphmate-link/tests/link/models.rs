@@ -1,5 +1,6 @@
 //! Saved models, and look-ups in a register.
 
+use graphmate_graph::Alignment;
 use graphmate_link::{ColumnModel, Register};
 use graphmate_problem::Problem;
 
@@ -38,9 +39,24 @@ fn a_model_says_which_column_is_missing_and_that_it_is_damaged() {
 
     let stored = serde_json::to_string(&model).unwrap();
     let changed = |from: &str, to: &str| serde_json::from_str::<ColumnModel>(&stored.replacen(from, to, 1));
-    assert!(changed("\"version\":1", "\"version\":9").unwrap_err().to_string().contains("version 9"));
+    assert!(changed("\"version\":2", "\"version\":9").unwrap_err().to_string().contains("version 9"));
     for (from, to) in [("\"levels\":[", "\"levels\":[1,"), ("\"kind\":\"name\"", "\"kind\":\"number\"")] {
         let message = try_link(&people.problem(), Some(&changed(from, to).unwrap())).unwrap_err().to_string();
         assert!(message.contains("damaged"), "{message}");
     }
+}
+
+#[test]
+fn a_model_of_version_1_still_links() {
+    let people = People::new(300, 0.6, 0.0, 3);
+    let (links, model) = try_link(&people.problem(), None).unwrap();
+    let mut stored = serde_json::to_value(&model).unwrap();
+    stored["version"] = 1.into();
+    stored.as_object_mut().unwrap().remove("unsure");
+    for planned in stored["plan"].as_array_mut().unwrap() {
+        planned["settings"].as_array_mut().unwrap().pop();
+    }
+    let (again, _) = try_link(&people.problem(), Some(&serde_json::from_value(stored).unwrap())).unwrap();
+    let pairs = |links: &Alignment| Vec::from_iter(links.matches().map(|found| (found.source, found.target)));
+    assert!(pairs(&links).len() > 100 && pairs(&links) == pairs(&again));
 }
