@@ -6,6 +6,7 @@ use graphmate_graph::Side::Source;
 use graphmate_graph::{Cancelled, Rows};
 
 use crate::guesses::confirmed::Confirmed;
+use crate::guesses::relaxed::{self, Views};
 use crate::guesses::symmetry::Symmetry;
 use crate::guesses::{self, Guesses};
 use crate::schedule::{self, Lead, Plan, Recipe, Start, Step, Tried, Trust};
@@ -54,13 +55,36 @@ pub(crate) fn search<'g>(
             }
             Step::Take(number) => {
                 let place = usize::from(attempts.held[0].0 != number);
-                return Ok(attempts.held.swap_remove(place).1);
+                let outcome = attempts.held.swap_remove(place).1;
+                return attempts.or_relaxed(outcome);
             }
         }
     }
 }
 
 impl<'g> Attempts<'_, 'g> {
+    /// If nothing has caught on in dense graphs, an attempt from the guesses for those may.
+    fn or_relaxed(&self, outcome: Outcome<'g>) -> Result<Outcome<'g>, Cancelled> {
+        let (Self { blank, symmetry, clock, .. }, given) = (self, self.blank.given);
+        if outcome.last.caught || !relaxed::are_affordable(given) {
+            return Ok(outcome);
+        }
+        let guesses =
+            Views::new(given).guesses(&|source, target| blank.terms.allow(source, target), clock.observer)?;
+        let (style, start) = (Style::Trusting, &guesses);
+        let attempt =
+            Attempt { style, is_patient: false, is_brief: false, start, guesses: start, symmetry, clock };
+        let relaxed = Outcome { is_relaxed: true, ..attempt.run(blank.clone())? };
+        Ok(match relaxed.last.caught {
+            true => relaxed,
+            // The search sorts weights into a few levels, and loses what the guesses have drawn from finer differences.
+            false if relaxed::fullness(given) > 0.0 && !outcome.model.is_seeded => {
+                Outcome { beliefs: guesses, ..relaxed }
+            }
+            false => outcome,
+        })
+    }
+
     fn make(
         &self,
         Recipe { style, start, trust, is_patient, is_brief }: Recipe,

@@ -11,6 +11,7 @@ use crate::contrast;
 use crate::decode::Decoded;
 use crate::given::Given;
 use crate::guesses::Guesses;
+use crate::guesses::relaxed::{self, Views};
 use crate::guesses::symmetry::Symmetry;
 use crate::learned::Learned;
 use crate::rivals::Rivals;
@@ -50,16 +51,20 @@ pub(crate) fn solve(
         }
     };
 
-    let guesses = guesses.blended();
+    // Rivals and the decoy need as good a start as the solution had.
+    let guesses = match outcome.is_relaxed && relaxed::fullness(&given) < 1.0 {
+        false => guesses.blended(),
+        true => Views::new(&given).other_guesses(&outcome, observer)?,
+    };
     let rivals = Rivals::find(&mut outcome, &symmetry, &guesses, &clock)?;
     *learned = outcome.model.learned();
 
     let probing = Probing::new(&outcome, &symmetry);
     let mut lists = outcome.fill_lists(&symmetry, &guesses, top_k, |source| probing.group(source).is_some());
-    let by_contrast = contrast::settle(&mut outcome, &symmetry.fixed, &mut lists.last_round, observer)?;
+    let origin = contrast::settle(&mut outcome, &symmetry.fixed, &mut lists.last_round, observer)?;
     let decoded = Decoded::new(&outcome, &symmetry, &rivals, consistency)?;
 
-    let audit = Audit { outcome, symmetry: &symmetry, rivals, decoded, by_contrast };
+    let audit = Audit { outcome, symmetry: &symmetry, rivals, decoded, origin };
     audit.alignment(lists, probing, &guesses, &clock, top_k, measured)
 }
 

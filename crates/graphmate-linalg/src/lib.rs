@@ -28,7 +28,7 @@ pub mod simd;
 mod sinkhorn;
 mod sparse;
 mod sparse_product;
-#[cfg(feature = "dense")]
+mod tiled;
 mod transport;
 
 pub use assignment::max_weight_matching;
@@ -43,5 +43,4 @@ pub use sandwich::sandwich_rows;
 pub use search::{Best, Forest, Search, nearest_rows, top_k_products};
 pub use sinkhorn::Sinkhorn;
 pub use sparse::SparseMatrix;
-#[cfg(feature = "dense")]
 pub use transport::DenseSinkhorn;

@@ -7,9 +7,9 @@ use graphmate::linalg::random::hash;
 use graphmate::prelude::*;
 use graphmate_benches::{Blocks, Dice, Result};
 
-use crate::generated;
 use crate::setting::{Case, Setting};
 use crate::shapes::{SHAPES, part_of, sites};
+use crate::{generated, matrices};
 
 const PUBLIC: &str = include_str!("../../../belief-corpus.tsv");
 /// The public graphs that pairs are cut from, and their families.
@@ -76,6 +76,9 @@ impl Corpus {
         draw("bare-lattice", "lattice", 3, &generated::bare_lattice)?;
         draw("wide-lattice", "lattice", 5, &generated::wide_lattice)?;
         draw("texts-alone", "texts-alone", 1, &generated::texts_alone)?;
+        for (law, cost) in matrices::LAWS {
+            draw(law, law, cost, &|name, dice| matrices::case(name, dice, law))?;
+        }
         draw("blocks", "blocks", 2, &|name, dice| {
             generated::contacts(name, dice, Blocks::random(|least, most| dice.scale(least, most)))
         })?;

@@ -24,8 +24,6 @@ const PUBLIC_WEIGHT: f32 = 100.0;
 /// How often the weight of a confident mistake is multiplied, and by what.
 const REFITS: usize = 2;
 const MISTAKE_WEIGHT: f32 = 4.0;
-/// The families are left out in so many turns.
-const FOLDS: usize = 6;
 
 /// A pair's judged matches, with whether each is right.
 struct Judged {
@@ -112,10 +110,8 @@ pub(crate) fn fit(cache: &Path, weights: &Path) -> Result {
 
     let families: BTreeSet<&str> = pairs.iter().map(|pair| &*pair.family).collect();
     let mut results = Vec::new();
-    for fold in 0..FOLDS {
-        let is_left_out =
-            |pair: &&Judged| families.iter().skip(fold).step_by(FOLDS).any(|&family| family == pair.family);
-        let (left_out, others): (Vec<_>, Vec<_>) = pairs.iter().partition(is_left_out);
+    for family in families {
+        let (left_out, others): (Vec<_>, Vec<_>) = pairs.iter().partition(|pair| pair.family == family);
         let regression = fitted(&others);
         results.extend(left_out.into_iter().map(|pair| (pair, claims(pair, &regression))));
     }

@@ -7,6 +7,7 @@ mod draft;
 mod figures;
 mod fit;
 mod generated;
+mod matrices;
 mod setting;
 mod shapes;
 mod survey;

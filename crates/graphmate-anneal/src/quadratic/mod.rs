@@ -1,7 +1,6 @@
 //! The quadratic assignment problem on dense matrices.
 
 mod chain;
-mod product;
 mod reduced;
 mod relaxed;
 

@@ -65,7 +65,7 @@ impl Reduced {
                 None => matrix.get(rows[row], rows[row]),
             })
         });
-        Self { size, layers, stride, linear: super::product::by_transpose(&of_a, &of_b), open, fixed }
+        Self { size, layers, stride, linear: of_a.times_transposed(&of_b), open, fixed }
     }
 
     /// A permutation of the open rows that has those of the caller's pairs that are open.

@@ -9,7 +9,6 @@ use graphmate_linalg::simd::{add_scaled, dot, vectorized};
 use graphmate_linalg::{Best, elementwise, max_weight_matching};
 use rand::RngExt;
 
-use super::product::by_transpose;
 use super::reduced::{Reduced, completed};
 
 const STEPS: usize = 40;
@@ -67,7 +66,11 @@ pub(super) fn permutation(
 fn gradient(layers: &[[Matrix; 2]], linear: &Matrix, shares: &Matrix) -> Matrix {
     let mut sum = linear.clone();
     for [a, b] in layers {
-        add_scaled(sum.values_mut(), 1.0, by_transpose(a, &by_transpose(b, shares)).values());
+        add_scaled(
+            sum.values_mut(),
+            1.0,
+            Matrix::times_transposed(a, &Matrix::times_transposed(b, shares)).values(),
+        );
     }
     sum
 }

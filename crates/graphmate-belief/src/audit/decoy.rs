@@ -7,6 +7,7 @@ use graphmate_graph::Cancelled;
 use graphmate_graph::Side::Source;
 
 use super::tally::Tally;
+use crate::guesses::relaxed;
 use crate::search::attempt::Outcome;
 use crate::search::clock::Clock;
 use crate::search::fit::Fit;
@@ -37,13 +38,13 @@ impl Standing {
         clock: &Clock<'_>,
     ) -> Result<Self, Cancelled> {
         let (given, last) = (outcome.model.given, &outcome.last.fit);
-        // At either extreme, it is known what a decoy would show.
+        // At either extreme, it is known what a decoy would show. In complete graphs it has no say.
         let foregone = |doubt: f32| Self {
             doubts: vec![doubt; given.sizes[Source]],
             clear_share: 1.0 - doubt,
             conserved: doubt,
         };
-        if outcome.clear_at_once {
+        if outcome.clear_at_once || relaxed::fullness(given) == 1.0 {
             return Ok(foregone(0.0));
         }
         if !outcome.model.is_seeded

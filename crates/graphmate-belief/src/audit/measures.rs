@@ -6,18 +6,21 @@ use graphmate_linalg::parallel;
 
 use super::Audit;
 use super::decoy::Standing;
+use super::misfits::Misfits;
 use super::tally::Tally;
+use crate::contrast::Origin;
 use crate::search::last_round::Weighed;
-use crate::support::table::{NOBODY, per_node};
+use crate::support::table::{NOBODY, per_node, value};
 
 /// Lists each measure once, with its name and how it is computed of a match `own` and of the `whole` matching.
+/// Those after the semicolon take the others' place as far as the graphs are weighted and complete.
 macro_rules! measures {
-    (|$own:ident, $whole:ident| $($name:ident: $value:expr,)*) => {
-        pub(super) const COUNT: usize = [$(stringify!($name)),*].len();
-        pub(super) const NAMES: [&str; COUNT] = [$(stringify!($name)),*];
+    (|$own:ident, $whole:ident| $($name:ident: $value:expr,)* ; $($full_name:ident: $full_value:expr,)*) => {
+        pub(super) const COUNT: usize = [$(stringify!($name),)* $(stringify!($full_name)),*].len();
+        pub(super) const NAMES: [&str; COUNT] = [$(stringify!($name),)* $(stringify!($full_name)),*];
 
         fn values($own: &OfMatch, $whole: &OfWhole) -> [f32; COUNT] {
-            [$($value),*]
+            [$((1.0 - $whole.fullness) * $value,)* $($whole.fullness * $full_value),*]
         }
     };
 }
@@ -75,6 +78,18 @@ measures! { |own, whole|
     conserved_if_contrast: whole.least_conserved * whole.contrast,
     overlap_if_contrast: whole.overlap * whole.contrast,
     edges_if_contrast: own.kept_edges.ln_1p() * whole.contrast,
+    search_agrees: own.searched.map_or(0.0, log_odds),
+    ;
+    // Any matching then conserves the edges, and only their weights tell.
+    full: 1.0,
+    full_size: whole.pairs.ln_1p(),
+    full_evidence: own.evidence,
+    full_misfit: whole.misfit,
+    full_ahead: whole.ahead,
+    full_gap: (own.gap * whole.pairs.sqrt()).asinh(),
+    full_least_gap: own.gap.min(whole.decoy_gap).max(-1.0),
+    full_decoy_gap: 1.0 - (-8.0 * whole.decoy_gap.max(0.0)).exp(),
+    full_evidence_by_decoy_gap: own.evidence * (8.0 * whole.decoy_gap).asinh(),
 }
 
 struct OfMatch {
@@ -82,6 +97,8 @@ struct OfMatch {
     belief: f32,
     /// The strongest belief in a target that is not one of those.
     runner_up: f32,
+    /// The search's belief in it, if other rounds grew the matching anew. The two go wrong in different places.
+    searched: Option<f32>,
     /// In [`softened`] nats, over the other choices of both nodes.
     lead: f32,
     /// The same of it and the pairs up to two steps away.
@@ -104,6 +121,8 @@ struct OfMatch {
     doubt: f32,
     /// What users gave speaks for it: at 1, just enough to single it out of all nodes. From 0 to 2.
     evidence: f32,
+    /// How far the [misfit](Misfits) of the best other choice of either node exceeds its own.
+    gap: f32,
 }
 
 struct OfWhole {
@@ -141,6 +160,11 @@ struct OfWhole {
     density: f32,
     /// 1 if the beliefs come from the rounds for dense weighted graphs, whose true pairs may fit worse than a decoy.
     contrast: f32,
+    /// Those of the [`Misfits`].
+    fullness: f32,
+    misfit: f32,
+    decoy_gap: f32,
+    ahead: f32,
 }
 
 impl OfWhole {
@@ -170,6 +194,7 @@ pub(super) struct Measures<'a, 'g> {
     probed_around: Vec<f32>,
     doubts: Vec<f32>,
     evidence: Vec<f32>,
+    misfits: Misfits,
 }
 
 impl<'a, 'g> Measures<'a, 'g> {
@@ -178,6 +203,7 @@ impl<'a, 'g> Measures<'a, 'g> {
         weighed: Vec<Weighed>,
         probed: Vec<f32>,
         standing: Standing,
+        misfits: Misfits,
     ) -> Self {
         let (found, model, last) = (&audit.decoded.found, &audit.outcome.model, &audit.outcome.last.fit);
         let (given, beliefs, sources) = (model.given, &found.beliefs, probed.len());
@@ -240,7 +266,11 @@ impl<'a, 'g> Measures<'a, 'g> {
             degree_spread: spread(&|source| (given.graphs[Source].degree(source as u32) as f32).ln_1p()),
             clear_share: standing.clear_share,
             decoy: standing.conserved.powi(3),
-            contrast: audit.by_contrast.into(),
+            fullness: misfits.fullness,
+            misfit: misfits.usual,
+            decoy_gap: misfits.decoy_gap,
+            ahead: misfits.ahead,
+            contrast: (!matches!(audit.origin, Origin::Search)).into(),
             density: given.graphs[Source].edge_count().min(given.graphs[Target].edge_count()) as f32
                 / given.smaller_size(),
         };
@@ -263,18 +293,24 @@ impl<'a, 'g> Measures<'a, 'g> {
             among_surest,
             reach,
             evidence,
+            misfits,
         }
     }
 
     /// The measures of a source node's match.
     pub(super) fn of(&self, source: usize) -> [f32; COUNT] {
-        let Audit { symmetry, decoded, .. } = self.audit;
+        let Audit { symmetry, decoded, origin, .. } = self.audit;
         let target = decoded.found.partner(source);
         let color = |target: u32| symmetry.colors[Target][target as usize];
         let runner_up = decoded.ranked.row(source).iter().find(|entry| color(entry.0) != color(target));
         let own = OfMatch {
+            gap: self.misfits.gap(source),
             belief: self.audit.belief_in_equals(source),
             runner_up: runner_up.map_or(0.0, |entry| entry.1),
+            searched: match origin {
+                Origin::Grown(searched) => Some(value(searched.row(source), target)),
+                _ => None,
+            },
             lead: self.leads[source],
             lead_around: self.lead_around[source],
             anchors_around: self.anchors_around[source],

@@ -9,6 +9,7 @@ mod decoy;
 mod findings;
 pub(crate) mod lists;
 mod measures;
+mod misfits;
 mod probes;
 mod regression;
 mod relations;
@@ -20,8 +21,10 @@ use graphmate_problem::AlignError;
 
 use self::decoy::Standing;
 use self::measures::Measures;
+use self::misfits::Misfits;
 pub(crate) use self::probes::Probing;
 pub use self::regression::{Measured, Regression};
+use crate::contrast::Origin;
 use crate::decode::Decoded;
 use crate::guesses::symmetry::Symmetry;
 use crate::rivals::Rivals;
@@ -36,8 +39,7 @@ pub(crate) struct Audit<'a, 'g> {
     pub(crate) symmetry: &'a Symmetry,
     pub(crate) rivals: Rivals<'g>,
     pub(crate) decoded: Decoded<'g>,
-    /// Whether the last rounds weighed edges against each node's near rivals, as they do on dense weighted graphs.
-    pub(crate) by_contrast: bool,
+    pub(crate) origin: Origin,
 }
 
 impl Audit<'_, '_> {
@@ -63,7 +65,9 @@ impl Audit<'_, '_> {
         let clock = &clock.at_least(given.tuning.least_decoy_work);
         let standing = Standing::new(&self.outcome, found, &fit, &self.rivals.taken, guesses, clock)?;
 
-        let (measures, shares) = (Measures::new(&self, weighed, probed, standing), self.shares());
+        let misfits = Misfits::new(&self.outcome, found, clock.observer)?;
+
+        let (measures, shares) = (Measures::new(&self, weighed, probed, standing, misfits), self.shares());
         let is_open = |source: usize| found.partner(source) != NOBODY && !given.anchors.has(Source, source);
         let of_match = |source: usize| Measured::new(source, shares[source], measures.of(source));
         let regression = Regression::fitted();

@@ -30,17 +30,26 @@ const CONFIRMED: f32 = 0.9;
 const POLISHING_ROUNDS: usize = 3;
 const GROWING_ROUNDS: usize = 16;
 
-/// Replaces an outcome's beliefs and its `last` round, if the graphs are dense and weighted, and says whether it did.
+/// Where a matching's beliefs come from.
+pub(crate) enum Origin {
+    Search,
+    /// These rounds, which started from the search's.
+    Polished,
+    /// These rounds, which grew from the anchors alone. With it come the search's, which are then a second opinion.
+    Grown(Table),
+}
+
+/// Replaces an outcome's beliefs and its `last` round, if the graphs are dense and weighted.
 pub(crate) fn settle(
     outcome: &mut Outcome<'_>,
     fixed: &Partners,
     last: &mut LastRound,
     observer: &dyn Observer,
-) -> Result<bool, Cancelled> {
+) -> Result<Origin, Cancelled> {
     let (model, given) = (&outcome.model, outcome.model.given);
     let is_anchored = given.problem.anchors().len() >= LEAST_ANCHORS;
     if !is_needed(outcome) || !(is_anchored || outcome.last.caught) {
-        return Ok(false);
+        return Ok(Origin::Search);
     }
     let profiles = Profiles::new(given.graphs);
     let from = |start: &Table, teachers, rounds| {
@@ -51,12 +60,12 @@ pub(crate) fn settle(
         Rows::group(given.sizes[Source], fixed.pairs().map(|(source, target)| (source, (target, 1.0))));
     let grown =
         (of_search < CONFIRMED).then(|| from(&known, Teachers::Anchors, GROWING_ROUNDS)).transpose()?;
-    let settled = match grown.filter(|grown| grown.taught > of_search) {
-        Some(grown) => grown,
-        None => from(&outcome.beliefs, Teachers::All, POLISHING_ROUNDS)?,
+    let (settled, origin) = match grown.filter(|grown| grown.taught > of_search) {
+        Some(grown) => (grown, Origin::Grown(outcome.beliefs.clone())),
+        None => (from(&outcome.beliefs, Teachers::All, POLISHING_ROUNDS)?, Origin::Polished),
     };
     (outcome.beliefs, *last) = settled.finish();
-    Ok(true)
+    Ok(origin)
 }
 
 /// Whether the graphs are weighted and close-knit, and no near copies, which the search has matched as well as can be.

@@ -2,6 +2,7 @@
 
 mod colors;
 pub(crate) mod confirmed;
+pub(crate) mod relaxed;
 mod signatures;
 pub(crate) mod symmetry;
 pub(crate) mod twins;

@@ -8,6 +8,7 @@ use graphmate_graph::{Cancelled, Fork, Rows};
 
 use self::contest::{Contest, Region};
 use self::scout::Scout;
+use crate::guesses::relaxed;
 use crate::guesses::symmetry::Symmetry;
 use crate::search::attempt::{Attempt, Outcome};
 use crate::search::clock::Clock;
@@ -49,8 +50,9 @@ impl<'a> Rivals<'a> {
             })
         };
         let mut rivals = Self { all: Vec::new(), taken: held(&outcome.beliefs) };
-        // Colours have found the symmetries of identical graphs, and any two bent fits are rivals.
-        if symmetry.identical || !outcome.last.caught {
+        // Colours have found the symmetries of identical graphs, and any two bent fits are rivals. In complete
+        // graphs all fits conserve the same edges, and the audit compares their weights.
+        if symmetry.identical || !outcome.last.caught || relaxed::fullness(given) == 1.0 {
             return Ok(rivals);
         }
         let (mut found, mut may_move) = (None, true);

@@ -37,6 +37,8 @@ pub(crate) struct Outcome<'a> {
     pub(crate) stop_reason: StopReason,
     /// Whether the first pass left so little in doubt that no other was needed.
     pub(crate) clear_at_once: bool,
+    /// Whether only the [guesses for dense graphs](crate::guesses::relaxed) led to it.
+    pub(crate) is_relaxed: bool,
 }
 
 /// What the last round leaves beside the beliefs.
@@ -64,7 +66,7 @@ impl Attempt<'_> {
         let clear_at_once = symmetry.identical || self.leaves_little_to_gain(&model, &last);
         if clear_at_once || self.is_brief || !(self.is_patient || last.caught) {
             let stop_reason = if clear_at_once { StopReason::Converged } else { StopReason::Futile };
-            return Ok(Outcome { model, beliefs, last, stop_reason, clear_at_once });
+            return Ok(Outcome { model, beliefs, last, stop_reason, clear_at_once, is_relaxed: false });
         }
         model.edges.add_detail(given.sizes);
         if last.caught {
@@ -101,7 +103,7 @@ impl Attempt<'_> {
             }
             finished += 1;
         }
-        Ok(Outcome { model, beliefs, last, stop_reason, clear_at_once })
+        Ok(Outcome { model, beliefs, last, stop_reason, clear_at_once, is_relaxed: false })
     }
 
     fn leaves_little_to_gain(&self, model: &Model<'_>, pass: &Settled) -> bool {

@@ -13,7 +13,7 @@ const LEAST_BUDGET: usize = 1 << 18;
 
 /// Measures a stage in the edges of the pairs that it scores, so that a budget gives one result on any machine.
 pub(crate) struct Clock<'a> {
-    observer: &'a dyn Observer,
+    pub(crate) observer: &'a dyn Observer,
     stage: &'static str,
     budget: usize,
     rounds: Cell<usize>,
