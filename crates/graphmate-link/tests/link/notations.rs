@@ -8,6 +8,9 @@ use crate::{f1, link, table, try_link};
 
 const ROWS: usize = 600;
 
+/// The names of some columns, and how they write a value.
+type Notation<T> = (&'static str, fn(T) -> String);
+
 /// Two tables with a column that tells little, and others with these `names`, whose `cells` are parted by `|`.
 fn tables(names: [&str; 2], cells: impl Fn(&mut Dice) -> [String; 2]) -> Problem<'static> {
     let mut dice = Dice(3);
@@ -44,17 +47,19 @@ fn day(dice: &mut Dice) -> (i64, Date) {
 
 #[test]
 fn dates_match_as_counts_as_bare_digits_and_in_parts() {
-    let notations: [(&str, fn(i64, Date) -> String); 5] = [
-        ("serial", |days, _| (days + 25_569).to_string()),
-        ("unix", |days, _| (86_400 * days).to_string()),
-        ("born", |days, _| (86_400_000 * days).to_string()),
-        ("digits", |_, date| format!("{}{:02}{}", date.month, date.day, date.year)),
-        ("birth_day|birth_month|birth_year", |_, date| format!("{}|{}|{}", date.day, date.month, date.year)),
+    let notations: [Notation<(i64, Date)>; 5] = [
+        ("serial", |(days, _)| (days + 25_569).to_string()),
+        ("unix", |(days, _)| (86_400 * days).to_string()),
+        ("born", |(days, _)| (86_400_000 * days).to_string()),
+        ("digits", |(_, date)| format!("{}{:02}{}", date.month, date.day, date.year)),
+        ("birth_day|birth_month|birth_year", |(_, date)| {
+            format!("{}|{}|{}", date.day, date.month, date.year)
+        }),
     ];
     for (names, written) in notations {
         assert_linked("date", ["born", names], |dice| {
             let (days, date) = day(dice);
-            [date.to_string(), written(days, date)]
+            [date.to_string(), written((days, date))]
         });
     }
 }
@@ -82,7 +87,7 @@ fn numbers_that_cover_another_period_are_no_dates() {
 
 #[test]
 fn amounts_match_in_other_units_and_with_the_other_sign() {
-    let notations: [(&str, fn(f64) -> String); 4] = [
+    let notations: [Notation<f64>; 4] = [
         ("cents", |amount| format!("{:.0}", 100.0 * amount)),
         ("paid", |amount| format!("(${amount:.2})")),
         ("sum", |amount| format!("{amount:.2} EUR")),
