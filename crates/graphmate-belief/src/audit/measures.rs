@@ -13,83 +13,94 @@ use crate::search::last_round::Weighed;
 use crate::support::table::{NOBODY, per_node, value};
 
 /// Lists each measure once, with its name and how it is computed of a match `own` and of the `whole` matching.
-/// Those after the semicolon take the others' place as far as the graphs are weighted and complete.
+/// They come in groups, each of which says how far it counts.
 macro_rules! measures {
-    (|$own:ident, $whole:ident| $($name:ident: $value:expr,)* ; $($full_name:ident: $full_value:expr,)*) => {
-        pub(super) const COUNT: usize = [$(stringify!($name),)* $(stringify!($full_name)),*].len();
-        pub(super) const NAMES: [&str; COUNT] = [$(stringify!($name),)* $(stringify!($full_name)),*];
+    (|$own:ident, $whole:ident| $($share:expr => { $($name:ident: $value:expr,)* })*) => {
+        pub(super) const COUNT: usize = [$($(stringify!($name),)*)*].len();
+        pub(super) const NAMES: [&str; COUNT] = [$($(stringify!($name),)*)*];
 
         fn values($own: &OfMatch, $whole: &OfWhole) -> [f32; COUNT] {
-            [$((1.0 - $whole.fullness) * $value,)* $($whole.fullness * $full_value),*]
+            [$($($share * $value,)*)*]
         }
     };
 }
 
 measures! { |own, whole|
-    // How sure the search is.
-    belief: own.belief.max(1e-3).ln(),
-    belief_if_conserved: log_odds(own.belief) * whole.least_conserved,
-    belief_if_clear: log_odds(own.belief) * whole.clear_share,
-    belief_if_connected: log_odds(own.belief) * own.reach,
-    runner_up: (own.runner_up + 1e-3).ln(),
-    lead_squared: own.lead.powi(2),
-    lead_by_surplus: own.lead * softened(whole.surplus / 10.0),
-    lead_around_by_misses: own.lead_around * own.missed_edges.ln_1p(),
-    // How its edges and its surroundings fit.
-    edges_if_conserved: own.kept_edges.ln_1p() * whole.least_conserved,
-    fit_around: own.fit_around - whole.kept_share,
-    fit_to_surest: own.fit_to_surest,
-    fit_to_surest_if_uneven: own.fit_to_surest * whole.unevenness,
-    fit_to_surest_if_clustered: own.fit_to_surest * whole.clustering,
-    fit_to_surest_by_lead_around: own.fit_to_surest * own.lead_around,
-    share_to_surest_if_uneven: own.share_to_surest * whole.unevenness,
-    reach_if_uneven: own.reach * whole.unevenness,
-    reach_by_surplus: own.reach * softened(whole.surplus / whole.pairs.max(1.0)),
-    // What the probes and the decoy say of it.
-    probes_around: log_odds(own.probed_around),
-    probes_around_if_partial: log_odds(own.probed_around) * (1.0 - whole.overlap),
-    probes_around_if_conserved: log_odds(own.probed_around) * whole.kept_share,
-    probes_around_by_size: log_odds(own.probed_around) * whole.pairs.ln_1p(),
-    doubt_if_conserved: own.doubt * whole.conserved,
-    anchors_around_if_decoy: (own.anchors_around + 1e-3).ln() * whole.decoy,
-    // What was given of its two nodes, and whether the edges could have borne that out.
-    evidence_if_sparse: own.evidence / (1.0 + whole.density),
-    evidence_if_firm: own.evidence * log_odds(whole.firmness),
-    evidence_if_contradicted: own.evidence * whole.contradiction.powi(2),
-    evidence_above_mean_if_decoy: (own.evidence - whole.evidence) * whole.decoy,
-    // Of the whole matching.
-    clear_pairs: (whole.clear_share * whole.pairs).ln_1p(),
-    decoy: whole.decoy,
-    decoy_if_sparse: whole.decoy / (1.0 + whole.density),
-    deficit_by_size: whole.deficit() * whole.pairs.ln_1p(),
-    deficit_by_evidence_spread: whole.deficit() * whole.evidence_spread,
-    overlap: log_odds(whole.overlap),
-    conserved: whole.conserved,
-    conserved_by_size: whole.conserved * whole.pairs.ln_1p(),
-    contradiction: whole.contradiction,
-    contradiction_by_size: whole.contradiction * whole.pairs.ln_1p(),
-    contradiction_by_evidence_spread: whole.contradiction * whole.evidence_spread,
-    refuted_evidence_if_clustered: whole.refuted_evidence * whole.clustering,
-    degree_spread_if_sparse: whole.degree_spread / (1.0 + whole.density),
-    unevenness_if_sizes_differ: whole.unevenness * whole.size_gap,
-    // On dense weighted graphs, the beliefs come from other rounds.
-    contrast: whole.contrast,
-    size_if_contrast: whole.pairs.ln_1p() * whole.contrast,
-    conserved_if_contrast: whole.least_conserved * whole.contrast,
-    overlap_if_contrast: whole.overlap * whole.contrast,
-    edges_if_contrast: own.kept_edges.ln_1p() * whole.contrast,
-    search_agrees: own.searched.map_or(0.0, log_odds),
-    ;
-    // Any matching then conserves the edges, and only their weights tell.
-    full: 1.0,
-    full_size: whole.pairs.ln_1p(),
-    full_evidence: own.evidence,
-    full_misfit: whole.misfit,
-    full_ahead: whole.ahead,
-    full_gap: (own.gap * whole.pairs.sqrt()).asinh(),
-    full_least_gap: own.gap.min(whole.decoy_gap).max(-1.0),
-    full_decoy_gap: 1.0 - (-8.0 * whole.decoy_gap.max(0.0)).exp(),
-    full_evidence_by_decoy_gap: own.evidence * (8.0 * whole.decoy_gap).asinh(),
+    (1.0 - whole.fullness) * (1.0 - whole.grown) => {
+        // How sure the search is.
+        belief: own.belief.max(1e-3).ln(),
+        belief_if_conserved: log_odds(own.belief) * whole.least_conserved,
+        belief_if_clear: log_odds(own.belief) * whole.clear_share,
+        belief_if_connected: log_odds(own.belief) * own.reach,
+        runner_up: (own.runner_up + 1e-3).ln(),
+        lead_squared: own.lead.powi(2),
+        lead_by_surplus: own.lead * softened(whole.surplus / 10.0),
+        lead_around_by_misses: own.lead_around * own.missed_edges.ln_1p(),
+        // How its edges and its surroundings fit.
+        edges_if_conserved: own.kept_edges.ln_1p() * whole.least_conserved,
+        fit_around: own.fit_around - whole.kept_share,
+        fit_to_surest: own.fit_to_surest,
+        fit_to_surest_if_uneven: own.fit_to_surest * whole.unevenness,
+        fit_to_surest_if_clustered: own.fit_to_surest * whole.clustering,
+        fit_to_surest_by_lead_around: own.fit_to_surest * own.lead_around,
+        share_to_surest_if_uneven: own.share_to_surest * whole.unevenness,
+        reach_if_uneven: own.reach * whole.unevenness,
+        reach_by_surplus: own.reach * softened(whole.surplus / whole.pairs.max(1.0)),
+        // What the probes and the decoy say of it.
+        probes_around: log_odds(own.probed_around),
+        probes_around_if_partial: log_odds(own.probed_around) * (1.0 - whole.overlap),
+        probes_around_if_conserved: log_odds(own.probed_around) * whole.kept_share,
+        probes_around_by_size: log_odds(own.probed_around) * whole.pairs.ln_1p(),
+        doubt_if_conserved: own.doubt * whole.conserved,
+        anchors_around_if_decoy: (own.anchors_around + 1e-3).ln() * whole.decoy,
+        // What was given of its two nodes, and whether the edges could have borne that out.
+        evidence_if_sparse: own.evidence / (1.0 + whole.density),
+        evidence_if_firm: own.evidence * log_odds(whole.firmness),
+        evidence_if_contradicted: own.evidence * whole.contradiction.powi(2),
+        evidence_above_mean_if_decoy: (own.evidence - whole.evidence) * whole.decoy,
+        // Of the whole matching.
+        clear_pairs: (whole.clear_share * whole.pairs).ln_1p(),
+        decoy: whole.decoy,
+        decoy_if_sparse: whole.decoy / (1.0 + whole.density),
+        deficit_by_size: whole.deficit() * whole.pairs.ln_1p(),
+        deficit_by_evidence_spread: whole.deficit() * whole.evidence_spread,
+        overlap: log_odds(whole.overlap),
+        conserved: whole.conserved,
+        conserved_by_size: whole.conserved * whole.pairs.ln_1p(),
+        contradiction: whole.contradiction,
+        contradiction_by_size: whole.contradiction * whole.pairs.ln_1p(),
+        contradiction_by_evidence_spread: whole.contradiction * whole.evidence_spread,
+        refuted_evidence_if_clustered: whole.refuted_evidence * whole.clustering,
+        degree_spread_if_sparse: whole.degree_spread / (1.0 + whole.density),
+        unevenness_if_sizes_differ: whole.unevenness * whole.size_gap,
+        // On dense weighted graphs, the beliefs come from other rounds.
+        contrast: whole.contrast,
+        size_if_contrast: whole.pairs.ln_1p() * whole.contrast,
+        conserved_if_contrast: whole.least_conserved * whole.contrast,
+        overlap_if_contrast: whole.overlap * whole.contrast,
+        edges_if_contrast: own.kept_edges.ln_1p() * whole.contrast,
+    }
+    // What grew from the anchors alone owes nothing to the search, which is a second opinion on it.
+    (1.0 - whole.fullness) * whole.grown => {
+        grown: 1.0,
+        grown_search_agrees: log_odds(own.searched),
+        grown_belief_if_connected: log_odds(own.belief) * own.reach,
+        grown_lead_around_by_misses: own.lead_around * own.missed_edges.ln_1p(),
+        grown_probes_around_by_size: log_odds(own.probed_around) * whole.pairs.ln_1p(),
+        grown_anchors_around_if_decoy: (own.anchors_around + 1e-3).ln() * whole.decoy,
+    }
+    // In complete graphs any matching conserves the edges, and only their weights tell.
+    whole.fullness => {
+        full: 1.0,
+        full_size: whole.pairs.ln_1p(),
+        full_evidence: own.evidence,
+        full_misfit: whole.misfit,
+        full_ahead: whole.ahead,
+        full_gap: (own.gap * whole.pairs.sqrt()).asinh(),
+        full_least_gap: own.gap.min(whole.decoy_gap).max(-1.0),
+        full_decoy_gap: 1.0 - (-8.0 * whole.decoy_gap.max(0.0)).exp(),
+        full_evidence_by_decoy_gap: own.evidence * (8.0 * whole.decoy_gap).asinh(),
+    }
 }
 
 struct OfMatch {
@@ -97,8 +108,8 @@ struct OfMatch {
     belief: f32,
     /// The strongest belief in a target that is not one of those.
     runner_up: f32,
-    /// The search's belief in it, if other rounds grew the matching anew. The two go wrong in different places.
-    searched: Option<f32>,
+    /// The search's belief in it, if other rounds grew the matching anew.
+    searched: f32,
     /// In [`softened`] nats, over the other choices of both nodes.
     lead: f32,
     /// The same of it and the pairs up to two steps away.
@@ -160,6 +171,8 @@ struct OfWhole {
     density: f32,
     /// 1 if the beliefs come from the rounds for dense weighted graphs, whose true pairs may fit worse than a decoy.
     contrast: f32,
+    /// 1 if those rounds grew them from the anchors alone.
+    grown: f32,
     /// Those of the [`Misfits`].
     fullness: f32,
     misfit: f32,
@@ -270,6 +283,7 @@ impl<'a, 'g> Measures<'a, 'g> {
             misfit: misfits.usual,
             decoy_gap: misfits.decoy_gap,
             ahead: misfits.ahead,
+            grown: matches!(audit.origin, Origin::Grown(_)).into(),
             contrast: (!matches!(audit.origin, Origin::Search)).into(),
             density: given.graphs[Source].edge_count().min(given.graphs[Target].edge_count()) as f32
                 / given.smaller_size(),
@@ -308,8 +322,8 @@ impl<'a, 'g> Measures<'a, 'g> {
             belief: self.audit.belief_in_equals(source),
             runner_up: runner_up.map_or(0.0, |entry| entry.1),
             searched: match origin {
-                Origin::Grown(searched) => Some(value(searched.row(source), target)),
-                _ => None,
+                Origin::Grown(searched) => value(searched.row(source), target),
+                _ => 0.0,
             },
             lead: self.leads[source],
             lead_around: self.lead_around[source],

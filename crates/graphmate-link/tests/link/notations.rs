@@ -165,16 +165,43 @@ fn categories_match_in_other_codes() {
 #[test]
 fn scraps_of_any_notation_are_linked_as_any_kind_without_a_panic() {
     let scraps = [
-        "1980", "03", "7", "99999999999", "1e308", "-", "+", ":", ".", ",", " ", "T", "Z", "pm", "März", "年", "é",
-        "(", ")", "$", "kg", "POINT", "ъ", "\u{301}", "000000",
+        "1980",
+        "03",
+        "7",
+        "99999999999",
+        "1e308",
+        "-",
+        "+",
+        ":",
+        ".",
+        ",",
+        " ",
+        "T",
+        "Z",
+        "pm",
+        "März",
+        "年",
+        "é",
+        "(",
+        ")",
+        "$",
+        "kg",
+        "POINT",
+        "ъ",
+        "\u{301}",
+        "000000",
     ];
     for seed in 0..60 {
         let mut dice = Dice(seed);
         let mut side = || {
             let pattern = Vec::from_iter((0..1 + dice.below(7)).map(|_| dice.below(scraps.len() as u64)));
             let mut cell = |_| {
-                let scrap = |&usual: &u64| if dice.chance(0.2) { dice.below(scraps.len() as u64) } else { usual };
-                vec![pattern.iter().map(scrap).map(|at| scraps[at as usize]).collect::<String>(), dice.word(1, 90)]
+                let scrap =
+                    |&usual: &u64| if dice.chance(0.2) { dice.below(scraps.len() as u64) } else { usual };
+                vec![
+                    pattern.iter().map(scrap).map(|at| scraps[at as usize]).collect::<String>(),
+                    dice.word(1, 90),
+                ]
             };
             table(&["time", "name"], &Vec::from_iter((0..60).map(&mut cell)))
         };
