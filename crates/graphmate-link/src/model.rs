@@ -17,7 +17,8 @@ const TEMPER: f32 = 0.6;
 /// Which columns of two tables correspond, how they are compared, and what each level of agreement is worth.
 ///
 /// With it, a [`Register`](crate::Register) links further rows without learning again. It holds none of the
-/// tables' values, but for hashes of categories that the two code differently. serde stores it with a format version, and checks it when it is read back.
+/// tables' values, but for hashes of categories that the two code differently. serde stores it with a format
+/// version, and checks it when it is read back.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(into = "Stored", try_from = "Stored")]
 pub struct ColumnModel {

@@ -74,16 +74,14 @@ fn shifted<'a>(seekers: &'a Seekers, at: usize, pairs: &[[u32; 2]]) -> Option<Ve
 fn recoded(seekers: &Seekers, at: usize, tables: [&Fields; 2], pairs: &[[u32; 2]]) -> Option<Vec<f64>> {
     let (planned, column) = (&seekers.target.plan[at], &seekers.target.columns[at]);
     let is_spelled = [CATEGORY.name, NAME.name, CODE.name].contains(&&*planned.kind);
-    let unequal =
-        pairs.iter().filter(|&&pair| ![EQUAL, Mark::BLANK.level].contains(&seekers.mark(at, pair).level));
+    if planned.must_be_equal || !is_spelled || planned.columns.iter().any(|columns| columns.len() > 1) {
+        return None;
+    }
+    let is_unequal = |&&pair: &&[u32; 2]| ![EQUAL, Mark::BLANK.level].contains(&seekers.mark(at, pair).level);
+    let unequal = pairs.iter().filter(is_unequal).count();
     // Among the pairs, a value must recur to show its code.
-    let can_show =
-        column.collision * unequal.clone().count() as f32 > 1.0 && 3 * unequal.count() > pairs.len();
-    if planned.must_be_equal
-        || !is_spelled
-        || !can_show
-        || planned.columns.iter().any(|columns| columns.len() > 1)
-    {
+    let can_show = column.collision * unequal as f32 > 1.0 && 3 * unequal > pairs.len();
+    if !can_show {
         return None;
     }
     let [Ok(sources), Ok(targets)] = Side::BOTH.map(|side| planned.items(side, tables[side])) else {

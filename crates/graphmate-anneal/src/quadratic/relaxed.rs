@@ -66,11 +66,7 @@ pub(super) fn permutation(
 fn gradient(layers: &[[Matrix; 2]], linear: &Matrix, shares: &Matrix) -> Matrix {
     let mut sum = linear.clone();
     for [a, b] in layers {
-        add_scaled(
-            sum.values_mut(),
-            1.0,
-            Matrix::times_transposed(a, &Matrix::times_transposed(b, shares)).values(),
-        );
+        add_scaled(sum.values_mut(), 1.0, a.times_transposed(&b.times_transposed(shares)).values());
     }
     sum
 }

@@ -26,7 +26,7 @@ macro_rules! measures {
 }
 
 measures! { |own, whole|
-    (1.0 - whole.fullness) * (1.0 - whole.grown) => {
+    (1.0 - whole.misfits.fullness) * (1.0 - whole.grown) => {
         // How sure the search is.
         belief: own.belief.max(1e-3).ln(),
         belief_if_conserved: log_odds(own.belief) * whole.least_conserved,
@@ -81,7 +81,7 @@ measures! { |own, whole|
         edges_if_contrast: own.kept_edges.ln_1p() * whole.contrast,
     }
     // What grew from the anchors alone owes nothing to the search, which is a second opinion on it.
-    (1.0 - whole.fullness) * whole.grown => {
+    (1.0 - whole.misfits.fullness) * whole.grown => {
         grown: 1.0,
         grown_search_agrees: log_odds(own.searched),
         grown_belief_if_connected: log_odds(own.belief) * own.reach,
@@ -90,16 +90,16 @@ measures! { |own, whole|
         grown_anchors_around_if_decoy: (own.anchors_around + 1e-3).ln() * whole.decoy,
     }
     // In complete graphs any matching conserves the edges, and only their weights tell.
-    whole.fullness => {
+    whole.misfits.fullness => {
         full: 1.0,
         full_size: whole.pairs.ln_1p(),
         full_evidence: own.evidence,
-        full_misfit: whole.misfit,
-        full_ahead: whole.ahead,
+        full_misfit: whole.misfits.usual,
+        full_ahead: whole.misfits.ahead,
         full_gap: (own.gap * whole.pairs.sqrt()).asinh(),
-        full_least_gap: own.gap.min(whole.decoy_gap).max(-1.0),
-        full_decoy_gap: 1.0 - (-8.0 * whole.decoy_gap.max(0.0)).exp(),
-        full_evidence_by_decoy_gap: own.evidence * (8.0 * whole.decoy_gap).asinh(),
+        full_least_gap: own.gap.min(whole.misfits.decoy_gap).max(-1.0),
+        full_decoy_gap: 1.0 - (-8.0 * whole.misfits.decoy_gap.max(0.0)).exp(),
+        full_evidence_by_decoy_gap: own.evidence * (8.0 * whole.misfits.decoy_gap).asinh(),
     }
 }
 
@@ -173,11 +173,7 @@ struct OfWhole {
     contrast: f32,
     /// 1 if those rounds grew them from the anchors alone.
     grown: f32,
-    /// Those of the [`Misfits`].
-    fullness: f32,
-    misfit: f32,
-    decoy_gap: f32,
-    ahead: f32,
+    misfits: Misfits,
 }
 
 impl OfWhole {
@@ -207,7 +203,6 @@ pub(super) struct Measures<'a, 'g> {
     probed_around: Vec<f32>,
     doubts: Vec<f32>,
     evidence: Vec<f32>,
-    misfits: Misfits,
 }
 
 impl<'a, 'g> Measures<'a, 'g> {
@@ -279,10 +274,7 @@ impl<'a, 'g> Measures<'a, 'g> {
             degree_spread: spread(&|source| (given.graphs[Source].degree(source as u32) as f32).ln_1p()),
             clear_share: standing.clear_share,
             decoy: standing.conserved.powi(3),
-            fullness: misfits.fullness,
-            misfit: misfits.usual,
-            decoy_gap: misfits.decoy_gap,
-            ahead: misfits.ahead,
+            misfits,
             grown: matches!(audit.origin, Origin::Grown(_)).into(),
             contrast: (!matches!(audit.origin, Origin::Search)).into(),
             density: given.graphs[Source].edge_count().min(given.graphs[Target].edge_count()) as f32
@@ -307,7 +299,6 @@ impl<'a, 'g> Measures<'a, 'g> {
             among_surest,
             reach,
             evidence,
-            misfits,
         }
     }
 
@@ -318,7 +309,7 @@ impl<'a, 'g> Measures<'a, 'g> {
         let color = |target: u32| symmetry.colors[Target][target as usize];
         let runner_up = decoded.ranked.row(source).iter().find(|entry| color(entry.0) != color(target));
         let own = OfMatch {
-            gap: self.misfits.gap(source),
+            gap: self.whole.misfits.gap(source),
             belief: self.audit.belief_in_equals(source),
             runner_up: runner_up.map_or(0.0, |entry| entry.1),
             searched: match origin {

@@ -63,7 +63,7 @@ impl Dates {
 
 fn suits(sample: &Sample<'_>) -> bool {
     let is_valid = |value: Value<'_>| {
-        Notation::ALL[..2].iter().filter_map(|&notation| read(value, notation)).any(
+        Notation::SPELLED.iter().filter_map(|&notation| read(value, notation)).any(
             |Spelled { date, .. }| {
                 (1..=12).contains(&date.month)
                     && date.day <= 31

@@ -13,7 +13,7 @@ pub(crate) fn readings(sample: &Sample<'_>) -> Readings {
     let are_numbers =
         sample.iter().all(|item| item.len() == 1) && mostly(sample, |value| number(value).is_some());
     let notations =
-        if are_numbers && !(date::DATE.suits)(sample) { &Notation::ALL[..] } else { &Notation::ALL[..2] };
+        if are_numbers && !(date::DATE.suits)(sample) { &Notation::ALL[..] } else { &Notation::SPELLED };
     let possible = |&notation: &Notation| {
         let dates = sample.iter().filter_map(|item| date::of_item(item, notation)).map(|one| one.date);
         let dates = dates.filter(|date| date.month <= 12 && date.day <= 31);

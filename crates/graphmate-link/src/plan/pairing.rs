@@ -72,10 +72,11 @@ impl<'a> Profile<'a> {
                 Family::Words => rough
                     .extend(words(&letters).inspect(|_| count += 1).map(|word| digest(word.iter().copied()))),
             }
-            let spelled = letters.iter().copied().filter(|&letter| !is_gap(letter));
-            match family == Family::Numbers || is_labelled_number(&letters) {
-                true => numbers.extend(ending(&letters)),
-                false => drop(whole.insert(digest(spelled.skip_while(|&letter| letter == '0'.into())))),
+            if family == Family::Numbers || is_labelled_number(&letters) {
+                numbers.extend(ending(&letters));
+            } else {
+                let spelled = letters.iter().copied().filter(|&letter| !is_gap(letter));
+                whole.insert(digest(spelled.skip_while(|&letter| letter == '0'.into())));
             }
             // The other table may hold only one group of a code's digits.
             if family == Family::Words && letters.iter().all(|&letter| is_digit(letter) || is_gap(letter)) {
@@ -100,9 +101,9 @@ impl<'a> Profile<'a> {
 
 /// Whether folded text is digits after at most one word, as `cust-0042` and `555 0123` are.
 fn is_labelled_number(letters: &[u32]) -> bool {
-    let rest = letters.iter().skip_while(|&&letter| !is_digit(letter) && !is_gap(letter));
+    let mut rest = letters.iter().skip_while(|&&letter| !is_digit(letter) && !is_gap(letter));
     letters.last().is_some_and(|&last| is_digit(last))
-        && rest.into_iter().all(|&letter| is_digit(letter) || is_gap(letter))
+        && rest.all(|&letter| is_digit(letter) || is_gap(letter))
 }
 
 /// The last digits of folded text, without any decimal point, so that cents are known by their euros.
@@ -152,8 +153,8 @@ pub(crate) fn pair<'a>(columns: [Vec<&'a Field>; 2]) -> (Vec<[Vec<Profile<'a>>; 
         let cosine = |shared: f32, [a, b]: [f32; 2]| shared / (a * b).sqrt();
         let is_namesake = names[Source][source] == names[Target][target];
         let is_akin = rough >= LEAST_SHARED * rough_sizes[0].min(rough_sizes[1]) || whole >= FEW_VALUES;
-        // Any two columns of numbers or dates share rough sizes.
         let (own, other) = (&profiles[Source][source], &profiles[Target][target]);
+        // Any two columns of numbers or dates share rough sizes.
         let weight = if own.family == Family::Words { 0.5 } else { 0.01 };
         let beyond_chance = 1.0 - 0.9 * own.density.min(other.density);
         let by_values =

@@ -47,6 +47,9 @@ pub(crate) enum Notation {
 }
 
 impl Notation {
+    /// Those of dates that are no bare numbers.
+    pub(crate) const SPELLED: [Self; 2] = [Self::DayFirst, Self::MonthFirst];
+
     /// In the order of their numbers.
     pub(crate) const ALL: [Self; 8] = [
         Self::DayFirst,
@@ -76,7 +79,7 @@ pub(crate) fn read(value: Value<'_>, notation: Notation) -> Option<Spelled> {
     let moment = |seconds: f64, zone| {
         whole(Date::from_unix_seconds((seconds.abs() < 1e11).then(|| seconds.round() as i64)?), zone)
     };
-    let is_spelled = matches!(notation, Notation::DayFirst | Notation::MonthFirst);
+    let is_spelled = Notation::SPELLED.contains(&notation);
     match (notation, value, if is_spelled { None } else { super::number(value) }) {
         (_, Value::Date(date), _) => whole(date, None),
         (Notation::Days, _, Some(days)) => moment((days - SPREADSHEET_DAY_OF_1970) * DAY as f64, None),

@@ -86,6 +86,7 @@ mod tests {
             [1065.0, 1065.0, 1234567.0, 1234.567].map(Some)
         );
         assert_eq!(["1.2.3", "12 b 3", "inf", "1e999", "555 12", "-", "()"].map(read), [None; 7]);
+        assert_eq!(signed(Value::Text("12 b")), None);
     }
 
     #[test]
